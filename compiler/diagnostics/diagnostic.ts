@@ -1,0 +1,53 @@
+/** A file's text together with the name to show for it. */
+export interface Source {
+  file: string;
+  text: string;
+}
+
+export interface Diagnostic {
+  severity: 'error' | 'warning';
+  /** Stable and kebab-case. */
+  code: string;
+  message: string;
+  fix: string;
+  file: string;
+  line: number;
+  column: number;
+  /** The offending line with a marker under it. */
+  frame: string;
+}
+
+export type Problem = Pick<Diagnostic, 'code' | 'message' | 'fix'> & { severity?: Diagnostic['severity'] };
+
+const FRAME_WIDTH = 160;
+
+/** Places a problem at a character offset of a file. */
+export function diagnosticAt(source: Source, offset: number, length: number, problem: Problem): Diagnostic {
+  const before = source.text.slice(0, offset);
+  const lineStart = before.lastIndexOf('\n') + 1;
+  const line = before.split('\n').length;
+  const column = before.length - lineStart + 1;
+  const shownFrom = Math.max(lineStart, before.length - FRAME_WIDTH / 2);
+  const shown = (source.text.slice(shownFrom, shownFrom + FRAME_WIDTH).split(/\r?\n/)[0] ?? '').replace(
+    /\p{Cc}/gu,
+    ' ',
+  );
+  const indent = before.length - shownFrom;
+  const marker = '^'.repeat(Math.max(1, Math.min(length, shown.length - indent)));
+  const frame = `${line} | ${shown}\n${' '.repeat(String(line).length)} | ${' '.repeat(indent)}${marker}`;
+  const { severity = 'error', code, message, fix } = problem;
+  return { severity, code, message, fix, file: source.file, line, column, frame };
+}
+
+export const hasErrors = (diagnostics: readonly Diagnostic[]): boolean =>
+  diagnostics.some(({ severity }) => severity === 'error');
+
+/** Stops a command for a cause that the user can fix. The CLI prints it without a stack trace and exits 1. */
+export class Refusal extends Error {
+  readonly diagnostics: readonly Diagnostic[];
+
+  constructor(message: string, diagnostics: readonly Diagnostic[] = []) {
+    super(message);
+    this.diagnostics = diagnostics;
+  }
+}

@@ -1,0 +1,18 @@
+import type { Outcome } from '../runtime/outcome.ts';
+import type { Effect } from '../sdk/decisions.ts';
+
+export type Reply = Record<string, unknown>;
+
+/** A host's own events, for rules with `event: <host>:<name>`. Bundled into hooks, so it has no dependencies. */
+export interface NativeSurface {
+  /** The host's stable events, in its own spelling. */
+  eventNames: readonly string[];
+  /** Which portable decisions this event honours. */
+  effects(event: string): readonly Effect[];
+  /** Portable decisions as this event's reply. Empty when there is nothing to say. */
+  encode(event: string, outcome: Outcome): Reply;
+  /** Why the host would reject or ignore a script's reply; undefined when it is sound. */
+  problemWith(event: string, reply: Reply): string | undefined;
+  /** The hook's stdout for a sound, non-empty reply. */
+  print(event: string, reply: Reply): string;
+}

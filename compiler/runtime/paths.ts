@@ -1,0 +1,24 @@
+import { posix } from 'node:path';
+
+const DRIVE = /^\/?([A-Za-z]):(?:[\\/]|$)/;
+
+export const isWindowsPath = (path: string): boolean => DRIVE.test(path) || path.startsWith('\\\\');
+
+/**
+ * The one spelling of a path that rules see: absolute, normalised, forward slashes, upper-case drive letter.
+ * A backslash separates only where one of the two paths is a Windows path.
+ */
+export function resolvePath(base: string, path: string): string {
+  if (!isWindowsPath(path) && !isWindowsPath(base)) return posix.resolve(base, path);
+  const drive = DRIVE.exec(path) ?? DRIVE.exec(base);
+  const rooted = (text: string): string => text.replace(DRIVE, '/').replaceAll('\\', '/');
+  const resolved = posix.resolve('/', rooted(base), rooted(path));
+  return drive && !path.startsWith('\\\\') ? `${drive[1]?.toUpperCase()}:${resolved}` : resolved;
+}
+
+/** `path` relative to `folder`: empty for the folder itself, undefined when it lies outside. */
+export function relativeTo(folder: string, path: string): string | undefined {
+  if (path === folder) return '';
+  const prefix = folder.endsWith('/') ? folder : `${folder}/`;
+  return path.startsWith(prefix) ? path.slice(prefix.length) : undefined;
+}

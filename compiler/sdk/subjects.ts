@@ -1,0 +1,46 @@
+export type ShellDialect = 'bash' | 'powershell';
+
+/** One file that a tool call or a shell command reads or writes. */
+export interface FileAccess {
+  access: 'read' | 'write';
+  /** Absolute and normalised, with forward slashes on every system (`C:/Users/a`). */
+  path: string;
+  /** The text being added to the file, where the call shows it. */
+  content?: string;
+  /** The file is deleted or moved away. */
+  removed?: boolean;
+  /** If the path is a folder, everything in it is affected too. */
+  recursive?: boolean;
+}
+
+/** One command that the shell would really run. A wrapper and the command it wraps are listed separately. */
+export interface ShellCommand {
+  shell: ShellDialect;
+  /** Base name without `.exe`. A PowerShell alias is resolved to its cmdlet, such as `Remove-Item`. */
+  program: string;
+  /** The words after the program, expanded as far as the command line shows. */
+  argv: string[];
+  /** The words that are neither options nor options' values. */
+  operands: string[];
+  /** How many leading operands follow an option that hookc does not know, and so may be its value. */
+  doubtfulOperands: number;
+  /** Options without their values. `-uf` is listed as `-uf`, `-u` and `-f`; abbreviations are spelled out. */
+  flags: string[];
+  /** The operands as absolute paths, leaving out those that the command line does not reveal. */
+  paths: string[];
+  /** Where it runs; absent after a `cd` to an unknown place. */
+  cwd?: string;
+  files: FileAccess[];
+  /** The commands of the previous pipeline stage. */
+  pipedFrom: ShellCommand[];
+  /** The commands of the next pipeline stage. */
+  pipedTo: ShellCommand[];
+  /** Commands whose output this one executes as code, such as `curl` in `sh -c "$(curl …)"`. */
+  executesOutputOf: ShellCommand[];
+}
+
+/** What a rule is judged on: a command, a file, or a file together with the command that touches it. */
+export interface Subject {
+  command?: ShellCommand;
+  file?: FileAccess;
+}
