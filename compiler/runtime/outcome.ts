@@ -11,6 +11,8 @@ export interface Outcome {
   notice: string;
   /** The tool's new arguments, in the host's own shape. */
   input?: unknown;
-  /** What the agent sees instead of the tool's output. */
-  output?: string;
+  /** What the agent sees instead of the tool's output, in the host's own shape. */
+  output?: unknown;
 }
+
+export const SILENCE: Outcome = { verdict: 'pass', reason: '', context: '', notice: '' };

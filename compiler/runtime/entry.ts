@@ -1,0 +1,33 @@
+// The file that launchers start: node run.cjs <host> <event>
+import { dirname } from 'node:path';
+import type { Runtime } from './actions/performer.ts';
+import { loadCached, saveCaches } from './code-cache.ts';
+import { resolvePath } from './paths.ts';
+
+interface HostBundle {
+  start(runtime: Runtime, args: string[]): Promise<void>;
+}
+
+// Unlike __dirname, this keeps symlinks, so the repo's root is found above a linked folder too.
+const [, entry = '', host = '', ...args] = process.argv;
+const folder = resolvePath('/', dirname(entry));
+const exit = process.exit.bind(process);
+const loaded = new Map<string, unknown>();
+
+function load(file: string): unknown {
+  if (!loaded.has(file)) loaded.set(file, loadCached(folder, file, require));
+  return loaded.get(file);
+}
+
+// Any end but the one below has left the host without an answer, and the launcher must say so.
+process.exitCode = 1;
+(load(`${host}.cjs`) as HostBundle).start({ folder, host, load, require }, args).then(
+  () => {
+    saveCaches();
+    exit(0);
+  },
+  (error: unknown) => {
+    console.error(error);
+    exit(1);
+  },
+);

@@ -1,0 +1,15 @@
+export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
+/** How long stdin may stay silent while the payload is incomplete. */
+export const STDIN_PATIENCE_MS = 3000;
+/** How long one rule's globs and regular expressions may take. */
+export const MATCH_TIMEOUT_MS = 2000;
+/** How many entries are searched for protected files inside a folder that is moved or deleted. */
+export const MAX_FOLDER_ENTRIES = 50_000;
+/** Characters kept of one decision's text. A host discards an oversized reply, and a denial with it. */
+export const MAX_TEXT = 50_000;
+/** Characters of a command's output that reach the agent. */
+export const MAX_QUOTED_OUTPUT = 8000;
+export const MAX_LOG_BYTES = 1024 * 1024;
+
+/** Input past a stated limit. No guard can judge it, so guards deny it. */
+export class PastLimit extends Error {}

@@ -1,0 +1,72 @@
+import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { posix } from 'node:path';
+import { MAX_FOLDER_ENTRIES } from '../limits.ts';
+import { resolvePath } from '../paths.ts';
+
+const MAX_LINK_HOPS = 40;
+/** Downloaded code carries other projects' lockfiles and test keys, and deleting it is everyday work. */
+const DEPENDENCY_FOLDER = /(?:^|\/)(?:node_modules|\.?venv|site-packages|vendor|\.tox|\.terraform|\.git)(?:\/|$)/;
+
+function linkTarget(path: string): string | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** What one call finds on disk. It remembers, because many rules ask about the same paths. */
+export class Disk {
+  private readonly realPaths = new Map<string, string>();
+  private readonly listings = new Map<string, string[]>();
+
+  /** Follows symlinks, also dangling ones and those above a file that does not exist yet. */
+  realPath(path: string, hops = 0): string {
+    const real = this.realPaths.get(path) ?? this.resolveLinks(path, hops);
+    this.realPaths.set(path, real);
+    return real;
+  }
+
+  /** The path itself in its real folder. Deleting a symlink leaves its target alone. */
+  inRealFolder(path: string, hops = 0): string {
+    const folder = posix.dirname(path);
+    return folder === path || !folder.includes('/') ? path : posix.join(this.realPath(folder, hops), posix.basename(path));
+  }
+
+  private resolveLinks(path: string, hops: number): string {
+    if (existsSync(path)) return resolvePath('/', realpathSync.native(path));
+    const placed = this.inRealFolder(path, hops);
+    const target = hops < MAX_LINK_HOPS ? linkTarget(placed) : undefined;
+    return target ? this.realPath(resolvePath(posix.dirname(placed), target), hops + 1) : placed;
+  }
+
+  /** The files in a folder, the shallowest first. `shown` is the folder's path within the repo. */
+  filesIn(folder: string, shown: string, deep: boolean): string[] {
+    const key = `${deep}${folder}`;
+    const files = this.listings.get(key) ?? (DEPENDENCY_FOLDER.test(shown) ? [] : listFiles(folder, deep));
+    this.listings.set(key, files);
+    return files;
+  }
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+  } catch {
+    return [];
+  }
+}
+
+function listFiles(top: string, deep: boolean): string[] {
+  const files: string[] = [];
+  const folders = [top];
+  for (const folder of folders) {
+    if (files.length + folders.length > MAX_FOLDER_ENTRIES) break;
+    for (const entry of entriesOf(folder)) {
+      const path = `${folder === '/' ? '' : folder}/${entry.name}`;
+      if (!entry.isDirectory()) files.push(path);
+      else if (deep && !DEPENDENCY_FOLDER.test(entry.name)) folders.push(path);
+    }
+  }
+  return files;
+}

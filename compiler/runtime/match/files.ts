@@ -1,0 +1,76 @@
+import type { FileAccess } from '../../sdk/subjects.ts';
+import { isWindowsPath, relativeTo, resolvePath } from '../paths.ts';
+import type { PathGlob, PathSet } from '../plan.ts';
+import { homeFolder } from '../state.ts';
+import { Disk } from './disk.ts';
+import { regexFor } from './regex.ts';
+
+/** Decides whether a file access falls under a set of globs, under every spelling of its path. */
+export class FileMatcher {
+  /** The file system ignores case. */
+  readonly caseBlind: boolean;
+  private readonly disk = new Disk();
+  private readonly anchors = new Map<string, string[]>();
+  private readonly roots: string[];
+
+  constructor(roots: string[]) {
+    this.roots = roots;
+    this.caseBlind = process.platform === 'darwin' || process.platform === 'win32' || roots.some(isWindowsPath);
+  }
+
+  /** The path that makes the access match: its own, a symlink's target, or a file inside the folder. */
+  find(set: PathSet, file: FileAccess): string | undefined {
+    const real = file.removed ? this.disk.inRealFolder(file.path) : this.disk.realPath(file.path);
+    const spellings = real === file.path ? [real] : [file.path, real];
+    const direct = spellings.find((path) => this.includes(set, path));
+    if (direct || !file.recursive) return direct;
+    const reading = file.access === 'read';
+    // Searching the whole repo is everyday work, whatever lies in it.
+    if (reading && this.foldersFor('root').some((root) => this.relative(real, root) !== undefined)) return undefined;
+    return this.baseInside(set, spellings) ?? this.fileInside(set, real, reading);
+  }
+
+  private includes({ include, exclude }: PathSet, path: string): boolean {
+    const lowerCase = path.toLowerCase();
+    const matches = (glob: PathGlob): boolean => lowerCase.includes(glob.needle) && this.matches(glob, path);
+    return include.some(matches) && !exclude.some(matches);
+  }
+
+  private matches(glob: PathGlob, path: string): boolean {
+    const regex = regexFor(glob.regex, this.caseBlind || isWindowsPath(path) ? 'is' : 's');
+    const below = this.foldersFor(glob.anchor).flatMap((folder) => this.relative(folder, path) ?? []);
+    if (below.length > 0) return below.some((relative) => regex.test(relative));
+    return (glob.anchor === 'anywhere' || glob.anchor === 'absolute') && regex.test(path.replace(/^\//, ''));
+  }
+
+  /** An anchored glob's own folder, when it lies in the affected one. */
+  private baseInside({ include, exclude }: PathSet, folders: string[]): string | undefined {
+    return include
+      .filter(({ anchor, base }) => anchor !== 'anywhere' && base)
+      .flatMap(({ anchor, base }) => this.foldersFor(anchor).map((folder) => resolvePath(folder, base)))
+      .filter((base) => folders.some((folder) => this.relative(folder, base) !== undefined))
+      .find((base) => !exclude.some((glob) => this.matches(glob, base)));
+  }
+
+  /** A read reaches only the files directly in a folder outside the repo, such as `~/.ssh`. */
+  private fileInside(set: PathSet, folder: string, reading: boolean): string | undefined {
+    const [inRepo] = this.foldersFor('root').flatMap((root) => this.relative(root, folder) ?? []);
+    if (reading && inRepo !== undefined) return undefined;
+    return this.disk.filesIn(folder, inRepo ?? folder, !reading).find((path) => this.includes(set, path));
+  }
+
+  /** Inside the repo, `anywhere` starts at the root too, so that the names of the folders above it do not count. */
+  private foldersFor(anchor: PathGlob['anchor']): string[] {
+    let folders = this.anchors.get(anchor);
+    if (!folders) {
+      const given = anchor === 'absolute' ? ['/'] : anchor === 'home' ? [homeFolder()] : this.roots;
+      folders = [...new Set([...given, ...given.map((folder) => this.disk.realPath(folder))])];
+      this.anchors.set(anchor, folders);
+    }
+    return folders;
+  }
+
+  private relative(folder: string, path: string): string | undefined {
+    return this.caseBlind ? relativeTo(folder.toLowerCase(), path.toLowerCase()) : relativeTo(folder, path);
+  }
+}

@@ -1,0 +1,98 @@
+import type { FileAccess, ShellCommand, Subject } from '../../sdk/subjects.ts';
+import type { AnyEvent } from '../codec.ts';
+import { MATCH_TIMEOUT_MS, PastLimit } from '../limits.ts';
+import { type Condition, concernsFiles, conditionsOf, needsShellAnalysis, type Pattern, type Rule } from '../plan.ts';
+import type { AnalyseShell, ShellAnalysis } from '../shell/analysis.ts';
+import { homeFolder } from '../state.ts';
+import { asText, messageOf, valueAt } from '../values.ts';
+import { mapWithinTime } from '../watchdog.ts';
+import { matchesCommand } from './commands.ts';
+import { FileMatcher } from './files.ts';
+import { regexFor } from './regex.ts';
+
+/** A rule that applies, with the subjects that met its conditions, or the failure that kept it from being judged. */
+export interface Match {
+  rule: Rule;
+  subjects: Subject[];
+  error?: Error;
+}
+
+const matchesAny = (patterns: Pattern[], text: string): boolean =>
+  patterns.some(({ source, flags }) => regexFor(source, flags).test(text));
+
+function holdsForEvent({ tool, fields = {} }: Condition, event: AnyEvent): boolean {
+  if (tool && !(event.tool && tool.includes(event.tool.kind))) return false;
+  return Object.entries(fields).every(([path, patterns]) => {
+    const value = valueAt(event, path);
+    return value !== undefined && matchesAny(patterns, value === null ? 'unknown' : asText(value));
+  });
+}
+
+/** The subject as it meets the condition: for a folder or a symlink, with the path that matched. */
+function meets(condition: Condition, subject: Subject, files: FileMatcher): Subject | undefined {
+  const { command, file } = subject;
+  if (condition.command && !(command && condition.command.some((one) => matchesCommand(one, command, files.caseBlind)))) {
+    return undefined;
+  }
+  if (!concernsFiles(condition)) return subject;
+  if (!file) return undefined;
+  const set = condition[file.access];
+  const path = set ? files.find(set, file) : condition.read || condition.write ? undefined : file.path;
+  if (path === undefined) return undefined;
+  if (condition.content && !(file.content && matchesAny(condition.content, file.content))) return undefined;
+  return path === file.path ? subject : { ...subject, file: { ...file, path } };
+}
+
+/** One subject per file where the conditions ask about files; otherwise one per command. */
+function subjectsFor(conditions: Condition[], event: AnyEvent, commands: ShellCommand[]): Subject[] {
+  const asked = (file: FileAccess): boolean =>
+    conditions.some((condition) => condition[file.access] || (condition.content && file.access === 'write'));
+  const subjects: Subject[] = (event.tool?.files ?? []).map((file) => ({ file }));
+  const perFile = conditions.some(concernsFiles);
+  for (const command of commands) {
+    const files = perFile ? command.files.filter(asked) : [];
+    if (files.length === 0) subjects.push({ command });
+    for (const file of files) subjects.push({ command, file });
+  }
+  return subjects.length > 0 ? subjects : [{}];
+}
+
+function matchingSubjects(rule: Rule, event: AnyEvent, analyse: () => ShellCommand[], files: FileMatcher): Subject[] {
+  const when = (rule.when ?? [{}]).filter((condition) => holdsForEvent(condition, event));
+  if (when.length === 0) return [];
+  const unless = (rule.unless ?? []).filter((condition) => holdsForEvent(condition, event));
+  const matching: Subject[] = [];
+  for (const subject of subjectsFor(conditionsOf(rule), event, needsShellAnalysis(rule) ? analyse() : [])) {
+    let met: Subject | undefined;
+    for (const condition of when) met ??= meets(condition, subject, files);
+    if (met && !unless.some((condition) => meets(condition, met, files))) matching.push(met);
+  }
+  return matching;
+}
+
+export function matchRules(rules: Rule[], event: AnyEvent, roots: string[], analyseShell: AnalyseShell): Match[] {
+  const { tool, cwd, root } = event;
+  const files = new FileMatcher(roots);
+  let analysis: ShellAnalysis | undefined;
+  const analyse = (): ShellCommand[] => {
+    if (tool?.kind !== 'shell') return [];
+    if (!analysis) {
+      // Stays in place if the watchdog interrupts, so the next rule does not spend the time again.
+      analysis = { commands: [], refusal: 'This command takes too long to analyse. Split it into smaller ones.' };
+      try {
+        analysis = analyseShell(tool.command, tool.shell, { cwd, root, home: homeFolder() });
+      } catch (error) {
+        analysis = undefined;
+        throw new Error(messageOf(error));
+      }
+    }
+    if (analysis.refusal) throw new PastLimit(analysis.refusal);
+    return analysis.commands;
+  };
+  const results = mapWithinTime(MATCH_TIMEOUT_MS, rules, (rule) => matchingSubjects(rule, event, analyse, files));
+  return rules.flatMap((rule, index): Match[] => {
+    const result = results[index] ?? [];
+    if (Array.isArray(result)) return result.length > 0 ? [{ rule, subjects: result }] : [];
+    return [{ rule, subjects: [], error: analysis?.refusal ? new PastLimit(analysis.refusal) : result }];
+  });
+}

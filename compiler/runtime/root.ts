@@ -1,0 +1,30 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { posix } from 'node:path';
+import { relativeTo, resolvePath } from './paths.ts';
+
+/** The nearest folder at or above `start` that has `.git`. */
+function checkoutAround(start: string): string | undefined {
+  for (let folder = start; ; folder = posix.dirname(folder)) {
+    if (existsSync(`${folder}/.git`)) return folder;
+    if (posix.dirname(folder) === folder || !folder.includes('/')) return undefined;
+  }
+}
+
+function isWorktreeOf(main: string, checkout: string): boolean {
+  try {
+    const gitDir = readFileSync(`${checkout}/.git`, 'utf8').replace('gitdir:', '').trim();
+    return relativeTo(`${main}/.git/worktrees`, resolvePath(checkout, gitDir)) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * The folders that repo-relative globs start at, the agent's own first. There are two when the agent has
+ * entered a worktree of the repo that the session started in.
+ */
+export function findRoots(installedIn: string | undefined, launchFolder: string, cwd: string): [string, ...string[]] {
+  const root = installedIn ?? checkoutAround(launchFolder) ?? launchFolder;
+  const current = cwd === root ? root : checkoutAround(cwd);
+  return current && current !== root && isWorktreeOf(root, current) ? [current, root] : [root];
+}
