@@ -1,0 +1,14 @@
+import { valueAt } from '../../runtime/values.ts';
+import { asciiJson } from '../../sdk/records.ts';
+import { surfaceOf, withEventName } from '../event-table.ts';
+import type { NativeSurface } from '../native.ts';
+import { EVENTS } from './events.ts';
+
+export const native: NativeSurface = {
+  ...surfaceOf(EVENTS, withEventName),
+  print(event, reply) {
+    // A command hook gives the new worktree's path as plain text.
+    if (event === 'WorktreeCreate') return String(valueAt(reply, 'hookSpecificOutput.worktreePath'));
+    return asciiJson(withEventName(event, reply));
+  },
+};

@@ -1,0 +1,17 @@
+import { isObject } from '../../runtime/values.ts';
+import { asciiJson } from '../../sdk/records.ts';
+import { specific, surfaceOf, withEventName } from '../event-table.ts';
+import type { NativeSurface, Reply } from '../native.ts';
+import { EVENTS } from './events.ts';
+
+/** Merged with another script's denial, a rewrite would make Codex discard both. */
+function withoutDeniedRewrite(reply: Reply): Reply {
+  if (!isObject(reply.hookSpecificOutput)) return reply;
+  const { updatedInput: _, ...fields } = reply.hookSpecificOutput;
+  return fields.permissionDecision === 'deny' ? { ...reply, ...specific(fields) } : reply;
+}
+
+export const native: NativeSurface = {
+  ...surfaceOf(EVENTS, withEventName),
+  print: (event, reply) => asciiJson(withEventName(event, withoutDeniedRewrite(reply))),
+};

@@ -1,0 +1,101 @@
+import { block, blockable, type EventTable } from '../event-table.ts';
+
+export const COMMON_INPUT = {
+  sessionId: 'string',
+  timestamp: 'number',
+  cwd: 'string',
+  'agentId?': 'string',
+  'agentType?': 'string',
+  'parentAgentId?': 'string',
+} as const;
+
+/** `toolArgs` is an object, or the text of a patch. */
+const CALL = { toolName: 'string', toolArgs: 'any' } as const;
+const AGENT = { transcriptPath: 'string', agentName: 'string', agentId: 'string', agentType: 'string' } as const;
+const STOPPING = { transcriptPath: 'string', stopReason: 'string', stop_hook_active: 'boolean' } as const;
+const RESULT = { resultType: 'string', textResultForLlm: 'string' } as const;
+
+const CONTEXT = { 'additionalContext?': 'string' } as const;
+
+/** A notice is no part of the reply: the codec prints it as a progress line. */
+const tell = () => ({});
+const context = (additionalContext: string) => ({ additionalContext });
+
+const OBSERVED = { reply: {}, says: {} } as const;
+const INFORMED = { reply: CONTEXT, says: { context, tell } } as const;
+const STOPPED = { reply: blockable({}), says: { deny: block, tell } } as const;
+
+export const EVENTS = {
+  sessionStart: { input: { source: 'string', 'initialPrompt?': 'string' }, ...INFORMED },
+  userPromptSubmitted: {
+    input: { prompt: 'string' },
+    reply: [...blockable({ ...CONTEXT, 'modifiedPrompt?': 'string' }), { handled: [true], responseContent: 'text' }],
+    says: { deny: block, context, tell },
+  },
+  userPromptTransformed: {
+    input: { prompt: 'string', transformedPrompt: 'string' },
+    reply: { 'modifiedTransformedPrompt?': 'text' },
+    says: { tell },
+  },
+  preToolUse: {
+    input: CALL,
+    reply: {
+      ...CONTEXT,
+      'permissionDecision?': ['allow', 'deny', 'ask'],
+      'permissionDecisionReason?': 'string',
+      'modifiedArgs?': 'any',
+    },
+    says: {
+      deny: (reason: string) => ({ permissionDecision: 'deny', permissionDecisionReason: reason }),
+      ask: (reason: string) => ({ permissionDecision: 'ask', permissionDecisionReason: reason }),
+      context,
+      tell,
+      rewrite: (modifiedArgs: unknown) => ({ modifiedArgs }),
+    },
+  },
+  permissionRequest: {
+    input: { hookName: 'string', toolName: 'string', toolInput: 'object', 'permissionSuggestions?': 'object[]' },
+    reply: [{}, { behavior: ['allow'] }, { behavior: ['deny'], 'message?': 'string', 'interrupt?': 'boolean' }],
+    says: {
+      deny: (message: string) => ({ behavior: 'deny', message }),
+      approve: () => ({ behavior: 'allow' }),
+      tell,
+    },
+  },
+  preMcpToolCall: {
+    input: { serverName: 'string', toolName: 'string', arguments: 'object', toolCallId: 'string' },
+    ...OBSERVED,
+  },
+  postToolUse: {
+    input: { ...CALL, toolResult: RESULT },
+    reply: blockable({ ...CONTEXT, 'modifiedResult?': RESULT }),
+    says: { deny: block, context, tell, 'replace-output': (modifiedResult: unknown) => ({ modifiedResult }) },
+  },
+  postToolUseFailure: { input: { ...CALL, error: 'string' }, ...INFORMED },
+  agentStop: { input: STOPPING, ...STOPPED },
+  subagentStart: { input: AGENT, ...INFORMED },
+  subagentStop: { input: { ...STOPPING, ...AGENT, response: 'string' }, ...STOPPED },
+  preCompact: {
+    input: { transcriptPath: 'string', trigger: ['manual', 'auto'], customInstructions: 'string' },
+    ...OBSERVED,
+  },
+  notification: {
+    input: { hook_event_name: 'string', notification_type: 'string', 'title?': 'string', message: 'string' },
+    ...OBSERVED,
+  },
+  errorOccurred: {
+    input: {
+      error: { name: 'string', message: 'string', 'stack?': 'string' },
+      errorContext: 'string',
+      recoverable: 'boolean',
+    },
+    ...OBSERVED,
+  },
+  sessionEnd: { input: { reason: 'string' }, ...OBSERVED },
+} as const satisfies EventTable;
+
+/** The other spelling of an event's key. */
+export function pascalName(event: string): string {
+  const irregular = event === 'agentStop' ? 'Stop' : event === 'userPromptSubmitted' ? 'UserPromptSubmit' : undefined;
+  return irregular ?? event.charAt(0).toUpperCase() + event.slice(1);
+}

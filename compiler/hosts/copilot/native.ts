@@ -1,0 +1,24 @@
+import { withoutEmpty } from '../../runtime/values.ts';
+import { asciiJson } from '../../sdk/records.ts';
+import { specific, surfaceOf } from '../event-table.ts';
+import type { NativeSurface, Reply } from '../native.ts';
+import { EVENTS, pascalName } from './events.ts';
+
+/** The CLI reads only a reply's top level, and VS Code reads these fields only inside `hookSpecificOutput`. */
+function sayTwice(event: string, reply: Reply): Reply {
+  const { permissionDecision, permissionDecisionReason, modifiedArgs, additionalContext, decision, reason } = reply;
+  const repeated = withoutEmpty({
+    permissionDecision,
+    permissionDecisionReason,
+    updatedInput: modifiedArgs,
+    additionalContext,
+    ...(event.endsWith('Stop') && { decision, reason }),
+  });
+  if (Object.keys(repeated).length === 0) return reply;
+  return { ...reply, ...specific({ hookEventName: pascalName(event), ...repeated }) };
+}
+
+export const native: NativeSurface = {
+  ...surfaceOf(EVENTS, sayTwice),
+  print: (event, reply) => asciiJson(sayTwice(event, reply)),
+};

@@ -1,0 +1,42 @@
+import type * as claude from '../hosts/claude/events.ts';
+import type * as codex from '../hosts/codex/events.ts';
+import type * as copilot from '../hosts/copilot/events.ts';
+import type { KeysIn, TypeOf } from '../hosts/shape.ts';
+
+type EventsOf<Host extends string, Common, Table> = {
+  [Event in keyof Table & string as `${Host}:${Event}`]: Table[Event] & { common: Common; event: Event };
+};
+
+type Events = EventsOf<'claude', typeof claude.COMMON_INPUT, typeof claude.EVENTS> &
+  EventsOf<'codex', typeof codex.COMMON_INPUT, typeof codex.EVENTS> &
+  EventsOf<'copilot', typeof copilot.COMMON_INPUT, typeof copilot.EVENTS>;
+
+/** One of a host's own events, such as `claude:WorktreeCreate`. */
+export type NativeEventName = keyof Events;
+
+/** The host's payload for this event. */
+export type NativeInput<Name extends NativeEventName> = Name extends unknown
+  ? TypeOf<Events[Name]['common']> & TypeOf<Events[Name]['input']>
+  : never;
+
+/** The fields that mean something on some event, and `kind`, which marks a portable decision. */
+type ReplyKey = KeysIn<Events[NativeEventName]['reply']> | 'suppressOutput' | 'kind';
+
+/** `hookEventName` is filled in, but a reply may give it. */
+type Named<Reply, Event> = Reply extends { hookSpecificOutput?: undefined }
+  ? Reply
+  : {
+      [K in keyof Reply]: K extends 'hookSpecificOutput' ? NonNullable<Reply[K]> & { hookEventName?: Event } : Reply[K];
+    };
+
+/** The replies, in the host's own format, that this event acts on. */
+export type NativeReply<Name extends NativeEventName> = Name extends unknown
+  ? Named<TypeOf<Events[Name]['reply'], ReplyKey>, Events[Name]['event']>
+  : never;
+
+type WithWarn<Effect> = Effect | (Effect extends 'context' | 'tell' ? 'warn' : never);
+
+/** The portable decisions that this event honours. */
+export type NativeEffect<Name extends NativeEventName> = Name extends unknown
+  ? WithWarn<keyof Events[Name]['says']>
+  : never;
