@@ -1,0 +1,32 @@
+// What the hosts' model protocols have in common.
+import { asList, isObject, type JsonObject } from '../runtime/values.ts';
+import type { FileChange } from './driver.ts';
+
+export const objectsIn = (value: unknown): JsonObject[] => asList(value).filter(isObject);
+
+export const messagesSince = (messages: JsonObject[], isModels: (message: JsonObject) => boolean): JsonObject[] =>
+  messages.slice(messages.findLastIndex(isModels) + 1);
+
+/** Every string in a JSON value, a line each. */
+export function textIn(value: unknown): string {
+  if (typeof value === 'string') return value;
+  return typeof value === 'object' && value !== null ? Object.values(value).map(textIn).join('\n') : '';
+}
+
+export const namedEvent = (type: string, data: JsonObject = {}): string =>
+  `event: ${type}\ndata: ${JSON.stringify({ type, ...data })}`;
+
+const marked = (mark: string, text: string): string[] =>
+  text
+    .replace(/\n$/, '')
+    .split('\n')
+    .map((line) => mark + line);
+
+export function patchText(changes: FileChange[]): string {
+  const sections = changes.flatMap((change) =>
+    'write' in change
+      ? [`*** Add File: ${change.write}`, ...marked('+', change.content)]
+      : [`*** Update File: ${change.edit}`, '@@', ...marked('-', change.old), ...marked('+', change.new)],
+  );
+  return ['*** Begin Patch', ...sections, '*** End Patch', ''].join('\n');
+}
