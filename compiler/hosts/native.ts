@@ -9,6 +9,8 @@ export interface NativeSurface {
   eventNames: readonly string[];
   /** Which portable decisions this event honours. */
   effects(event: string): readonly Effect[];
+  /** Whether a hook on this event takes over the host's own work, which then fails without a script's reply. */
+  needsReply?(event: string): boolean;
   /** Portable decisions as this event's reply. Empty when there is nothing to say. */
   encode(event: string, outcome: Outcome): Reply;
   /** Why the host would reject or ignore a script's reply; undefined when it is sound. */

@@ -6,6 +6,7 @@ import { EVENTS } from './events.ts';
 
 export const native: NativeSurface = {
   ...surfaceOf(EVENTS, withEventName),
+  needsReply: (event) => event === 'WorktreeCreate',
   print(event, reply) {
     // A command hook gives the new worktree's path as plain text.
     if (event === 'WorktreeCreate') return String(valueAt(reply, 'hookSpecificOutput.worktreePath'));

@@ -1,0 +1,175 @@
+import { formatOf } from '../config/check.ts';
+import {
+  BOOLEAN,
+  type FieldTable,
+  MCP_TOOL_FIELDS,
+  oneOf,
+  optional,
+  orNull,
+  required,
+  STRING,
+  WHOLE,
+} from '../config/fields.ts';
+import { ANY_NAME, ignoredMatcher, type MatcherSyntax, matcherFlaws, type Subjects } from '../config/matcher.ts';
+import { blankFields, type Entry, type Flaw, neverRuns, oddity } from '../config/spec.ts';
+import type { ConfigFormat } from '../config-format.ts';
+import { EVENTS } from './events.ts';
+
+/** Events that fire but are not documented, so rules are not offered for them. */
+const UNSTABLE_EVENTS = ['PreModelRequest', 'PostModelRequest'];
+
+/** The events that end a turn or session, whose hooks get at most this many seconds. */
+export const CLOSING = { events: ['SessionEnd', 'Interrupt'], maxTimeout: 3 };
+
+/** Codex uses Rust's regular expressions: inline flags work; look-around and back-references do not. */
+const SYNTAX: MatcherSyntax = {
+  listed: (matcher) => (/^[\w|]+$/.test(matcher) ? matcher.split('|') : undefined),
+  compile(matcher) {
+    const bare = matcher.replace(/\\[^1-9]|\[[^\]]*\]/g, '_');
+    if (/\(\?<?[=!]|\\[1-9]/.test(bare)) throw new Error('Codex has no look-around or back-references');
+    if (/\{(?!\d+(?:,\d*)?\})/.test(bare) && !/\\[pPxb]\{/.test(matcher)) throw new Error('a stray brace');
+    const flags = /\(\?[a-zA-Z]*i/.test(bare) ? 'i' : '';
+    return new RegExp(matcher.replace(/\(\?[imsxuU-]+\)/g, '').replace(/\(\?(?:[imsxuU-]+:|P<\w+>)/g, '('), flags);
+  },
+};
+
+const TOOLS: Subjects = {
+  noun: 'tool',
+  names: [
+    'Bash',
+    'apply_patch',
+    'Edit',
+    'Write',
+    'view_image',
+    'update_plan',
+    'spawn_agent',
+    'collaborationspawn_agent',
+    'Agent',
+  ],
+  unlisted: /^mcp__.+__./,
+  foreign: {
+    ...Object.fromEntries(
+      ['exec_command', 'shell', 'Shell', 'PowerShell', 'Read', 'Grep', 'Glob'].map((name) => [name, 'Bash']),
+    ),
+    MultiEdit: 'apply_patch|Edit|Write',
+    Task: 'spawn_agent$',
+  },
+};
+const TRIGGERS: Subjects = { noun: 'trigger', names: EVENTS.PreCompact.input.trigger };
+
+/** What each event's matcher is tested against. The events that are not here ignore it. */
+export const SUBJECTS: Partial<Record<string, Subjects>> = {
+  PreToolUse: TOOLS,
+  PermissionRequest: TOOLS,
+  PostToolUse: TOOLS,
+  SessionStart: { noun: 'source', names: EVENTS.SessionStart.input.source },
+  PreCompact: TRIGGERS,
+  PostCompact: TRIGGERS,
+  SubagentStart: ANY_NAME,
+  SubagentStop: ANY_NAME,
+  SessionEnd: ANY_NAME,
+  PreModelRequest: ANY_NAME,
+  PostModelRequest: ANY_NAME,
+};
+
+const SHARED: FieldTable = {
+  timeout: optional(orNull(WHOLE), 'Whole seconds before the hook is cancelled.'),
+  statusMessage: optional(orNull(STRING), 'Shown while the hook runs.'),
+  onFailure: optional(oneOf('continue', 'block'), 'Whether a failure of the hook blocks the action.'),
+};
+const WINDOWS_COMMAND = optional(orNull(STRING), 'Replaces command on Windows.');
+
+function checkMatcher(event: string, matcher: string): Flaw[] {
+  const subjects = SUBJECTS[event];
+  if (!subjects) return ignoredMatcher(event, matcher);
+  const flaws = matcherFlaws(SYNTAX, subjects, matcher);
+  const names = SYNTAX.listed(matcher) ?? [];
+  if (
+    subjects === TOOLS &&
+    /\b(?:Agent|spawn_agent)\b/.test(names.join(' ')) &&
+    !names.includes('collaborationspawn_agent')
+  ) {
+    flaws.push(
+      oddity(
+        'matcher-misses-tool',
+        'matcher',
+        "this misses the default model's subagent tool",
+        'add |collaborationspawn_agent',
+      ),
+    );
+  }
+  return flaws;
+}
+
+function checkHandler({ event, handler }: Entry): Flaw[] {
+  const flaws = blankFields(handler, ['command', 'server', 'tool']);
+  const { type, onFailure, timeout } = handler;
+  if (type === 'prompt' || type === 'agent' || (type === 'mcp_tool' && event === 'SessionEnd')) {
+    flaws.push(
+      neverRuns('unsupported-handler', 'type', `Codex does not run ${type} hooks on ${event}`, 'use a command hook'),
+    );
+  }
+  if (onFailure === 'block' && (handler.async || event === 'SessionEnd')) {
+    flaws.push(
+      neverRuns(
+        'cannot-block',
+        'onFailure',
+        'this hook cannot block, so Codex drops it for asking to',
+        'remove onFailure',
+      ),
+    );
+  } else if (onFailure === 'block' && event.endsWith('Stop')) {
+    flaws.push(
+      oddity('endless-stop', 'onFailure', 'if this hook breaks, the agent can never stop', 'remove onFailure'),
+    );
+  }
+  if ('commandWindows' in handler && 'command_windows' in handler) {
+    const message = 'this repeats commandWindows, so Codex ignores this whole file';
+    flaws.push({ ...neverRuns('invalid-field', 'command_windows', message, 'remove it'), loses: 'file' });
+  }
+  if (timeout === 0)
+    flaws.push(
+      oddity('timeout-changed', 'timeout', 'Codex takes 0 as one second', 'give the seconds that the hook needs'),
+    );
+  if (CLOSING.events.includes(event) && Number(timeout) > CLOSING.maxTimeout) {
+    const message = `Codex gives a ${event} hook at most ${CLOSING.maxTimeout} seconds`;
+    flaws.push(
+      oddity('timeout-changed', 'timeout', message, `write ${CLOSING.maxTimeout}, and detach any longer work`),
+    );
+  }
+  return flaws;
+}
+
+export const configFormat: ConfigFormat = formatOf({
+  product: 'Codex',
+  events: [...Object.keys(EVENTS), ...UNSTABLE_EVENTS],
+  file: { description: optional(orNull(STRING), 'What these hooks are for.') },
+  closed: true,
+  matcher: {
+    matcher: optional(orNull(STRING), 'Exact names joined with |, or an unanchored Rust regular expression.'),
+  },
+  handlers: {
+    command: {
+      command: required(STRING, "A line for the session's shell."),
+      commandWindows: WINDOWS_COMMAND,
+      command_windows: WINDOWS_COMMAND,
+      async: optional(BOOLEAN, 'Run in the background. The hook then cannot block.'),
+      additionalContextLimit: optional(orNull(WHOLE), 'Tokens of context to pass on uncut. 0 lifts the limit.'),
+      ...SHARED,
+    },
+    mcp_tool: { ...MCP_TOOL_FIELDS, ...SHARED },
+    prompt: { prompt: optional(STRING, 'Codex reads prompt hooks but does not run them.'), ...SHARED },
+    agent: { prompt: optional(STRING, 'Codex reads agent hooks but does not run them.'), ...SHARED },
+  },
+  foreignKeys: {
+    timeoutSec: 'write timeout',
+    args: 'put the arguments in command, which is now started without them',
+    if: 'test the call in the hook, which now runs for every call',
+    env: 'set the variables in the command',
+    cwd: 'change folder in the command',
+    shell: 'remove it; commandWindows holds a PowerShell line',
+  },
+  lossFor: () => 'file',
+  checkMatcher,
+  checkHandler,
+});

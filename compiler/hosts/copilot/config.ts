@@ -1,0 +1,189 @@
+import { formatOf } from '../config/check.ts';
+import {
+  BOOLEAN,
+  type FieldTable,
+  HTTP_FIELDS,
+  oneOf,
+  optional,
+  POSITIVE,
+  required,
+  STRING,
+  STRING_LIST,
+  STRING_MAP,
+} from '../config/fields.ts';
+import { ANY_NAME, ignoredMatcher, type MatcherSyntax, matcherFlaws, type Subjects } from '../config/matcher.ts';
+import { blankFields, type Entry, type Flaw, neverRuns, oddity } from '../config/spec.ts';
+import type { ConfigFormat } from '../config-format.ts';
+import { EVENTS, pascalName } from './events.ts';
+
+/** Each spelling of an event key, with the event that it names. */
+export const EVENT_KEYS = new Map<string, string>(
+  Object.keys(EVENTS).flatMap((event) =>
+    (event === 'userPromptTransformed' ? [event] : [event, pascalName(event)]).map((key) => [key, event] as const),
+  ),
+);
+
+/** The names that a Pascal event key gives to the tools. */
+const PASCAL_TOOLS: Record<string, string> = {
+  Bash: 'bash|powershell',
+  Write: 'create|apply_patch',
+  Edit: 'edit|apply_patch|str_replace_editor',
+  Read: 'view',
+  Grep: 'grep|rg',
+  Glob: 'glob',
+  WebFetch: 'web_fetch',
+  WebSearch: 'web_search',
+  Agent: 'task',
+  Task: 'task',
+  AskUserQuestion: 'ask_user',
+};
+const TOOLS: Subjects = {
+  noun: 'tool',
+  names: [...new Set(Object.values(PASCAL_TOOLS).flatMap((names) => names.split('|')))],
+  unlisted: /.-./,
+  foreign: { ...PASCAL_TOOLS, MultiEdit: 'edit|Edit', shell: 'bash', write: 'create' },
+};
+
+const SYNTAX: MatcherSyntax = {
+  listed: (matcher) => (/^[\w|-]+$/.test(matcher) ? matcher.split('|') : undefined),
+  compile: (matcher) => new RegExp(`^(?:${new RegExp(matcher).source})$`),
+};
+
+const TOOL_EVENTS = ['preToolUse', 'postToolUse', 'postToolUseFailure', 'permissionRequest'];
+const NAMED_EVENTS = ['preMcpToolCall', 'subagentStart', 'preCompact', 'notification'];
+const SHELL_KEYS = ['bash', 'powershell', 'command', 'linux', 'osx', 'windows'];
+
+function toolMatcherFlaws(isPascal: boolean, matcher: string): Flaw[] {
+  const dead = (why: string, fix: string): Flaw[] => [
+    neverRuns('matcher-never-matches', 'matcher', `this matcher never matches: ${why}`, fix),
+  ];
+  if (/^\^?mcp__[^|]*$/.test(matcher))
+    return dead('Copilot names an MCP tool <server>-<tool>', 'write, for example, github-.*');
+  const listed = SYNTAX.listed(matcher);
+  const pascalNames = Object.keys(PASCAL_TOOLS);
+  // Under a Pascal key a list accepts either name, but a regular expression sees only the Pascal one.
+  const names = isPascal ? [...pascalNames, ...(listed ? TOOLS.names : [])] : TOOLS.names;
+  const flaws = matcherFlaws(SYNTAX, { ...TOOLS, names }, matcher);
+  const seesPatches = listed?.includes('apply_patch') || (isPascal && listed?.includes('Edit'));
+  if (flaws.length > 0 || seesPatches || !listed?.some((name) => ['create', 'edit', 'Write'].includes(name)))
+    return flaws;
+  return [
+    oddity(
+      'matcher-misses-tool',
+      'matcher',
+      'this misses every write by a GPT model, which uses apply_patch',
+      'add |apply_patch',
+    ),
+  ];
+}
+
+function checkMatcher(key: string, matcher: string): Flaw[] {
+  const event = EVENT_KEYS.get(key) ?? key;
+  if (![...TOOL_EVENTS, ...NAMED_EVENTS].includes(event)) return ignoredMatcher(key, matcher);
+  if (matcher === '' || (matcher === '*' && key === event)) {
+    const message = `Copilot does not take "${matcher}" to mean everything, so these hooks never run`;
+    return [neverRuns('invalid-matcher', 'matcher', message, 'remove the matcher')];
+  }
+  return TOOL_EVENTS.includes(event)
+    ? toolMatcherFlaws(key !== event, matcher)
+    : matcherFlaws(SYNTAX, ANY_NAME, matcher);
+}
+
+function commandFlaws({ handler }: Entry): Flaw[] {
+  const lines = SHELL_KEYS.filter((key) => key in handler);
+  const flaws = blankFields(handler, lines.length > 1 ? [] : [...lines, 'exec']);
+  if ('exec' in handler && lines.length > 0) {
+    flaws.push(
+      neverRuns('invalid-field', 'exec', `Copilot drops a hook that has both exec and ${lines[0]}`, 'keep one of them'),
+    );
+  } else if (!('exec' in handler) && lines.length === 0) {
+    flaws.push(
+      neverRuns(
+        'missing-field',
+        'bash',
+        'this hook has no command, so Copilot drops it',
+        'add "bash" and "powershell"',
+      ),
+    );
+  } else if ('args' in handler && lines.join() === 'command') {
+    flaws.push(
+      neverRuns('ignored-key', 'args', 'Copilot starts command without its args', 'write exec in place of command'),
+    );
+  }
+  if (lines.join() === 'powershell') {
+    flaws.push(
+      oddity(
+        'powershell-only',
+        'powershell',
+        'this also runs on Linux and macOS, and fails there without pwsh',
+        'add a "bash" line, even if only "exit 0"',
+      ),
+    );
+  }
+  return flaws;
+}
+
+function checkHandler(entry: Entry): Flaw[] {
+  const { type = 'command', url } = entry.handler;
+  if (type === 'command') return commandFlaws(entry);
+  if (type === 'prompt' && EVENT_KEYS.get(entry.event) !== 'sessionStart') {
+    return [
+      neverRuns('unsupported-handler', 'type', 'Copilot runs prompt hooks only on sessionStart', 'use a command hook'),
+    ];
+  }
+  if (type === 'http' && /^(?:localhost$|127\.|\[::1\]|10\.|192\.168\.)/.test(new URL(String(url)).hostname)) {
+    return [
+      {
+        ...oddity(
+          'local-url',
+          'url',
+          'by default Copilot refuses to call a local or private address',
+          'use a command hook',
+        ),
+        loses: 'entry',
+      },
+    ];
+  }
+  return [];
+}
+
+const SHARED: FieldTable = {
+  timeoutSec: optional(POSITIVE, 'Seconds before the hook is cancelled. The default is 30.'),
+  timeout: optional(POSITIVE, 'Another name for timeoutSec.'),
+};
+
+export const configFormat: ConfigFormat = formatOf({
+  product: 'Copilot',
+  events: [...EVENT_KEYS.keys()],
+  file: {
+    version: optional(oneOf(1), "The format's version."),
+    disableAllHooks: optional(BOOLEAN, "Switches this file's hooks off."),
+  },
+  closed: false,
+  matcher: { matcher: optional(STRING, 'A regular expression for the whole name. Leave it out to match everything.') },
+  defaultType: 'command',
+  handlers: {
+    command: {
+      bash: optional(STRING, 'The command line on Linux and macOS.'),
+      powershell: optional(STRING, 'The command line on Windows.'),
+      command: optional(STRING, 'The command line where no other is given.'),
+      linux: optional(STRING, 'Replaces bash on Linux.'),
+      osx: optional(STRING, 'The command line on macOS, in VS Code.'),
+      windows: optional(STRING, 'The command line on Windows, in VS Code.'),
+      exec: optional(STRING, 'A program to start without a shell.'),
+      args: optional(STRING_LIST, 'Arguments for exec.'),
+      cwd: optional(STRING, "The working directory, from the repository's root."),
+      env: optional(STRING_MAP, 'Extra environment variables.'),
+      ...SHARED,
+    },
+    http: { ...HTTP_FIELDS, ...SHARED },
+    prompt: { prompt: required(STRING, 'Submitted as the first prompt of an interactive session.') },
+  },
+  foreignKeys: {
+    if: 'test the call in the hook, which now runs for every call',
+    commandWindows: 'write powershell',
+  },
+  lossFor: (_event, part) => (part === 'event' ? 'file' : 'entry'),
+  checkMatcher,
+  checkHandler,
+});
