@@ -29,8 +29,9 @@ function isInstalled({ name, version }: { name: string; version: string }): bool
 function installHosts(): number {
   if (PACKAGES.every(isInstalled)) return 0;
   const dependencies = Object.fromEntries(PACKAGES.map(({ name, version }) => [name, version]));
+  const allowScripts = Object.fromEntries(PACKAGES.map(({ name }) => [name, true]));
   mkdirSync(FOLDER, { recursive: true });
-  writeFileSync(join(FOLDER, 'package.json'), JSON.stringify({ private: true, dependencies }));
+  writeFileSync(join(FOLDER, 'package.json'), JSON.stringify({ private: true, dependencies, allowScripts }));
   return run(['npm', 'install', '--prefix', FOLDER, '--no-audit', '--no-fund']);
 }
 
