@@ -1,7 +1,6 @@
 import type { NativeSurface, Reply } from '../hosts/native.ts';
 import type { Effect } from '../sdk/decisions.ts';
 import type { EventBase, EventName, HookEvent, Tool } from '../sdk/event.ts';
-import type { Outcome } from './outcome.ts';
 import type { ToolTable } from './tools.ts';
 import type { JsonObject } from './values.ts';
 
@@ -24,6 +23,7 @@ export interface Origin {
 export interface Codec {
   host: string;
   capabilities: Capabilities;
+  /** Also words the replies to portable events. */
   native: NativeSurface;
   tools: ToolTable;
   /** Names the folder that the session started in, on a host whose hooks follow the agent's `cd`. */
@@ -37,8 +37,6 @@ export interface Codec {
   withInput(payload: JsonObject, input: unknown): JsonObject;
   /** `text` in the form that replaces this call's output. Throws when the host cannot replace it. */
   shapeOutput(payload: JsonObject, text: string): unknown;
-  /** The reply to one of the host's events that carries the portable event `name`. */
-  encode(name: EventName, hostEvent: string, outcome: Outcome): Reply;
   /** A line to print ahead of the reply, on a host that shows notices that way. */
   noticeLine?(notice: string, payload: JsonObject): Reply | undefined;
 }

@@ -1,4 +1,3 @@
-import type { EventName } from '../sdk/event.ts';
 import { asciiJson } from '../sdk/records.ts';
 import type { Result } from '../sdk/script.ts';
 import type { Task } from './actions/task.ts';
@@ -25,17 +24,15 @@ export interface Dispatched {
 /** The stdout that tells a host an outcome, together with any replies that scripts gave in the host's own format. */
 export function printOutcome(
   codec: Codec,
-  [event, hostEvent]: [string, string],
+  hostEvent: string,
   outcome: Outcome,
   payload: JsonObject = {},
   ownReplies: JsonObject[] = [],
 ): string {
-  const isNative = isNativeEvent(event);
-  const encoded = isNative ? codec.native.encode(hostEvent, outcome) : codec.encode(event as EventName, hostEvent, outcome);
-  const reply = [...ownReplies, encoded].reduce(mergeReplies);
-  const notice = outcome.notice && !isNative ? codec.noticeLine?.(outcome.notice, payload) : undefined;
+  const reply = [...ownReplies, codec.native.encode(hostEvent, outcome)].reduce(mergeReplies);
+  const notice = outcome.notice ? codec.noticeLine?.(outcome.notice, payload) : undefined;
   const lines = notice ? [asciiJson(notice)] : [];
-  if (Object.keys(reply).length > 0) lines.push(isNative ? codec.native.print(hostEvent, reply) : asciiJson(reply));
+  if (Object.keys(reply).length > 0) lines.push(codec.native.print(hostEvent, reply));
   return lines.map((line) => `${line}\n`).join('');
 }
 
@@ -71,7 +68,7 @@ export async function dispatch(dispatcher: Dispatcher, payload: JsonObject | Err
   // A script's own reply could carry a field that makes the host discard another hook's denial.
   const replies = findings.filter(({ counts }) => counts === 'reply' && outcome.verdict !== 'deny');
   const ownReplies = replies.map(({ value }) => value as JsonObject);
-  const stdout = speaking.length > 0 ? printOutcome(firing.codec, [event, plan.event], outcome, firing.base.raw, ownReplies) : '';
+  const stdout = speaking.length > 0 ? printOutcome(firing.codec, plan.event, outcome, firing.base.raw, ownReplies) : '';
 
   const observers = (): Task[] =>
     casesFor(rules.filter(({ background, mode }) => background && mode !== 'observe'), firing).map((found) => ({

@@ -10,7 +10,7 @@ import { asList, isObject, type JsonObject, stringOr } from './values.ts';
 export type ToolSpec =
   | { kind: 'shell'; command: string; shell: ShellDialect | ((command: string, cwd: string) => ShellDialect) }
   | { kind: 'read'; path: string }
-  | { kind: 'write'; path: string; content?: string; removes?: boolean; each?: string }
+  | { kind: 'write'; path: string; content?: string; isDiff?: boolean; removes?: boolean; each?: string }
   /** Without `patch`, the whole input is the patch. */
   | { kind: 'patch'; patch?: string }
   /** Without `path`, the tool lists names and reads no file. */
@@ -44,7 +44,8 @@ const resolveToolPath = (cwd: string, path: string): string =>
 function writtenFile(spec: ToolSpec & { kind: 'write' }, fields: unknown, cwd: string): FileAccess {
   const path = resolveToolPath(cwd, requiredText(fields, spec.path));
   if (spec.removes) return { access: 'write', path, removed: true, recursive: true };
-  return { access: 'write', path, content: stringOr(spec.content && (fields as JsonObject)[spec.content]) };
+  const text = stringOr(spec.content && (fields as JsonObject)[spec.content]);
+  return { access: 'write', path, content: spec.isDiff ? (text.match(/(?<=^\+(?!\+\+ )).*\n?/gm) ?? []).join('') : text };
 }
 
 /** A filter such as `.env*` asks for those files, so it counts as reading one. */
@@ -75,7 +76,7 @@ export function decodeTool(table: ToolTable, name: string, input: unknown, cwd: 
     case 'read':
       return { ...call, kind: 'read', files: [{ access: 'read', path: resolveToolPath(cwd, requiredText(fields, spec.path)) }] };
     case 'write': {
-      const edits = spec.each ? asList(fields[spec.each] ?? null) : [fields];
+      const edits = spec.each ? asList(fields[spec.each] ?? {}).map((edit) => ({ ...fields, ...edit })) : [fields];
       return { ...call, kind: 'write', files: edits.map((edit) => writtenFile(spec, edit, cwd)) };
     }
     case 'patch':

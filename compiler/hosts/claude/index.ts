@@ -1,0 +1,61 @@
+import { asList, type JsonObject, stringOr } from '../../runtime/values.ts';
+import type { Host } from '../host.ts';
+import { commandLine, type Mover, mapCommands, moveFolder, PLUGIN_ROOT, polyglot, type Shell } from '../relocate.ts';
+import { codec } from './codec.ts';
+import { configFormat } from './config.ts';
+
+/** Copilot also reads this host's settings, and prefers these keys, which Claude Code ignores. */
+const NOT_FOR_COPILOT = { bash: 'exit 0', powershell: 'exit 0' };
+
+const PLACEHOLDERS = /\$\{CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)\}/;
+
+/** Other programs that run these files drop `args` and start the bare command, so it becomes one string. */
+function moveHandler({ args, ...handler }: JsonObject, mover: Mover): JsonObject {
+  const original = stringOr(handler.command);
+  const line = (shell: Shell): string => {
+    const text = args ? commandLine([original, ...asList(args).map(String)], shell, PLACEHOLDERS) : original;
+    return moveFolder(text, PLUGIN_ROOT, shell, mover);
+  };
+  const [sh, powershell] = [line('sh'), line('powershell')];
+  const inShell = handler.shell === 'powershell' ? powershell : sh;
+  const needsBoth = !handler.shell && sh !== powershell && !sh.includes('#>');
+  const command = needsBoth ? polyglot({ sh: `${sh}\nexit`, powershell: `${powershell}\nexit $LASTEXITCODE` }) : inShell;
+  return { ...handler, command, ...NOT_FOR_COPILOT };
+}
+
+export const claude: Host = {
+  name: 'claude',
+  title: 'Claude Code',
+  codec,
+  configFormat,
+  layout: {
+    folder: '.claude',
+    home: { variable: 'CLAUDE_CONFIG_DIR', folder: '.claude' },
+    sharedConfig: 'settings.json',
+    // The only project file that a session started in a subdirectory reads.
+    personalConfig: 'settings.local.json',
+    plugin: {
+      variable: 'CLAUDE_PLUGIN_ROOT',
+      config: 'hooks/hooks.json',
+      folder: 'hooks',
+      manifests: (plugin) => ({ '.claude-plugin/plugin.json': plugin }),
+      marketplace: (name, plugins) => ({
+        '.claude-plugin/marketplace.json': {
+          name,
+          description: 'Coding-agent hooks, compiled by hookc.',
+          owner: { name },
+          plugins: plugins.map((plugin) => ({ name: plugin.name, source: `./plugins/${plugin.name}`, description: plugin.description })),
+        },
+      }),
+      installCommands: (folder, plugin) => [`claude plugin marketplace add ${folder}`, `claude plugin install ${plugin}`],
+    },
+  },
+  positionalTrust: false,
+  toleratesBom: true,
+  nextSteps: ['trust this folder when Claude Code asks'],
+  // The host would wait longer, but the user is waiting to leave.
+  timeoutCaps: { SessionEnd: 3 },
+  configHeader: {},
+  entryFor: (launch, timeout) => ({ hooks: [{ type: 'command', command: polyglot(launch), timeout, ...NOT_FOR_COPILOT }] }),
+  relocate: (entry, mover) => mapCommands(entry, (handler) => moveHandler(handler, mover)),
+};

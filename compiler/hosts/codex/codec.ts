@@ -1,0 +1,38 @@
+import type { Codec } from '../../runtime/codec.ts';
+import type { ToolSpec, ToolTable } from '../../runtime/tools.ts';
+import { guessDialect } from '../dialect.ts';
+import { type Dialect, decodeFields, mcpNameOf, originOf, responseText, withInput } from '../snake-payload.ts';
+import { capabilities } from './capabilities.ts';
+import { native } from './native.ts';
+
+const spawnAgent: ToolSpec = { kind: 'agent', prompt: 'message', agentType: 'agent_type' };
+
+const tools: ToolTable = {
+  nameKey: 'tool_name',
+  inputKey: 'tool_input',
+  mcp: mcpNameOf,
+  specs: {
+    Bash: { kind: 'shell', command: 'command', shell: guessDialect },
+    apply_patch: { kind: 'patch', patch: 'command' },
+    view_image: { kind: 'read', path: 'path' },
+    spawn_agent: spawnAgent,
+    collaborationspawn_agent: spawnAgent,
+  },
+};
+
+// A shell call's exit code is not in the payload; other tools fire the event only when they succeed.
+const dialect: Dialect = {
+  tools,
+  result: ({ tool_response }, kind) => ({ ok: kind === 'shell' ? null : true, output: responseText(tool_response) }),
+};
+
+export const codec: Codec = {
+  host: 'codex',
+  capabilities,
+  native,
+  tools,
+  origin: originOf,
+  decode: (name, payload, cwd) => decodeFields(dialect, name, payload, cwd),
+  withInput,
+  shapeOutput: (_, text) => text,
+};

@@ -1,0 +1,41 @@
+import { type JsonObject, stringOr } from '../../runtime/values.ts';
+import type { Host } from '../host.ts';
+import { type Mover, mapCommands, moveFolder, PLUGIN_ROOT } from '../relocate.ts';
+import { codec } from './codec.ts';
+import { configFormat } from './config.ts';
+
+const PLUGIN_CONFIG = 'hooks/codex.json';
+
+function moveHandler({ command_windows, ...handler }: JsonObject, mover: Mover): JsonObject {
+  const root = new RegExp(`${PLUGIN_ROOT.source}|(?<=^|[\\s"'=])(?:\\./)?\\.codex/hooks/${mover.hook}(?![\\w-])`);
+  const command = moveFolder(stringOr(handler.command), root, 'sh', mover);
+  const onWindows = moveFolder(stringOr(handler.commandWindows ?? command_windows ?? handler.command), root, 'powershell', mover);
+  // PowerShell would turn the exit code that blocks into one that does not.
+  return { ...handler, command, commandWindows: `${onWindows}\nexit $LASTEXITCODE` };
+}
+
+export const codex: Host = {
+  name: 'codex',
+  title: 'Codex',
+  codec,
+  configFormat,
+  layout: {
+    folder: '.codex',
+    home: { variable: 'CODEX_HOME', folder: '.codex' },
+    sharedConfig: 'hooks.json',
+    plugin: {
+      variable: 'CLAUDE_PLUGIN_ROOT',
+      config: PLUGIN_CONFIG,
+      folder: 'codex',
+      manifests: (plugin) => ({ '.codex-plugin/plugin.json': { ...plugin, hooks: `./${PLUGIN_CONFIG}` } }),
+      installCommands: (folder, plugin) => [`codex plugin marketplace add ${folder}`, `codex plugin add ${plugin}`],
+    },
+  },
+  positionalTrust: true,
+  toleratesBom: false,
+  nextSteps: ['restart Codex, trust this folder, and approve the hooks in its review (/hooks); until then it skips them without a word'],
+  timeoutCaps: { SessionEnd: 3, Interrupt: 3 },
+  configHeader: {},
+  entryFor: ({ sh, powershell }, timeout) => ({ hooks: [{ type: 'command', command: sh, commandWindows: powershell, timeout }] }),
+  relocate: (entry, mover) => mapCommands(entry, (handler) => moveHandler(handler, mover)),
+};

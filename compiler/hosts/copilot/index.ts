@@ -1,0 +1,30 @@
+import type { Host } from '../host.ts';
+import { mapCommands } from '../relocate.ts';
+import { codec } from './codec.ts';
+import { configFormat } from './config.ts';
+import { moveHandler } from './relocate.ts';
+
+export const copilot: Host = {
+  name: 'copilot',
+  title: 'Copilot',
+  codec,
+  configFormat,
+  layout: {
+    folder: '.github',
+    home: { variable: 'COPILOT_HOME', folder: '.copilot' },
+    plugin: {
+      variable: 'CLAUDE_PLUGIN_ROOT',
+      config: 'hooks.json',
+      folder: 'copilot',
+      manifests: () => ({}),
+      installCommands: (folder, plugin) => [`copilot plugin marketplace add ${folder}`, `copilot plugin install ${plugin}`],
+    },
+  },
+  positionalTrust: false,
+  toleratesBom: false,
+  nextSteps: ['restart Copilot and trust this folder; `copilot -p` skips the hooks of an untrusted one without a word'],
+  timeoutCaps: {},
+  configHeader: { version: 1 },
+  entryFor: ({ sh, powershell }, timeoutSec) => ({ type: 'command', bash: sh, powershell, cwd: '.', timeoutSec }),
+  relocate: (entry, mover) => mapCommands(entry, (handler) => moveHandler(handler, mover)),
+};

@@ -1,0 +1,64 @@
+import type { Codec } from '../runtime/codec.ts';
+import type { JsonObject } from '../runtime/values.ts';
+import type { ConfigFormat } from './config-format.ts';
+import type { Mover } from './relocate.ts';
+
+/** One command in each of the two shells that hosts start it with. */
+export interface Launch {
+  sh: string;
+  powershell: string;
+}
+
+export interface PluginInfo {
+  name: string;
+  version: string;
+  description: string;
+  author: { name: string };
+}
+
+/** Where a host looks for hooks. Paths have forward slashes. */
+export interface Layout {
+  /** The host's folder in a repo. Hook files go in its `hooks` folder. */
+  folder: string;
+  /** The host's folder in a person's home: in `variable` if that is set, otherwise `folder`. */
+  home: { variable: string; folder: string };
+  /** The one config in the host's folder, shared with the user. Without it, each JSON file under `hooks` is a config. */
+  sharedConfig?: string;
+  /** A config for one clone, which must repeat hookc's handlers. */
+  personalConfig?: string;
+  plugin: {
+    /** Holds the plugin's folder. The host also fills in `${variable}` in a command. */
+    variable: string;
+    config: string;
+    /** Where the hook's own files go. */
+    folder: string;
+    /** By path within the plugin. */
+    manifests(plugin: PluginInfo): Record<string, object>;
+    /** By path within the marketplace. */
+    marketplace?(name: string, plugins: PluginInfo[]): Record<string, object>;
+    /** The commands that install a plugin from the marketplace in `folder`. */
+    installCommands(folder: string, plugin: string): string[];
+  };
+}
+
+/** All that the compiler knows about one host. */
+export interface Host {
+  name: string;
+  title: string;
+  codec: Codec;
+  configFormat: ConfigFormat;
+  layout: Layout;
+  /** The user's review of a handler is tied to its position in the config. */
+  positionalTrust: boolean;
+  toleratesBom: boolean;
+  /** What only the user can do before installed hooks fire. */
+  nextSteps: string[];
+  /** The most seconds that the host waits on an event, where it has a cap. */
+  timeoutCaps: Record<string, number>;
+  /** Keys that a config needs beside `hooks`. */
+  configHeader: JsonObject;
+  /** The element of `hooks.<event>` that starts hookc's runtime. */
+  entryFor(launch: Launch, timeout: number): JsonObject;
+  /** An element of a hook's own hooks.json, with its paths fixed for one destination. */
+  relocate(entry: JsonObject, mover: Mover): JsonObject;
+}

@@ -1,0 +1,23 @@
+import { nearest } from '../diagnostics/suggest.ts';
+import { asList } from '../runtime/values.ts';
+import { EVENT_NAMES, type EventName } from '../sdk/event.ts';
+import { claude } from './claude/index.ts';
+import { codex } from './codex/index.ts';
+import { copilot } from './copilot/index.ts';
+import type { Host } from './host.ts';
+
+export const HOSTS: readonly Host[] = [copilot, claude, codex];
+
+/** The hosts of a `hosts:` key; all of them when it is absent. */
+export const hostsNamed = (names: string | string[] | undefined): Host[] =>
+  HOSTS.filter(({ name }) => names === undefined || asList(names).includes(name));
+
+/** The portable event that one of a host's own events carries. */
+export const portableEventOf = ({ codec }: Host, hostEvent: string): EventName | undefined =>
+  EVENT_NAMES.find((name) => Object.hasOwn(codec.capabilities[name], hostEvent));
+
+/** The portable event that some host calls by this name, or nearly so. */
+export function portableNameFor(word: string): EventName | undefined {
+  if (nearest(word, EVENT_NAMES)) return undefined;
+  return HOSTS.map((host) => portableEventOf(host, nearest(word, host.codec.native.eventNames) ?? '')).find(Boolean);
+}

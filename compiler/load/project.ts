@@ -1,0 +1,103 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { type Diagnostic, diagnosticAt, type Problem } from '../diagnostics/diagnostic.ts';
+import { didYouMean } from '../diagnostics/suggest.ts';
+import type { Host } from '../hosts/host.ts';
+import { HOSTS, hostsNamed } from '../hosts/index.ts';
+import { BUNDLED_HOOKS } from '../package.ts';
+import type { HookSettings, ProjectSpec } from '../schema/project.ts';
+import { validateProject } from '../schema/validators.ts';
+import { configure, type Hook, isHookFolder, loadHook, readYaml, yamlFilesAt } from './hook.ts';
+import { checkShape } from './shape.ts';
+import { shownPath, sourceOf } from './source.ts';
+import { YamlFile } from './yaml.ts';
+
+export const DEFAULT_SOURCE = 'src/hooks';
+
+export interface Project {
+  /** Absolute. */
+  root: string;
+  /** Where hookc.yaml is, or would be. */
+  configPath: string;
+  spec: ProjectSpec;
+  hosts: Host[];
+  /** The hooks that are on, by name, with the repo's settings applied. */
+  hooks: Hook[];
+  /** The problems of hookc.yaml and of the source folder. Each hook has its own. */
+  diagnostics: Diagnostic[];
+}
+
+const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+
+const foldersIn = (parent: string): string[] =>
+  isFolder(parent) ? readdirSync(parent).filter((name) => !name.startsWith('.') && isFolder(join(parent, name))).sort() : [];
+
+export const hookNamesIn = (parent: string): string[] => foldersIn(parent).filter((name) => isHookFolder(join(parent, name)));
+
+/** The nearest folder at or above `start` that has hookc.yaml, hooks in src/hooks, or .git; otherwise `start`. */
+export function findProjectRoot(start: string): string {
+  for (let folder = resolve(start); ; folder = dirname(folder)) {
+    const isRoot = yamlFilesAt(folder, 'hookc').length > 0 || existsSync(join(folder, '.git'));
+    if (isRoot || hookNamesIn(join(folder, DEFAULT_SOURCE)).length > 0) return folder;
+    if (dirname(folder) === folder) return resolve(start);
+  }
+}
+
+/** A folder that was meant as a hook must not be passed over in silence. Other folders may be anything. */
+function strayHooks(source: string): Diagnostic[] {
+  const isSign = (name: string): boolean =>
+    /^hooks?\.(?:ya?ml|json)/i.test(name) || HOSTS.some((host) => host.name === name);
+  return ['.', ...foldersIn(source).filter((name) => !isHookFolder(join(source, name)))].flatMap((name) => {
+    const folder = join(source, name);
+    const sign = isFolder(folder) ? readdirSync(folder).find(isSign) : undefined;
+    if (!sign || (name === '.' && isFolder(join(folder, sign)))) return [];
+    return diagnosticAt(sourceOf(join(folder, sign), ''), 0, 1, {
+      code: 'missing-hook-yaml',
+      message: `${shownPath(folder)} is not a hook: each hook is a folder with a hook.yaml`,
+      fix: `put the policy in ${shownPath(join(source, name === '.' ? '<name>' : name, 'hook.yaml'))}`,
+    });
+  });
+}
+
+/** `configText` stands in for hookc.yaml, to try a change before it is written. */
+export function loadProject(root: string, configText?: string): Project {
+  const existing = yamlFilesAt(root, 'hookc');
+  const configPath = existing[0] ?? join(root, 'hookc.yaml');
+  const onDisk = configText === undefined && existing.length > 0;
+  const file = onDisk ? readYaml(existing) : new YamlFile(sourceOf(configPath, configText ?? ''));
+  const { spec, diagnostics } = checkShape<ProjectSpec>(file, validateProject, ([key]) => (key === 'hooks' ? 3 : 1));
+  const inRoot = (path: string): string => resolve(root, path.replaceAll('\\', '/'));
+  const source = inRoot(spec.source ?? DEFAULT_SOURCE);
+  const own = hookNamesIn(source);
+  const hosts = hostsNamed(spec.hosts);
+  diagnostics.push(...strayHooks(source));
+  if (spec.source && !isFolder(source)) {
+    const fix = 'correct the path, or remove the key';
+    diagnostics.push(file.at(['source'], { code: 'missing-source', message: `there is no folder ${spec.source}`, fix }));
+  }
+
+  const hooks = [...new Set([...own, ...Object.keys(spec.hooks ?? {})])].sort().flatMap((name) => {
+    const settings: HookSettings = spec.hooks?.[name] ?? {};
+    const refuse = (problem: Problem): Hook[] => {
+      diagnostics.push(file.at(['hooks', name], problem, 'key'));
+      return [];
+    };
+    const folder = settings.path ? inRoot(settings.path) : join(own.includes(name) ? source : BUNDLED_HOOKS, name);
+    if (!isHookFolder(folder)) {
+      const fix = settings.path ? 'correct its path' : didYouMean(name, [...own, ...hookNamesIn(BUNDLED_HOOKS)]);
+      return refuse({ code: 'unknown-hook', message: `there is no hook "${name}"`, fix });
+    }
+    if (settings.enabled === false) return [];
+    const hook = configure(loadHook(folder), settings, (path, problem) => file.at(['hooks', name, ...path], problem));
+    if (hook.name !== name) {
+      return refuse({ code: 'name-mismatch', message: `that folder holds ${hook.name}`, fix: `rename this key to ${hook.name}` });
+    }
+    hook.hosts = hook.hosts.filter((host) => hosts.includes(host));
+    if (hook.hosts.length === 0) {
+      const message = `${name} is for none of the chosen hosts, so it does nothing`;
+      refuse({ severity: 'warning', code: 'no-host', message, fix: 'add one of its hosts to hosts, or switch the hook off' });
+    }
+    return hook;
+  });
+  return { root, configPath, spec, hosts, hooks, diagnostics };
+}
