@@ -1,0 +1,35 @@
+/** One file to write or delete. */
+export interface Change {
+  /** Absolute. */
+  path: string;
+  /** Absent when there is no such file yet. */
+  before?: string | Uint8Array;
+  /** Absent to delete the file. */
+  after?: string | Uint8Array;
+  executable?: boolean;
+  /**
+   * A `shared` or `personal` file also holds the user's work, so its links, mode and owner are kept.
+   * What is `personal` belongs to one clone. A `record` says what hookc owns.
+   */
+  kind: 'generated' | 'shared' | 'personal' | 'record';
+}
+
+/** All that one run does to one place. */
+export interface ChangeSet {
+  /** Records that cover both the old and the new state. Written first, so that a killed run can be completed. */
+  interim: Change[];
+  /** In an order that never leaves a handler without its files. */
+  changes: Change[];
+  /** Absolute paths of the files that a killed run may have been writing. */
+  leftovers: string[];
+  /** Absolute paths of folders to remove if they end up empty. */
+  folders: string[];
+}
+
+/** No change when the text stays the same. */
+export const textChange = (
+  kind: Change['kind'],
+  path: string,
+  before: string | undefined,
+  after: string | undefined,
+): Change[] => (before === after ? [] : [{ kind, path, before, after }]);

@@ -1,0 +1,53 @@
+import { shortName } from '../../runtime/state.ts';
+import { isObject, type JsonObject } from '../../runtime/values.ts';
+
+/** One handler of an event's list. An entry is a group with a `hooks` list, or else is itself the handler. */
+export interface Handler {
+  event: string;
+  entryIndex: number;
+  /** Its place in the group; absent when the entry is the handler. */
+  index?: number;
+  value: unknown;
+  /** Covers its event, its group's matcher and all of its own fields, whatever their order and layout. */
+  fingerprint: string;
+}
+
+export const isGroup = (entry: unknown): entry is JsonObject & { hooks: unknown[] } =>
+  isObject(entry) && Array.isArray(entry.hooks);
+
+const sortKeys = (_: string, value: unknown): unknown =>
+  isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+
+function fingerprintOf(event: string, value: unknown): string {
+  return `${event}:${shortName(JSON.stringify(value, sortKeys)).split('-').at(-1)}`;
+}
+
+export function handlersOfEntry(event: string, entry: unknown, entryIndex = 0): Handler[] {
+  if (!isGroup(entry)) return [{ event, entryIndex, value: entry, fingerprint: fingerprintOf(event, entry) }];
+  return entry.hooks.map((value, index) => ({
+    event,
+    entryIndex,
+    index,
+    value,
+    fingerprint: fingerprintOf(event, { ...entry, hooks: [value] }),
+  }));
+}
+
+export const handlersOfEvent = (event: string, list: unknown): Handler[] =>
+  Array.isArray(list) ? list.flatMap((entry, index) => handlersOfEntry(event, entry, index)) : [];
+
+/** Every handler under a config's `hooks` key. */
+export const handlersOf = (hooks: unknown): Handler[] =>
+  isObject(hooks) ? Object.entries(hooks).flatMap(([event, list]) => handlersOfEvent(event, list)) : [];
+
+/** All of a handler's text values, such as its commands for each system. */
+export function textsOf(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsOf) : [];
+}
+
+/** Takes one `item` out of `pool`, if it is there. */
+export function takeFrom<T>(pool: T[], matches: (item: T) => boolean): T | undefined {
+  const index = pool.findIndex(matches);
+  return index < 0 ? undefined : pool.splice(index, 1)[0];
+}

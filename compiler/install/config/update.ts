@@ -1,0 +1,127 @@
+import { type Diagnostic, diagnosticAt } from '../../diagnostics/diagnostic.ts';
+import type { ConfigEntry } from '../../output.ts';
+import type { TargetHost } from '../target.ts';
+import { displacedHandlers, type EntryRules, isVacant, type Ownership, ownedAmong, updateEntries } from './entries.ts';
+import { type Handler, handlersOf, handlersOfEntry, textsOf } from './handlers.ts';
+import { JsonText } from './json-text.ts';
+import { cutOriginals, type Original, type Replacement, restoreOriginals } from './originals.ts';
+import { type ConfigFile, rejections, syntaxErrors } from './read.ts';
+
+/** What one shared config has to become. */
+export interface ConfigGoal extends EntryRules {
+  host: TargetHost;
+  entries: ConfigEntry[];
+  replacements: Replacement[];
+  /** From earlier runs. */
+  ownership: Ownership | undefined;
+  originals: Original[];
+}
+
+export interface ConfigUpdate {
+  /** Absent when the file goes, or stays away. */
+  raw?: string;
+  ownership?: Ownership;
+  originals: Original[];
+  /** The handlers that the host will not run until the user has reviewed them. */
+  reviews: (Handler & { isOwn: boolean })[];
+}
+
+/** The key for the file itself among an ownership's containers. */
+const FILE = 'file';
+
+/** With no record, what is empty once hookc's handlers are out was most likely made for them. */
+function presumedOwnership(present: Handler[], rules: EntryRules): Ownership {
+  const events = new Set(ownedAmong(present, [], rules).map(({ event }) => `/hooks/${event}`));
+  return { handlers: [], created: events.size > 0 ? [FILE, '/hooks', ...events] : [], blanks: {} };
+}
+
+function editedOriginals(config: ConfigFile, json: JsonText, foreign: Handler[], goal: ConfigGoal): Diagnostic[] {
+  const known = new Set([...foreign.map((one) => one.fingerprint), ...goal.originals.flatMap((one) => one.handlers)]);
+  const imported = new Set(goal.replacements.map(({ fingerprint }) => fingerprint));
+  return goal.replacements.flatMap(({ hook, event, fingerprint, runs }) => {
+    const isEdited = (handler: Handler): boolean =>
+      handler.event === event &&
+      !imported.has(handler.fingerprint) &&
+      textsOf(handler.value).some((text) => text.includes(runs));
+    const edited = known.has(fingerprint) ? undefined : foreign.find(isEdited);
+    if (!edited) return [];
+    return diagnosticAt(config, json.node(['hooks', event, edited.entryIndex])?.offset ?? 0, 1, {
+      code: 'original-changed',
+      message: `this handler has changed since it was imported as ${hook}, so both would run`,
+      fix: `delete the folder of ${hook} and run \`hookc import\` again, or delete this handler`,
+    });
+  });
+}
+
+/** Splits the originals' handlers into those that are still replaced and those that go back. */
+function partOriginals({ originals, replacements }: ConfigGoal): [Original[], Original[]] {
+  const replaced = new Set(replacements.map(({ fingerprint }) => fingerprint));
+  const part = (isReplaced: boolean): Original[] =>
+    originals
+      .map((original) => ({
+        ...original,
+        handlers: original.handlers.filter((one) => replaced.has(one) === isReplaced),
+      }))
+      .filter(({ handlers }) => handlers.length > 0);
+  return [part(true), part(false)];
+}
+
+function textAfter(config: ConfigFile, json: JsonText, ownership: Ownership): string | undefined {
+  const isEmpty = json.text.replace(/\s/g, '') === '{}';
+  if (isEmpty && FILE in ownership.blanks) return config.bom + ownership.blanks[FILE];
+  if (isEmpty && ownership.created.includes(FILE) && !config.isLink) return undefined;
+  return config.bom + json.text;
+}
+
+/** Plans one config's new text. Gives diagnostics instead when the file cannot be edited or the host would reject it. */
+export function updateConfig(config: ConfigFile, goal: ConfigGoal): ConfigUpdate | Diagnostic[] {
+  const { host, entries, replacements, keepsPositions } = goal;
+  const isBlank = config.text.trim() === '';
+  const start = { ...config, text: isBlank ? '{}\n' : config.text };
+  const unreadable = syntaxErrors(start);
+  if (unreadable.length > 0) return unreadable;
+  const rejected =
+    entries.length > 0
+      ? rejections(
+          start,
+          host,
+          entries.map(({ event }) => event),
+        )
+      : [];
+  if (rejected.length > 0) return rejected;
+
+  const json = new JsonText(start.text);
+  const hooksBefore = structuredClone(json.value(['hooks']));
+  const present = handlersOf(hooksBefore);
+  const ownership = structuredClone(goal.ownership) ?? presumedOwnership(present, goal);
+  if (config.raw === undefined) ownership.created = [FILE];
+  else if (isBlank) ownership.blanks = { [FILE]: config.text };
+  const owned = ownedAmong(present, ownership.handlers, goal);
+  const foreign = present.filter((handler) => !owned.includes(handler));
+  const edited = editedOriginals(config, json, foreign, goal);
+  if (edited.length > 0) return edited;
+
+  const wanted = new Set(
+    entries.flatMap(({ event, entry }) => handlersOfEntry(event, entry)).map((one) => one.fingerprint),
+  );
+  const isReplaced = ({ fingerprint }: Handler): boolean =>
+    !wanted.has(fingerprint) && replacements.some((one) => one.fingerprint === fingerprint);
+  const cut = cutOriginals(json, config.file, foreign.filter(isReplaced), keepsPositions);
+  updateEntries(json, entries, ownership, goal);
+  const [staying, returning] = partOriginals(goal);
+  restoreOriginals(json, returning, ownership, keepsPositions);
+
+  const hooksAfter = json.value(['hooks']);
+  const hasVacancies = Object.values(hooksAfter ?? {})
+    .flat()
+    .some(isVacant);
+  const isCutAgain = ({ handlers }: Original): boolean =>
+    cut.some((one) => one.handlers.some((id) => handlers.includes(id)));
+  const displaced = host.positionalTrust ? displacedHandlers(hooksBefore, hooksAfter) : [];
+  return {
+    raw: textAfter(config, json, ownership),
+    ownership: ownership.handlers.length > 0 || hasVacancies ? ownership : undefined,
+    originals: [...staying.filter((original) => !isCutAgain(original)), ...cut],
+    reviews: displaced.map((handler) => ({ ...handler, isOwn: ownership.handlers.includes(handler.fingerprint) })),
+  };
+}

@@ -1,0 +1,81 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { dirname, join, posix, relative, sep } from 'node:path';
+import { Refusal } from '../diagnostics/diagnostic.ts';
+import type { OutputFile } from '../output.ts';
+import { ENTRY_FILE } from '../runtime/plan.ts';
+import type { Change } from './change.ts';
+import { readIfPresent, realLocation } from './disk.ts';
+import { isGeneratedPath, type Target } from './target.ts';
+
+const ON_WINDOWS = process.platform === 'win32';
+
+/** Git may have converted line ends on either side. Only a script is broken by that. */
+function isCurrent(path: string, found: Buffer, file: OutputFile): boolean {
+  if (file.executable && !ON_WINDOWS && (statSync(path).mode & 0o100) === 0) return false;
+  const wanted = Buffer.from(file.content);
+  if (found.equals(wanted)) return true;
+  const isScript = file.executable || file.path.endsWith('.sh');
+  if (wanted.includes(0) || (isScript && found.includes('\r\n'))) return false;
+  const withLf = (bytes: Buffer): string => bytes.toString('latin1').replaceAll('\r\n', '\n');
+  return withLf(found) === withLf(wanted);
+}
+
+/** A runtime finds the repo by counting folders upward, and a link must not carry a deletion somewhere else. */
+function refuseLinkedFolders({ root, isRepo, hosts }: Target, paths: string[]): void {
+  const realRoot = realLocation(root);
+  for (const folder of new Set(paths.map(posix.dirname))) {
+    const base = posix.dirname(
+      hosts.find((host) => `${folder}/`.startsWith(`${host.folder}/`))?.folder ?? `${folder}/x`,
+    );
+    const realBase = realLocation(join(root, base));
+    const steps = relative(realRoot, realBase).split(sep);
+    const hasMoved = isRepo && (steps[0] === '..' || steps.length !== base.split('/').length);
+    if (hasMoved || realLocation(join(root, folder)) !== join(realBase, posix.relative(base, folder))) {
+      throw new Refusal(`${folder} leads elsewhere through a symbolic link; hookc needs a real folder there`);
+    }
+  }
+}
+
+/** The files that are hookc's beyond doubt, for when the manifest is lost or behind. */
+export function recogniseFiles(target: Target, wanted: OutputFile[]): string[] {
+  return target.hosts.flatMap(({ name, folder }) => {
+    const place = join(target.root, folder);
+    const names = existsSync(place) && statSync(place).isDirectory() ? readdirSync(place) : [];
+    const runtime = names.filter((file) => file.startsWith(`${name}.`) && /\.(?:plan|sh|cjs)$/.test(file));
+    const config = readIfPresent(`${place}.json`)?.includes(`${folder}/`) ? [`${folder}.json`] : [];
+    if (runtime.length === 0 || !names.includes(ENTRY_FILE)) return config;
+    const expected = wanted.map(({ path }) => path).filter((path) => path.startsWith(`${folder}/`));
+    return [...[ENTRY_FILE, ...runtime].map((file) => `${folder}/${file}`), ...expected, ...config];
+  });
+}
+
+/** Writes what differs and deletes what is no longer wanted. A file that hookc does not own is never touched. */
+export function generatedChanges(target: Target, wanted: OutputFile[], owned: string[]): Change[] {
+  const paths = new Set(wanted.map(({ path }) => path));
+  const stray = [...paths].find((path) => !isGeneratedPath(target, path));
+  if (stray) throw new Refusal(`cannot install ${JSON.stringify(stray)}: its name would not work on every system`);
+  refuseLinkedFolders(target, [...paths, ...owned]);
+  const isOwned = new Set(owned);
+  const writes = wanted.flatMap((file): Change[] => {
+    const path = join(target.root, file.path);
+    const before = readIfPresent(path);
+    if (before && isCurrent(path, before, file)) return [];
+    if (before && !isOwned.has(file.path) && !before.equals(Buffer.from(file.content))) {
+      throw new Refusal(`${file.path} is in the way, and hookc did not write it; move or delete it`);
+    }
+    return [{ kind: 'generated', path, before, after: file.content, executable: file.executable }];
+  });
+  const deletions = [...isOwned].flatMap((file): Change[] => {
+    const path = join(target.root, file);
+    const before = paths.has(file) ? undefined : readIfPresent(path);
+    return before ? [{ kind: 'generated', path, before }] : [];
+  });
+  return [...writes, ...deletions];
+}
+
+/** Every folder on the way to these files. */
+export function foldersAbove(paths: string[]): string[] {
+  const folders = new Set<string>();
+  for (const path of paths) for (let at = dirname(path); at !== '.'; at = dirname(at)) folders.add(at);
+  return [...folders];
+}

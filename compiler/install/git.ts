@@ -1,0 +1,45 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { type Change, textChange } from './change.ts';
+import { readIfPresent, readTextIfPresent } from './disk.ts';
+
+export interface Checkout {
+  /** This checkout's own part of the git folder. */
+  gitFolder: string;
+  /** The exclude file, which all worktrees share. */
+  excludeFile: string;
+}
+
+/** Undefined unless `root` is the top of a checkout. Read from the files, because starting git costs more. */
+export function checkoutAt(root: string): Checkout | undefined {
+  const dotGit = join(root, '.git');
+  if (!existsSync(dotGit)) return undefined;
+  const link = statSync(dotGit).isFile() ? String(readIfPresent(dotGit)).replace('gitdir:', '').trim() : '.git';
+  const gitFolder = resolve(root, link);
+  if (!existsSync(join(gitFolder, 'HEAD'))) return undefined;
+  const common = String(readIfPresent(join(gitFolder, 'commondir')) ?? '.').trim();
+  return { gitFolder, excludeFile: resolve(gitFolder, common, 'info', 'exclude') };
+}
+
+/** Each worktree has lines of its own, so that uninstalling in one does not expose another's file. */
+export function excludeChange({ gitFolder, excludeFile }: Checkout, wanted: string[], unwanted: string[]): Change[] {
+  const linesFor = (path: string): string => `# hookc (${basename(gitFolder)})\n/${path}\n`;
+  const before = readTextIfPresent(excludeFile);
+  let text = before ?? '';
+  for (const lines of unwanted.map(linesFor)) text = text.replace(lines, '');
+  for (const lines of wanted.map(linesFor)) if (!text.includes(lines)) text = lines + text;
+  return text === (before ?? '') ? [] : textChange('personal', excludeFile, before, text || undefined);
+}
+
+/** The paths that git lists. None without git. A repo's own config cannot make these commands run anything. */
+function listed(root: string, args: string[], input?: string): string[] {
+  const { stdout } = spawnSync('git', ['-c', 'core.fsmonitor=false', ...args], { cwd: root, input, encoding: 'utf8' });
+  return (stdout ?? '').split('\0').filter(Boolean);
+}
+
+export const ignoredAmong = (root: string, paths: string[]): string[] =>
+  listed(root, ['check-ignore', '-z', '--stdin'], paths.join('\0'));
+
+export const trackedAmong = (root: string, paths: string[]): string[] =>
+  listed(root, ['--literal-pathspecs', 'ls-files', '-z', '--', ...paths]).filter((path) => paths.includes(path));

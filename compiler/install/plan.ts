@@ -1,0 +1,169 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Diagnostic, Refusal } from '../diagnostics/diagnostic.ts';
+import type { Installation, SharedConfig } from '../output.ts';
+import { type Change, type ChangeSet, textChange } from './change.ts';
+import { textsOf } from './config/handlers.ts';
+import type { Original, Replacement } from './config/originals.ts';
+import { readConfig } from './config/read.ts';
+import { type ConfigUpdate, updateConfig } from './config/update.ts';
+import { foldersAbove, generatedChanges, recogniseFiles } from './generated.ts';
+import { checkoutAt, excludeChange } from './git.ts';
+import {
+  MANIFEST_FILE,
+  type Manifest,
+  manifestIn,
+  mergeManifests,
+  ORIGINALS_FILE,
+  originalsIn,
+  readRecord,
+  recordChange,
+  unlessEmpty,
+} from './manifest.ts';
+import { hostOfConfig, isAboveGenerated, type Target, type TargetHost } from './target.ts';
+
+export interface Goal {
+  installation: Installation;
+  replacements?: Replacement[];
+  /** Take everything out. `installation` then only helps to recognise what a lost manifest would have listed. */
+  uninstall?: boolean;
+  /** Leave this clone's personal files alone. */
+  committedOnly?: boolean;
+}
+
+export interface InstallPlan extends ChangeSet {
+  /** The handlers that a host will not run until the user has reviewed them. */
+  reviews: (ConfigUpdate['reviews'][number] & { host: string; file: string })[];
+}
+
+/** The committed files, or one clone's personal files. Each has a manifest of its own. */
+interface Layer {
+  kind: 'shared' | 'personal';
+  /** Those that the compiler gave, wanted or not. */
+  configs: SharedConfig[];
+  manifest: Manifest;
+  originals: Original[];
+  replacements: Replacement[];
+}
+
+const PERSONAL_MANIFEST = 'hookc-manifest.json';
+
+function planConfigs(target: Target, layer: Layer, generated: string[], uninstall: boolean) {
+  const { kind, configs, manifest } = layer;
+  const named = [
+    ...configs.map(({ path }) => path),
+    ...[...layer.originals, ...layer.replacements].map(({ file }) => file),
+  ];
+  const files = [...new Set([...named, ...Object.keys(manifest.configs)])].filter((file) => hostOfConfig(target, file));
+  const plan = { changes: [] as Change[], originals: [] as Original[], reviews: [] as InstallPlan['reviews'] };
+  const owned: Manifest['configs'] = {};
+  const diagnostics: Diagnostic[] = [];
+  for (const file of files.sort()) {
+    const config = readConfig(target, file);
+    const host = hostOfConfig(target, file) as TargetHost;
+    const update = updateConfig(config, {
+      host,
+      entries: uninstall ? [] : configs.filter(({ path }) => path === file).flatMap(({ entries }) => entries),
+      replacements: layer.replacements.filter((one) => one.file === file),
+      originals: layer.originals.filter((one) => one.file === file),
+      ownership: manifest.configs[file],
+      keepsPositions: host.positionalTrust && !uninstall,
+      runsGeneratedFile: (handler) => textsOf(handler).some((text) => generated.some((path) => text.includes(path))),
+    });
+    if (Array.isArray(update)) {
+      diagnostics.push(...update);
+      continue;
+    }
+    plan.changes.push(...textChange(kind, config.path, config.raw, update.raw));
+    plan.originals.push(...update.originals);
+    plan.reviews.push(...update.reviews.map((review) => ({ ...review, host: host.name, file })));
+    if (update.ownership) owned[file] = update.ownership;
+  }
+  if (diagnostics.length > 0) throw new Refusal('nothing was changed', diagnostics);
+  return { ...plan, owned };
+}
+
+/** Hosts read a personal file from the top of a checkout only. */
+function planPersonal(
+  target: Target,
+  goal: Goal,
+  generated: string[],
+): Pick<ChangeSet, 'interim' | 'changes' | 'leftovers'> {
+  const checkout = goal.committedOnly ? undefined : checkoutAt(target.root);
+  if (!checkout) return { interim: [], changes: [], leftovers: [] };
+  const record = readRecord(join(checkout.gitFolder, PERSONAL_MANIFEST));
+  const manifest = manifestIn(record, target);
+  const configs = goal.installation.configs.filter(({ personal }) => personal);
+  const layer: Layer = { kind: 'personal', configs, manifest, originals: [], replacements: [] };
+  const { changes, owned } = planConfigs(target, layer, generated, goal.uninstall ?? false);
+  const next: Manifest = { files: [], folders: [], configs: owned };
+  // A file that hookc made and the host has since put personal settings into has to stay out of git.
+  const staysHidden = ([file, { created }]: [string, { created: string[] }]): boolean =>
+    created.includes('file') &&
+    changes.some(({ path, after }) => path === join(target.root, file) && after !== undefined);
+  const released = Object.entries(manifest.configs).filter((pair) => !(pair[0] in owned) && !staysHidden(pair));
+  const exclusion = excludeChange(
+    checkout,
+    Object.keys(owned),
+    released.map(([file]) => file),
+  );
+  const personally = (change: Change): Change => ({ ...change, kind: 'personal' });
+  return {
+    interim: recordChange(record, unlessEmpty(mergeManifests([manifest, next]))).filter(({ after }) => after),
+    changes: [...exclusion, ...changes, ...recordChange(record, unlessEmpty(next)).map(personally)],
+    leftovers: [record.path, checkout.excludeFile, ...configs.map(({ path }) => join(target.root, path))],
+  };
+}
+
+/** Compares a place with what it should hold. Reads only; throws a `Refusal` when anything stands in the way. */
+export function planInstall(target: Target, goal: Goal): InstallPlan {
+  const { installation, uninstall = false } = goal;
+  const inRoot = (path: string): string => join(target.root, path);
+  const [record, originalsRecord] = [readRecord(inRoot(MANIFEST_FILE)), readRecord(inRoot(ORIGINALS_FILE))];
+  const manifest = manifestIn(record, target);
+  const recognised = recogniseFiles(target, installation.files);
+  const ownedFiles = [...manifest.files, ...recognised];
+  const files = uninstall ? [] : installation.files;
+  const generated = generatedChanges(target, files, ownedFiles);
+  const everyFile = [...new Set([...ownedFiles, ...installation.files.map(({ path }) => path)])];
+
+  const layer: Layer = {
+    kind: 'shared',
+    configs: installation.configs.filter(({ personal }) => !personal),
+    manifest,
+    originals: originalsIn(originalsRecord, target),
+    replacements: uninstall ? [] : (goal.replacements ?? []),
+  };
+  const shared = planConfigs(target, layer, everyFile, uninstall);
+  const personal = planPersonal(target, goal, everyFile);
+
+  const paths = files.map(({ path }) => path).sort();
+  const lost = record.versions.length === 0 ? foldersAbove(recognised) : [];
+  const isMade = (folder: string): boolean =>
+    !isAboveGenerated(target, folder) || [...manifest.folders, ...lost].includes(folder) || !existsSync(inRoot(folder));
+  const needed = foldersAbove([...paths, ...Object.keys(shared.owned)]).sort();
+  const folders = needed.filter((folder) => isAboveGenerated(target, folder) && isMade(folder));
+  const next: Manifest = { files: paths, folders, configs: shared.owned };
+  const originals = (list: Original[]): object | undefined => (list.length > 0 ? { originals: list } : undefined);
+  const interim = [
+    ...recordChange(record, unlessEmpty(mergeManifests([{ ...manifest, files: ownedFiles }, next]))),
+    ...recordChange(originalsRecord, originals([...new Set([...layer.originals, ...shared.originals])])),
+  ];
+  const records = [
+    ...recordChange(originalsRecord, originals(shared.originals)),
+    ...recordChange(record, unlessEmpty(next)),
+  ];
+  const isWritten = ({ after }: Change): boolean => after !== undefined;
+  const deletions = generated.filter((change) => !isWritten(change));
+  const changes = [...generated.filter(isWritten), ...shared.changes, ...personal.changes, ...deletions, ...records];
+  const configFiles = [...layer.configs.map(({ path }) => path), ...Object.keys(manifest.configs)];
+  return {
+    interim: changes.length > 0 ? [...interim.filter(isWritten), ...personal.interim] : [],
+    changes,
+    leftovers: [...[MANIFEST_FILE, ORIGINALS_FILE, ...everyFile, ...configFiles].map(inRoot), ...personal.leftovers],
+    folders: foldersAbove([...everyFile, ...configFiles])
+      .filter((one) => !needed.includes(one) && isMade(one))
+      .map(inRoot),
+    reviews: shared.reviews,
+  };
+}
