@@ -45,7 +45,8 @@ const MODEL_SWITCH = {
 
 const TERMINAL = { 'terminalSequence?': 'string' } as const;
 const NOTICE = { ...TERMINAL, 'systemMessage?': 'string' } as const;
-const TURN = { ...NOTICE, 'continue?': 'boolean', 'stopReason?': 'string' } as const;
+const HALT = { 'continue?': 'boolean', 'stopReason?': 'string' } as const;
+const TURN = { ...NOTICE, ...HALT } as const;
 const CONTEXT = { 'additionalContext?': 'string' } as const;
 const WITH_CONTEXT = { 'hookSpecificOutput?': CONTEXT } as const;
 const WATCH = { 'watchPaths?': 'string[]' } as const;
@@ -59,8 +60,9 @@ const deny = (reason: string) => specific({ permissionDecision: 'deny', permissi
 const ask = (reason: string) => specific({ permissionDecision: 'ask', permissionDecisionReason: reason });
 
 const OBSERVED = { reply: TERMINAL, says: {} } as const;
-const BLOCKED = { reply: blockable(TURN), says: { deny: block, tell } } as const;
-const BLOCKED_QUIETLY = { reply: blockable(TERMINAL), says: { deny: block } } as const;
+const BLOCKED = { reply: blockable(TERMINAL), says: { deny: block } } as const;
+// `continue: false` stops a teammate, and does nothing to the main agent.
+const TEAM_GATE = { reply: blockable({ ...TERMINAL, ...HALT }), says: { deny: block } } as const;
 const INFORMED = { reply: { ...NOTICE, ...WITH_CONTEXT }, says: { context, tell } } as const;
 const WATCHED = { reply: { ...NOTICE, 'hookSpecificOutput?': WATCH }, says: { tell } } as const;
 // Context on a stop forces another turn, so it is not offered as the portable `context`.
@@ -98,7 +100,7 @@ export const EVENTS = {
   PermissionRequest: {
     input: { ...TOOL, 'permission_suggestions?': 'object[]' },
     reply: {
-      ...NOTICE,
+      ...TERMINAL,
       'hookSpecificOutput?': {
         decision: [
           { behavior: ['allow'], 'updatedInput?': 'object', 'updatedPermissions?': 'object[]' },
@@ -109,13 +111,12 @@ export const EVENTS = {
     says: {
       deny: (message: string) => specific({ decision: { behavior: 'deny', message } }),
       approve: () => specific({ decision: { behavior: 'allow' } }),
-      tell,
     },
   },
   PermissionDenied: {
     input: { ...CALL, reason: 'string' },
-    reply: { ...NOTICE, 'hookSpecificOutput?': { 'retry?': 'boolean' } },
-    says: { tell },
+    reply: { ...TERMINAL, 'hookSpecificOutput?': { 'retry?': 'boolean' } },
+    says: {},
   },
   PostToolUse: {
     input: { ...CALL, tool_response: 'any', 'duration_ms?': 'number' },
@@ -196,9 +197,9 @@ export const EVENTS = {
     },
     says: { context, tell },
   },
-  Setup: { input: { trigger: ['init', 'maintenance'] }, reply: { ...TERMINAL, ...WITH_CONTEXT }, says: { context } },
+  Setup: { input: { trigger: ['init', 'maintenance'] }, ...OBSERVED },
   SessionEnd: { input: { reason: 'string' }, ...OBSERVED },
-  PreCompact: { input: { trigger: ['manual', 'auto'], custom_instructions: 'string|null' }, ...BLOCKED_QUIETLY },
+  PreCompact: { input: { trigger: ['manual', 'auto'], custom_instructions: 'string|null' }, ...BLOCKED },
   PostCompact: { input: { trigger: ['manual', 'auto'], compact_summary: 'string' }, ...OBSERVED },
   PreModelSwitch: {
     input: MODEL_SWITCH,
@@ -209,9 +210,9 @@ export const EVENTS = {
 
   SubagentStart: { input: AGENT, ...INFORMED },
   SubagentStop: { input: { ...STOPPING, ...AGENT, agent_transcript_path: 'string' }, ...STOPPED },
-  TaskCreated: { input: TASK, reply: blockable(NOTICE), says: BLOCKED.says },
-  TaskCompleted: { input: TASK, ...BLOCKED },
-  TeammateIdle: { input: { teammate_name: 'string', team_name: 'string' }, ...BLOCKED },
+  TaskCreated: { input: TASK, ...BLOCKED },
+  TaskCompleted: { input: TASK, ...TEAM_GATE },
+  TeammateIdle: { input: { teammate_name: 'string', team_name: 'string' }, ...TEAM_GATE },
 
   InstructionsLoaded: {
     input: {
@@ -229,7 +230,7 @@ export const EVENTS = {
       source: ['user_settings', 'project_settings', 'local_settings', 'policy_settings', 'skills'],
       'file_path?': 'string',
     },
-    ...BLOCKED_QUIETLY,
+    ...BLOCKED,
   },
   CwdChanged: { input: { old_cwd: 'string', new_cwd: 'string' }, ...WATCHED },
   FileChanged: { input: { file_path: 'string', event: ['change', 'add', 'unlink'] }, ...WATCHED },

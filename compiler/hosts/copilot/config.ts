@@ -49,7 +49,7 @@ const SYNTAX: MatcherSyntax = {
   compile: (matcher) => new RegExp(`^(?:${new RegExp(matcher).source})$`),
 };
 
-const TOOL_EVENTS = ['preToolUse', 'postToolUse', 'postToolUseFailure', 'permissionRequest'];
+const TOOL_EVENTS = ['preToolUse', 'postToolUse', 'permissionRequest'];
 const NAMED_EVENTS = ['preMcpToolCall', 'subagentStart', 'preCompact', 'notification'];
 const SHELL_KEYS = ['bash', 'powershell', 'command', 'linux', 'osx', 'windows'];
 
@@ -108,6 +108,16 @@ function commandFlaws({ handler }: Entry): Flaw[] {
   } else if ('args' in handler && lines.join() === 'command') {
     flaws.push(
       neverRuns('ignored-key', 'args', 'Copilot starts command without its args', 'write exec in place of command'),
+    );
+  }
+  if (lines.length > 0 && lines.every((key) => key === 'windows' || key === 'osx')) {
+    flaws.push(
+      oddity(
+        'missing-field',
+        lines[0] ?? '',
+        'on Linux this hook has no command, and fails',
+        'add a "bash" line, even if only "exit 0"',
+      ),
     );
   }
   if (lines.join() === 'powershell') {

@@ -23,7 +23,6 @@ const context = (additionalContext: string) => ({ additionalContext });
 
 const OBSERVED = { reply: {}, says: {} } as const;
 const INFORMED = { reply: CONTEXT, says: { context, tell } } as const;
-const STOPPED = { reply: blockable({}), says: { deny: block, tell } } as const;
 
 export const EVENTS = {
   sessionStart: { input: { source: 'string', 'initialPrompt?': 'string' }, ...INFORMED },
@@ -72,16 +71,21 @@ export const EVENTS = {
     says: { deny: block, context, tell, 'replace-output': (modifiedResult: unknown) => ({ modifiedResult }) },
   },
   postToolUseFailure: { input: { ...CALL, error: 'string' }, ...INFORMED },
-  agentStop: { input: STOPPING, ...STOPPED },
+  agentStop: { input: STOPPING, reply: blockable({}), says: { deny: block, tell } },
   subagentStart: { input: AGENT, ...INFORMED },
-  subagentStop: { input: { ...STOPPING, ...AGENT, response: 'string' }, ...STOPPED },
+  subagentStop: {
+    input: { ...STOPPING, ...AGENT, response: 'string' },
+    reply: [...blockable({}), { modifiedResponse: 'string' }],
+    says: { deny: block, tell },
+  },
   preCompact: {
     input: { transcriptPath: 'string', trigger: ['manual', 'auto'], customInstructions: 'string' },
     ...OBSERVED,
   },
   notification: {
     input: { hook_event_name: 'string', notification_type: 'string', 'title?': 'string', message: 'string' },
-    ...OBSERVED,
+    reply: CONTEXT,
+    says: { context },
   },
   errorOccurred: {
     input: {
