@@ -16,9 +16,12 @@ export interface FileAccess {
 /** One command that the shell would really run. A wrapper and the command it wraps are listed separately. */
 export interface ShellCommand {
   shell: ShellDialect;
-  /** Base name without `.exe`. A PowerShell alias is resolved to its cmdlet, such as `Remove-Item`. */
+  /**
+   * Base name without `.exe`. A PowerShell alias is resolved to its cmdlet, such as `Remove-Item`.
+   * Empty for a redirection that belongs to no single program.
+   */
   program: string;
-  /** The words after the program, expanded as far as the command line shows. */
+  /** The words after the program, expanded as far as the command line shows. The rest reads `$NAME` or `$(program)`. */
   argv: string[];
   /** The words that are neither options nor options' values. */
   operands: string[];
@@ -28,6 +31,8 @@ export interface ShellCommand {
   flags: string[];
   /** The operands as absolute paths, leaving out those that the command line does not reveal. */
   paths: string[];
+  /** The globs among its words as absolute patterns, before they were matched against the disk. */
+  globs: string[];
   /** Where it runs; absent after a `cd` to an unknown place. */
   cwd?: string;
   files: FileAccess[];

@@ -1,36 +1,26 @@
-import { posix } from 'node:path';
-import { forEachChild, parse, type SyntaxNode } from 'unbash';
-import type { ShellCommand } from '../../sdk/subjects.ts';
-import { resolvePath } from '../paths.ts';
+import { PastLimit } from '../limits.ts';
 import type { AnalyseShell } from './analysis.ts';
+import { interpretBash } from './bash/index.ts';
+import { interpretCmd } from './cmd.ts';
+import { MAX_COMMAND_LENGTH, TOO_DEEP, TOO_LONG } from './limits.ts';
+import { baseName } from './locate.ts';
+import { interpretPowerShell } from './powershell/index.ts';
+import { Scope, Trace } from './scope.ts';
 
-export const analyseShell: AnalyseShell = (line, shell, { cwd }) => {
-  const commands: ShellCommand[] = [];
-  const visit = (node: SyntaxNode): void => {
-    if (node.type === 'Command' && node.name) {
-      const argv = node.args.map((word) => (word.type === 'Word' ? word.value : word.text));
-      const operands = argv.filter((word) => !word.startsWith('-'));
-      commands.push({
-        shell,
-        program: posix.basename(node.name.value),
-        argv,
-        operands,
-        doubtfulOperands: 0,
-        flags: argv.filter((word) => word.startsWith('-')),
-        paths: operands.map((operand) => resolvePath(cwd, operand)),
-        cwd,
-        files: node.redirects.flatMap((redirect) =>
-          redirect.type === 'Redirect' && redirect.target
-            ? [{ access: redirect.operator === '<' ? 'read' : 'write', path: resolvePath(cwd, redirect.target.value) }]
-            : [],
-        ),
-        pipedFrom: [],
-        pipedTo: [],
-        executesOutputOf: [],
-      });
-    }
-    forEachChild(node, visit);
-  };
-  visit(parse(line));
-  return { commands };
+export const analyseShell: AnalyseShell = (command, dialect, place) => {
+  if (command.length > MAX_COMMAND_LENGTH) return { commands: [], refusal: TOO_LONG };
+  const trace = new Trace(place, { bash: interpretBash, powershell: interpretPowerShell, cmd: interpretCmd });
+  const scope = new Scope(trace);
+  for (const name of ['HOME', 'USERPROFILE']) scope.set(name, [place.home]);
+  for (const name of ['USER', 'LOGNAME', 'USERNAME']) scope.set(name, [baseName(place.home)]);
+  scope.set('SHELL', ['sh']);
+  try {
+    scope.interpret(dialect, command.replaceAll('\r\n', '\n').replace(/^\ufeff/, ''), '');
+    return { commands: trace.commands };
+  } catch (error) {
+    if (error instanceof PastLimit) return { commands: trace.commands, refusal: error.message };
+    // The stack or a string ran out before a stated limit was reached.
+    if (error instanceof RangeError) return { commands: trace.commands, refusal: TOO_DEEP };
+    throw error;
+  }
 };

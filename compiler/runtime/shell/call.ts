@@ -1,0 +1,97 @@
+import type { FileAccess, ShellCommand } from '../../sdk/subjects.ts';
+import type { Arguments } from './arguments.ts';
+import { withoutStars } from './glob.ts';
+import type { Scope } from './scope.ts';
+import { hasUnknown, isAllUnknown } from './unknowns.ts';
+
+/** One command being followed. Its words still hold the stand-ins for unknown text. */
+export interface Call {
+  command: ShellCommand;
+  argv: string[];
+  args: Arguments;
+  stdin: string;
+  scope: Scope;
+  /** Follows another command, and returns what it would print. */
+  invoke(words: string[], stdin: string, scope: Scope): string;
+}
+
+/** What a program does beyond its table entry. Returns its output where that can be known. */
+export type Behaviour = (call: Call) => string | undefined;
+
+/** Ends a word that stands for everything in a folder at any depth, as `find` reports it. */
+export const ALL_BELOW = '/**';
+
+const STREAM = /^(?:-?|\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+))$/;
+
+type Listed = Pick<Arguments, 'operands' | 'doubtfulOperands' | 'flags'>;
+
+/** Adds a command to the analysis. */
+export function record(
+  program: string,
+  argv: string[],
+  { operands, doubtfulOperands, flags }: Listed,
+  scope: Scope,
+): ShellCommand {
+  const { trace } = scope;
+  trace.spend('commands', 1);
+  trace.spend('words', argv.length);
+  const revealed = !argv.some(hasUnknown) && !operands.some(hasUnknown);
+  const show = (words: string[]): string[] => (revealed ? words : words.map((word) => trace.unknowns.show(word)));
+  const paths: string[] = [];
+  for (const operand of operands) {
+    const path = operand && scope.locate(operand);
+    if (path && !hasUnknown(path)) paths.push(path);
+  }
+  const command: ShellCommand = {
+    shell: scope.language === 'bash' ? 'bash' : 'powershell',
+    program: trace.unknowns.show(program),
+    argv: show(argv),
+    operands: show(operands),
+    doubtfulOperands,
+    flags: show(flags),
+    paths,
+    globs: scope.globs,
+    cwd: hasUnknown(scope.cwd) ? undefined : scope.cwd,
+    files: [],
+    pipedFrom: [],
+    pipedTo: [],
+    executesOutputOf: [],
+  };
+  trace.commands.push(command);
+  scope.stage?.push(command);
+  return command;
+}
+
+/** Carries the files of a redirection that belongs to no single program. */
+export const recordBare = (scope: Scope): ShellCommand =>
+  record('', [], { operands: [], doubtfulOperands: 0, flags: [] }, scope);
+
+/** Notes that `command` touches the file that `word` names. */
+export function addFile(command: ShellCommand, word: string, file: Omit<FileAccess, 'path'>, scope: Scope): void {
+  if (STREAM.test(word) || isAllUnknown(word)) return;
+  const { unknowns, written } = scope.trace;
+  const whole = word.endsWith(ALL_BELOW);
+  const located = scope.locate(whole ? word.slice(0, 1 - ALL_BELOW.length) : word);
+  const access: FileAccess = { access: file.access, path: unknowns.show(located) };
+  if (file.removed) access.removed = true;
+  if (file.recursive || whole) access.recursive = true;
+  if (file.content && !isAllUnknown(file.content)) {
+    const text = (written.get(located) ?? '') + file.content;
+    scope.trace.spend('characters', file.content.length);
+    access.content = unknowns.show(file.content);
+    written.set(located, text);
+  }
+  command.files.push(access);
+  const plain = access.path.includes('*') ? withoutStars(access.path) : access.path;
+  if (plain !== access.path) command.files.push({ ...access, path: plain });
+}
+
+/** The text of a file, where the command line itself wrote it or it is stdin. */
+export function knownText(word: string, stdin: string, scope: Scope): string | undefined {
+  return word === '-' || word === '/dev/stdin'
+    ? stdin
+    : (scope.trace.written.get(word) ?? scope.trace.written.get(scope.locate(word)));
+}
+
+export const linesOf = (text: string): string[] => text.split(/[\n\0]/).filter(Boolean);
+export const asLines = (words: string[]): string => words.map((word) => `${word}\n`).join('');

@@ -1,0 +1,79 @@
+import { addAccesses } from './accesses.ts';
+import { type Arguments, isIdle, parseArguments, wordsFor } from './arguments.ts';
+import { BEHAVIOURS } from './behaviours/index.ts';
+import { runWrittenScript } from './behaviours/shells.ts';
+import { type Call, record } from './call.ts';
+import { baseName } from './locate.ts';
+import type { Scope } from './scope.ts';
+import { isAllUnknown } from './unknowns.ts';
+
+const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
+
+const programName = (word: string): string =>
+  /[./\\]/.test(word) ? baseName(word).replace(/(?<=.)\.(?:exe|cmd|bat|com)$/i, '') : word;
+
+/** A wrapper also shows the words of what it wraps, so that a rule can ask for `npx prisma migrate`. */
+function listed(args: Arguments): Arguments {
+  if (args.wrapped.length === 0) return args;
+  const inner = parseArguments('', args.wrapped);
+  return { ...args, operands: args.operands.concat(inner.operands), flags: args.flags.concat(inner.flags) };
+}
+
+function runWrapped({ command, args, stdin, scope }: Call): string | undefined {
+  if (!(args.program.operands || args.program.options) || isIdle(args)) return undefined;
+  const [lineOption] = wordsFor(args, 'code');
+  const line =
+    lineOption === undefined && args.program.operands !== 'code'
+      ? undefined
+      : [lineOption ?? '', ...args.wrapped].join(' ');
+  if (line !== undefined) return scope.fork().interpret('bash', line, stdin, command);
+  const start = args.wrapped.findIndex((word) => word !== '-' && !ASSIGNMENT.test(word));
+  if (start < 0) return undefined;
+  const inner = start > 0 ? scope.fork() : scope;
+  for (const word of args.wrapped.slice(0, start)) {
+    const [, name = '', value = ''] = ASSIGNMENT.exec(word) ?? [];
+    inner.set(name, [value]);
+  }
+  // A package runner takes `name@version`.
+  const program = (args.wrapped[start] as string).replace(/(?<=\w)@[^/]*$/, '');
+  return scope.trace.nested(() => invoke([program, ...args.wrapped.slice(start + 1)], stdin, inner));
+}
+
+/** Output in the place of a program is code. A variable there may be empty, as `$SUDO` often is. */
+function runUnknown(name: string, { command, argv, stdin, scope }: Call): void {
+  const sources = scope.trace.unknowns.sourcesOf(name);
+  scope.trace.spend('words', sources.length);
+  for (const source of sources) (scope.executor ?? command).executesOutputOf.push(source);
+  if (sources.length === 0 && argv[0] && !argv[0].startsWith('-')) scope.trace.nested(() => invoke(argv, stdin, scope));
+}
+
+function inItsFolder(args: Arguments, scope: Scope): Scope {
+  let inner = scope;
+  for (const { role, word } of args.values) {
+    if (role !== 'cwd') continue;
+    if (inner === scope) inner = scope.fork();
+    inner.changeFolder(word);
+  }
+  return inner;
+}
+
+/** `tar czf` is `tar -czf`. */
+const withDash = (name: string, argv: string[]): string[] =>
+  name.endsWith('tar') && /^[A-Za-z]+$/.test(argv[0] ?? '') ? [`-${argv[0]}`, ...argv.slice(1)] : argv;
+
+/** Follows one program with its expanded words, and returns what it would print. */
+export function invoke(words: string[], stdin: string, outer: Scope): string {
+  const word = words[0] ?? '';
+  const argv = words.slice(1);
+  const program = programName(word);
+  const name = program.toLowerCase();
+  const args = parseArguments(name, withDash(name, argv));
+  const scope = inItsFolder(args, outer);
+  const command = record(program, argv, listed(args), scope);
+  const call: Call = { command, argv, args, stdin, scope, invoke };
+  if (isAllUnknown(word)) runUnknown(word, call);
+  addAccesses(call, args.program.operands === 'write' ? stdin : undefined);
+  const behaviour = BEHAVIOURS.get(args.name) ?? runWrapped;
+  const output = (word === program ? undefined : runWrittenScript(word, argv, call, scope.fork())) ?? behaviour(call);
+  return output ?? `${scope.trace.unknowns.outputOf(command, stdin)}\n`;
+}

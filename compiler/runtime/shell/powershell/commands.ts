@@ -1,0 +1,115 @@
+import { posix } from 'node:path';
+import { addAccesses } from '../accesses.ts';
+import { hasFlag, optionValue } from '../arguments.ts';
+import { ALL_BELOW, asLines, type Call, knownText, linesOf, record } from '../call.ts';
+import { invoke } from '../invoke.ts';
+import { baseName, kindOnDisk } from '../locate.ts';
+import type { Scope } from '../scope.ts';
+import { type Argument, bind, findCmdlet } from './binding.ts';
+
+const valuesOf = ({ args }: Call, parameter: string): string[] =>
+  args.values.filter(({ option }) => option === parameter).map(({ word }) => word);
+
+function childItems(call: Call): string {
+  const { args, scope } = call;
+  const paths = valuesOf(call, '-Path');
+  const narrowed = hasFlag(args, '-Filter -Include') || args.operands.length > paths.length;
+  const inside = (path: string): string =>
+    /[*?]/.test(path) || (narrowed && path !== '.') || kindOnDisk(scope.locate(path)) === 'file'
+      ? path
+      : path + (hasFlag(args, '-Recurse') ? ALL_BELOW : '/*');
+  return asLines((paths.length > 0 ? paths : ['.']).map(inside));
+}
+
+function startProcess(call: Call): void {
+  const scope = call.scope.fork();
+  scope.changeFolder(optionValue(call.args, '-WorkingDirectory') ?? '.');
+  const words =
+    valuesOf(call, '-ArgumentList')
+      .join(' ')
+      .match(/(?:"[^"]*"|[^\s"])+/g) ?? [];
+  const program = optionValue(call.args, '-Path') ?? '';
+  scope.trace.nested(() => invoke([program, ...words.map((word) => word.replaceAll('"', ''))], '', scope));
+}
+
+/** Any cmdlet that is handed a script block runs it, with each known input as `$_`. */
+function runBlocks({ argv, stdin, scope }: Call): string {
+  const items = linesOf(stdin);
+  let output = '';
+  for (const block of argv.filter((word) => scope.trace.functions.has(word))) {
+    for (const item of items.length > 0 ? items : [undefined]) {
+      scope.set('$_', item === undefined ? undefined : [item]);
+      output += scope.callFunction(block, [], '') ?? '';
+    }
+  }
+  return output;
+}
+
+/** Carries out a cmdlet's effect on the shell, and returns its output where that can be known. */
+function follow(call: Call): string | undefined {
+  const { command, args, stdin, scope } = call;
+  const paths = valuesOf(call, '-Path');
+  const fromBlocks = runBlocks(call);
+  switch (args.name) {
+    case 'Set-Location':
+      scope.changeFolder(paths[0] ?? '~');
+      return '';
+    case 'Push-Location':
+      scope.pushFolder(paths[0] ?? '.');
+      return '';
+    case 'Pop-Location':
+      scope.popFolder();
+      return '';
+    case 'Get-Location':
+      return `${scope.cwd}\n`;
+    case 'Get-Item':
+    case 'Resolve-Path':
+    case 'Convert-Path':
+      return asLines(paths.map((path) => scope.locate(path)));
+    case 'Get-ChildItem':
+      return childItems(call);
+    case 'Join-Path':
+      return `${[...paths, ...valuesOf(call, '-ChildPath')].join('/')}\n`;
+    case 'Split-Path':
+      return asLines(
+        paths.map((path) => (hasFlag(args, '-Leaf') ? baseName(path) : posix.dirname(path.replaceAll('\\', '/')))),
+      );
+    case 'Get-Content':
+      return paths.length === 1 ? knownText(paths[0] as string, stdin, scope) : undefined;
+    case 'Write-Output':
+      return asLines(args.operands);
+    case 'Out-String':
+    case 'Tee-Object':
+      return stdin;
+    case 'Invoke-Expression':
+      return scope.interpret('powershell', optionValue(args, '-Command') ?? stdin, '', command);
+    case 'Start-Process':
+      startProcess(call);
+      return '';
+    case 'ForEach-Object':
+    case 'Invoke-Command':
+      return fromBlocks || undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** Follows a function, a cmdlet or a program, and returns what it would print. */
+export function runCommand(name: string, given: Argument[], stdin: string, scope: Scope): string {
+  const argv = given.flatMap(({ values }) => values);
+  const fromFunction = scope.callFunction(name.toLowerCase(), argv, stdin);
+  if (fromFunction !== undefined) return fromFunction;
+  const known = findCmdlet(name, given);
+  if (!known) {
+    const words = argv.filter((word) => word !== '--%');
+    // `pwsh -Command { … }` takes a block, too.
+    const blocks = /^(?:pwsh|powershell)/i.test(name) ? words : [];
+    for (const block of blocks) if (scope.trace.functions.has(block)) scope.fork().callFunction(block, [], '');
+    return invoke([name, ...words], stdin, scope);
+  }
+  const args = bind(known, given, stdin, scope);
+  const command = record(known.name, argv, args, scope);
+  const call: Call = { command, argv, args, stdin, scope, invoke };
+  addAccesses(call, valuesOf(call, '-Value').join('\n') || stdin);
+  return follow(call) ?? `${scope.trace.unknowns.outputOf(command, stdin)}\n`;
+}

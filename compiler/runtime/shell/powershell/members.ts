@@ -1,0 +1,30 @@
+import { addFile, record } from '../call.ts';
+import type { Scope } from '../scope.ts';
+
+const SAME_TEXT = /^(?:path|fullname|providerpath|content|tostring|trim|trimend)$/i;
+const SPECIAL_FOLDERS: Record<string, string> = { userprofile: '', desktop: '/Desktop', mydocuments: '/Documents' };
+
+/** What `.Name` gives for each of `values`. */
+export function property(name: string, values: string[], scope: Scope): string[] {
+  if (SAME_TEXT.test(name)) return values;
+  return /^parent$/i.test(name) ? values.map((value) => `${value}/..`) : [scope.trace.unknowns.variable(name)];
+}
+
+/** A call of a .NET method, listed as a command named after the method. `owner` is the type of a static one. */
+export function callMethod(owner: string, name: string, target: string[], args: string[], scope: Scope): string[] {
+  const method = `${owner.replace(/^.*\./s, '')}::${name}`.toLowerCase();
+  const [first = '', second = ''] = args;
+  if (SAME_TEXT.test(name)) return target;
+  if (method === 'path::combine') return [args.join('/')];
+  if (method === 'environment::getfolderpath' && Object.hasOwn(SPECIAL_FOLDERS, first.toLowerCase())) {
+    return [scope.trace.place.home + SPECIAL_FOLDERS[first.toLowerCase()]];
+  }
+  const command = record(name, args, { operands: args, doubtfulOperands: 0, flags: [] }, scope);
+  if (method === 'scriptblock::create') return [scope.interpret('powershell', first, '', command)];
+  if (/^file::(?:read|open)/.test(method)) addFile(command, first, { access: 'read' }, scope);
+  if (/^file::(?:write|append)/.test(method)) addFile(command, first, { access: 'write', content: second }, scope);
+  if (/^(?:file|directory)::delete$/.test(method)) {
+    addFile(command, first, { access: 'write', removed: true, recursive: second === 'True' }, scope);
+  }
+  return [scope.trace.unknowns.outputOf(command, [...target, ...args].join('\n'))];
+}

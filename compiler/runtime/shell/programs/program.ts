@@ -1,0 +1,49 @@
+/** What a program does with an operand or with an option's value. */
+export type Role =
+  | 'text'
+  | 'read'
+  | 'write'
+  /** Read and written. */
+  | 'edit'
+  | 'remove'
+  /** The last such operand is the destination, unless an option has the role `into`. */
+  | 'copy'
+  | 'move'
+  | 'link'
+  | 'into'
+  /** A search pattern or an editing script. An option with this role takes the place of the operand. */
+  | 'pattern'
+  /** A glob that picks the files to read. */
+  | 'filter'
+  /** Read when it starts with `@`, or has `=@` in it. */
+  | 'upload'
+  | 'cwd'
+  /** A line for a POSIX shell. As an operand it takes in the words after it. */
+  | 'code'
+  /** The first word of a wrapped command. */
+  | 'command';
+
+/** Lists are separated by spaces. */
+export interface Program {
+  /** `-f` is a switch, `-n=` takes a value, and `-o=write` gives the value a role. `-i?` takes only an attached value. */
+  options?: string;
+  /** The operands' roles in order; the last one repeats. */
+  operands?: string;
+  /** Single-dash options are whole words, never clusters of letters. */
+  wholeWords?: true;
+  /** The options that make it descend into folders, or `always`. */
+  recursive?: string;
+  /** The options that make it write the files that it reads. */
+  inPlace?: string;
+  /** The options with which it touches no file and runs no command. */
+  idle?: string;
+  /** It is idle without one of these options. */
+  needs?: string;
+  /** Given no file, it reads the working directory. */
+  searches?: true;
+  /** Its operands can be `host:path`, which is no file here, or `revision:path`, which stands for one. */
+  prefix?: 'host' | 'revision';
+}
+
+/** Keys list the programs that share an entry. A subcommand is `program:subcommand`. */
+export type ProgramTable = Record<string, Program>;

@@ -1,0 +1,63 @@
+import type { ProgramTable } from './program.ts';
+
+const PACKAGE_RUNNER = '-p= --package= -c=code --call=code -w= --workspace=';
+
+/** Programs that run another command on this machine. */
+export const WRAPPERS: ProgramTable = {
+  'nohup setsid builtin busybox chronic unbuffer winpty cross-env shx torsocks proxychains fakeroot': {
+    operands: 'command',
+  },
+  sudo: {
+    options: '-u= -g= -h= -p= -C= -R= -T= -U= -r= -t= -D=cwd --chdir=cwd --user= --group= --host= --prompt=',
+    operands: 'command',
+    idle: '-l --list',
+  },
+  'doas pkexec gsudo': { options: '-u= --user= -C=', operands: 'command' },
+  'su runuser': { options: '-c=code --command=code -s= -g= -u=' },
+  env: { options: '-u= --unset= -C=cwd --chdir=cwd -S=code --split-string=code -P=', operands: 'command' },
+  command: { operands: 'command', idle: '-v -V' },
+  exec: { options: '-a=', operands: 'command' },
+  time: { options: '-f= -o= --format= --output=', operands: 'command' },
+  'timeout gtimeout': { options: '-s= -k= --signal= --kill-after=', operands: 'text command' },
+  'nice ionice': { options: '-n= -c= --adjustment= --class=', operands: 'command' },
+  'taskset chrt': { operands: 'text command' },
+  stdbuf: { options: '-i= -o= -e=', operands: 'command' },
+  caffeinate: { options: '-t= -w=', operands: 'command' },
+  'strace ltrace': { options: '-e= -o= -p= -s= -u=', operands: 'command' },
+  'xvfb-run': { options: '-s= -n= -e= -f= --server-args=', operands: 'command' },
+  flock: { options: '-w= -E= --timeout= -c=code --command=code', operands: 'text command' },
+  script: { options: '-c=code --command=code', operands: 'text command' },
+  watch: { options: '-n= --interval=', operands: 'code' },
+  wsl: { options: '-d= -u= --distribution= --user= --cd=cwd', operands: 'command' },
+  'nix-shell': { options: '--run=code --command=code' },
+  'dotenv dotenvx:run': { options: '-e= -f= -v= -c=', operands: 'command' },
+  'direnv:exec': { operands: 'text command' },
+  npm: { options: '--prefix= -w= --workspace=' },
+  pnpm: { options: '-C= --dir= -F= --filter=' },
+  'npx pnpx bunx npm:exec npm:x': { options: PACKAGE_RUNNER, operands: 'command' },
+  'pnpm:exec pnpm:dlx yarn:exec yarn:dlx bun:x': { options: '-p= --package=', operands: 'command' },
+  'uvx uv:run uv:tool:run pipx:run': {
+    options:
+      '-p= --python= --with= --from= --spec= --extra= --group= --package= --project= --env-file= --directory=cwd',
+    operands: 'command',
+  },
+  'poetry:run pipenv:run pdm:run hatch:run bundle:exec asdf:exec rbenv:exec pyenv:exec mise:exec op:run doppler:run': {
+    operands: 'command',
+  },
+  'conda:run mamba:run micromamba:run': { options: '-n= -p= --name= --prefix= --cwd=cwd', operands: 'command' },
+};
+
+/** The options of the programs that have code of their own under behaviours/. */
+export const SPECIAL_PROGRAMS: ProgramTable = {
+  'sh bash zsh dash ksh ash mksh fish csh tcsh': { options: '-o= -O= --rcfile= --init-file=', operands: 'command' },
+  'xargs parallel': {
+    options:
+      '-I= -i? -J= -n= -L= -P= -j= -s= -d= -E= -a=read --arg-file=read --max-args= --max-procs= --delimiter= --jobs=',
+    operands: 'command',
+  },
+  'find pwsh powershell': { wholeWords: true },
+  'python python2 python3 py': { options: '-c= -m= -W= -X=' },
+  'node bun': { options: '-e= -p= --eval= --print= -r=', wholeWords: true },
+  read: { options: '-p= -d= -n= -N= -t= -u= -a=' },
+  zip: { options: '-P=' },
+};
