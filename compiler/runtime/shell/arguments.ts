@@ -110,7 +110,8 @@ export function parseArguments(name: string, argv: string[]): Arguments {
     if (doubtful && args.doubtfulOperands === args.operands.length) args.doubtfulOperands++;
     doubtful = false;
     args.operands.push(word);
-    const subcommand = args.operands.length <= 2 ? PROGRAMS.get((path = `${path}:${word}`)) : undefined;
+    path = args.operands.length <= 2 ? `${path}:${word}` : '';
+    const subcommand = PROGRAMS.get(path);
     if (subcommand) {
       syntax = syntaxOf(subcommand);
       own = [];

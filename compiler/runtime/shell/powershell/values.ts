@@ -41,7 +41,8 @@ function wordValues(parts: Part[], scope: Scope, run: Run): string[] {
 
 /** A table's value is the arguments that it gives when it is splatted. */
 function tableValues(body: Script, scope: Scope, run: Run): string[] {
-  return body.flatMap(([[key, ...first] = [], ...rest]) => {
+  return body.flatMap(([stage = [], ...rest]) => {
+    const [key, ...first] = stage;
     const values = linesOf(run([[first, ...rest]], '', scope));
     return key?.kind === 'assign' ? `-${key.name}:${values[0] ?? ''}` : [];
   });
