@@ -2,20 +2,16 @@ import { existsSync } from 'node:fs';
 import type { AnyEvent } from '../../../runtime/codec.ts';
 import { type JsonObject, stringOr, valueAt } from '../../../runtime/values.ts';
 import type { HookEvent } from '../../../sdk/event.ts';
+import { selects } from '../../config/matcher.ts';
+import { SUBJECTS, SYNTAX } from '../matchers.ts';
 import { type Call, callsFor } from './calls.ts';
 import { PROTOCOL_EVENTS } from './events.ts';
 
 /** The payload fields that a matcher tests on events without a tool, the most specific first. */
 const MATCHED_FIELDS = ['notification_type', 'source', 'trigger', 'reason', 'agent_type'];
-const IGNORES_MATCHER = ['UserPromptSubmit', 'Stop'];
 
-/** Plain words are a list of exact names; anything else is an unanchored regular expression. */
-function selects(matcher: string | undefined, name: string): boolean {
-  if (!matcher || matcher === '*') return true;
-  const names = name === 'Agent' ? [name, 'Task'] : [name];
-  if (/^[\w|, -]+$/.test(matcher)) return matcher.split(/[|,]/).some((word) => names.includes(word.trim()));
-  return names.some((one) => new RegExp(matcher).test(one));
-}
+export const isSelected = (matcher: string | undefined, name: string): boolean =>
+  selects(SYNTAX, matcher, name) || (name === 'Agent' && selects(SYNTAX, matcher, 'Task'));
 
 function ownFields(event: HookEvent): JsonObject {
   switch (event.name) {
@@ -80,10 +76,10 @@ export function payloads(anyEvent: AnyEvent, matcher: string | undefined): JsonO
   const calls = isOwn ? ownCalls(event.raw) : translatedCalls(event);
   if (!calls) {
     const subject = MATCHED_FIELDS.map((field) => payload[field]).find((value) => typeof value === 'string');
-    return subject === undefined || IGNORES_MATCHER.includes(name) || selects(matcher, subject) ? [payload] : [];
+    return subject === undefined || !SUBJECTS[name] || isSelected(matcher, subject) ? [payload] : [];
   }
   return calls.flatMap(({ names, input, fields }) => {
-    const selected = names.find((one) => selects(matcher, one));
+    const selected = names.find((one) => isSelected(matcher, one));
     return selected ? [{ ...payload, tool_name: selected, tool_input: input, ...fields }] : [];
   });
 }

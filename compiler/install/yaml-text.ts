@@ -1,0 +1,128 @@
+import { isDeepStrictEqual } from 'node:util';
+import {
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  type Node,
+  type Pair,
+  parse,
+  parseDocument,
+  stringify,
+  type YAMLMap,
+} from 'yaml';
+import { Refusal } from '../diagnostics/diagnostic.ts';
+import { isObject, type JsonObject } from '../runtime/values.ts';
+
+const inline = (value: unknown): string =>
+  stringify(value, { collectionStyle: 'flow', lineWidth: 0, blockQuote: false })
+    .trim()
+    .replace(/^\[ (.*) \]$/, '[$1]');
+
+const nested = (keys: string[], value: unknown): unknown => keys.reduceRight((inner, key) => ({ [key]: inner }), value);
+
+const startOf = (node: unknown): number => (node as Node).range?.[0] ?? 0;
+
+/** Where the last of its text ends. A block collection's own range takes in the comments that follow it. */
+function endOf(item: unknown, text: string): number {
+  if (isPair(item)) return endOf(item.value ?? item.key, text);
+  if (isCollection(item) && !item.flow) return endOf(item.items.at(-1), text);
+  return text.slice(0, (item as Node).range?.[1]).trimEnd().length;
+}
+
+const lineStart = (text: string, offset: number): number => text.slice(0, offset).search(/[^\n\uFEFF]*$/);
+const lineEnd = (text: string, offset: number): number => offset + text.slice(offset).search(/\r?\n|$/);
+const indentOf = (text: string, { key }: Pair): string => ' '.repeat(startOf(key) - lineStart(text, startOf(key)));
+const splice = (text: string, from: number, to: number, inserted: string): string =>
+  text.slice(0, from) + inserted + text.slice(to);
+const newline = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
+
+const pairIn = (map: YAMLMap, name: string | undefined): Pair | undefined =>
+  map.items.find(({ key }) => isScalar(key) && String(key.value) === name);
+
+/** A top-level mapping gets a line for each key; anything deeper stays on one line. */
+function blockLines(text: string, indent: string, [key, ...keys]: string[], value: unknown): string {
+  const line = `${newline(text)}${indent}${inline(key)}:`;
+  return !indent && keys.length > 0
+    ? line + blockLines(text, '  ', keys, value)
+    : `${line} ${inline(nested(keys, value))}`;
+}
+
+function withValue(text: string, map: YAMLMap, keys: string[], value: unknown): string {
+  const [key = '', ...rest] = keys;
+  const pair = pairIn(map, key);
+  const last = map.items.at(-1);
+  if (!pair) {
+    const end = last ? endOf(last, text) : startOf(map) + 1;
+    if (map.flow || !last)
+      return splice(text, end, end, `${last ? ', ' : ''}${inline(key)}: ${inline(nested(rest, value))}`);
+    return splice(text, lineEnd(text, end), lineEnd(text, end), blockLines(text, indentOf(text, last), keys, value));
+  }
+  if (rest.length > 0 && isMap(pair.value) && pair.value.items.length > 0)
+    return withValue(text, pair.value, rest, value);
+  const afterColon = text.indexOf(':', endOf(pair.key, text)) + 1;
+  const end = Math.max(afterColon, endOf(pair, text));
+  if (rest.length === 0 || map.flow || indentOf(text, pair))
+    return splice(text, afterColon, end, ` ${inline(nested(rest, value))}`);
+  return splice(
+    text,
+    afterColon,
+    lineEnd(text, end),
+    text.slice(end, lineEnd(text, end)) + blockLines(text, '  ', rest, value),
+  );
+}
+
+function withoutKey(text: string, map: YAMLMap, [key, ...rest]: string[]): string {
+  const pair = pairIn(map, key);
+  if (!pair) return text;
+  if (rest.length > 0) return isMap(pair.value) ? withoutKey(text, pair.value, rest) : text;
+  const [start, end] = [startOf(pair.key), endOf(pair, text)];
+  const isAlone =
+    !map.flow ||
+    /^\s*,?\s*(?:#.*)?$/.test(text.slice(lineStart(text, start), start) + text.slice(end, lineEnd(text, end)));
+  if (isAlone) return splice(text, Math.max(0, text.slice(0, start).search(/\r?\n[^\n]*$/)), lineEnd(text, end), '');
+  const index = map.items.indexOf(pair);
+  const [previous, next] = [map.items[index - 1], map.items[index + 1]];
+  if (next) return splice(text, start, end + text.slice(end).search(/[^, ]/), '');
+  return previous ? splice(text, endOf(previous, text), end, '') : splice(text, startOf(map), endOf(map, text), '{}');
+}
+
+/** An empty mapping and no value mean the same in hookc's files. */
+const normalised = (value: unknown): unknown =>
+  isObject(value)
+    ? Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, normalised(inner)]))
+    : (value ?? {});
+
+function changed(holder: unknown, [key = '', ...rest]: string[], value: unknown): JsonObject {
+  const { [key]: inner, ...others } = isObject(holder) ? holder : ({} as JsonObject);
+  if (rest.length > 0) return { ...others, [key]: changed(inner, rest, value) };
+  return value === undefined ? others : { ...others, [key]: value };
+}
+
+function means(text: string, value: unknown): boolean {
+  try {
+    return isDeepStrictEqual(normalised(parse(text, { logLevel: 'error' })), normalised(value));
+  } catch {
+    return false;
+  }
+}
+
+/** Sets one value by splicing the text, so that comments, layout and line ends stay. Undefined deletes the key. */
+export function editYaml(text: string, keys: string[], value: unknown): string {
+  const document = parseDocument(text);
+  const top = document.contents;
+  const end = text.trimEnd().length;
+  const first = (): string => splice(text, end, end, blockLines(text, '', keys, value)).replace(/^\r?\n(.*)/s, '$1\n');
+  const edited = !isMap(top)
+    ? first()
+    : value === undefined
+      ? withoutKey(text, top, keys)
+      : withValue(text, top, keys, value);
+  const expected = changed(isNode(top) ? document.toJS() : {}, keys, value);
+  if (!means(edited, expected)) {
+    const wanted = value === undefined ? 'delete it' : `set it to ${inline(value)}`;
+    throw new Refusal(`cannot change ${keys.join('.')} and leave the rest of the file as it is; ${wanted} by hand`);
+  }
+  return edited;
+}
