@@ -37,8 +37,9 @@ export const isIdle = (args: Arguments): boolean =>
   hasFlag(args, args.program.idle) || (args.program.needs !== undefined && !hasFlag(args, args.program.needs));
 
 /** Programs accept any unambiguous start of a long option. */
-function spelledOut(name: string, { options }: Syntax): string {
-  if (options.size === 0 || name.length < 4 || !name.startsWith('--') || options.has(name)) return name;
+function spelledOut(name: string, { program, options }: Syntax): string {
+  if (options.size === 0 || program.wholeWords || name.length < 4 || !name.startsWith('--') || options.has(name))
+    return name;
   const [only, another] = [...options.keys()].filter((known) => known.startsWith(name));
   return only && !another ? only : name;
 }

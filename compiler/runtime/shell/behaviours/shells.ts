@@ -1,5 +1,6 @@
 import { hasFlag, ownOperands } from '../arguments.ts';
 import { addFile, type Behaviour, type Call, knownText } from '../call.ts';
+import { POSIX_SHELLS } from '../programs/wrappers.ts';
 import type { Scope } from '../scope.ts';
 
 const OTHER_LANGUAGE = /^#!(?!.*sh\b)/;
@@ -63,7 +64,7 @@ const cmd: Behaviour = ({ command, argv, stdin, scope }) => {
 };
 
 export const SHELLS: Record<string, Behaviour> = {
-  'sh bash zsh dash ksh ash mksh fish csh tcsh': posixShell,
+  [POSIX_SHELLS]: posixShell,
   'pwsh powershell': powerShell,
   cmd,
   'source .': (call) => runFile(call.argv, call, call.scope),

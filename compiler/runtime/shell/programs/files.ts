@@ -65,7 +65,7 @@ export const FILE_PROGRAMS: ProgramTable = {
   cp: { options: COPY_OPTIONS, operands: 'copy', recursive: '-r -R -a --recursive --archive' },
   mv: { options: COPY_OPTIONS, operands: 'move', recursive: 'always' },
   ln: { options: COPY_OPTIONS, operands: 'link' },
-  install: { options: `${COPY_OPTIONS} -m= -o= -g= --mode=`, operands: 'copy', idle: '-d --directory' },
+  install: { options: '-m= -o= -g= -t= --mode=', operands: 'read write', idle: '-d --directory' },
   scp: { options: '-i= -P= -o= -F= -J= -l= -c=', operands: 'copy', recursive: '-r', prefix: 'host' },
   rsync: {
     options: '-e= -f= --rsh= --exclude= --include= --filter= --exclude-from= --include-from= --files-from= --chmod=',

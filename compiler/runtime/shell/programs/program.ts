@@ -29,7 +29,7 @@ export interface Program {
   options?: string;
   /** The operands' roles in order; the last one repeats. */
   operands?: string;
-  /** Single-dash options are whole words, never clusters of letters. */
+  /** Options are whole words: never clusters of letters, never abbreviated. */
   wholeWords?: true;
   /** The options that make it descend into folders, or `always`. */
   recursive?: string;

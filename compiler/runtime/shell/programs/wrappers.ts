@@ -1,5 +1,6 @@
 import type { ProgramTable } from './program.ts';
 
+export const POSIX_SHELLS = 'sh bash zsh dash ksh ash mksh fish csh tcsh';
 const PACKAGE_RUNNER = '-p= --package= -c=code --call=code -w= --workspace=';
 
 /** Programs that run another command on this machine. */
@@ -34,22 +35,27 @@ export const WRAPPERS: ProgramTable = {
   'direnv:exec': { operands: 'text command' },
   npm: { options: '--prefix= -w= --workspace=' },
   pnpm: { options: '-C= --dir= -F= --filter=' },
-  'npx pnpx bunx npm:exec npm:x': { options: PACKAGE_RUNNER, operands: 'command' },
+  'npx pnpx bunx npm:exec npm:x': { options: PACKAGE_RUNNER, operands: 'command', wholeWords: true },
   'pnpm:exec pnpm:dlx yarn:exec yarn:dlx bun:x': { options: '-p= --package=', operands: 'command' },
   'uvx uv:run uv:tool:run pipx:run': {
     options:
       '-p= --python= --with= --from= --spec= --extra= --group= --package= --project= --env-file= --directory=cwd',
+    wholeWords: true,
     operands: 'command',
   },
   'poetry:run pipenv:run pdm:run hatch:run bundle:exec asdf:exec rbenv:exec pyenv:exec mise:exec op:run doppler:run': {
     operands: 'command',
   },
-  'conda:run mamba:run micromamba:run': { options: '-n= -p= --name= --prefix= --cwd=cwd', operands: 'command' },
+  'conda:run mamba:run micromamba:run': {
+    options: '-n= -p= --name= --prefix= --cwd=cwd',
+    operands: 'command',
+    wholeWords: true,
+  },
 };
 
 /** The options of the programs that have code of their own under behaviours/. */
 export const SPECIAL_PROGRAMS: ProgramTable = {
-  'sh bash zsh dash ksh ash mksh fish csh tcsh': { options: '-o= -O= --rcfile= --init-file=', operands: 'command' },
+  [POSIX_SHELLS]: { options: '-o= -O= --rcfile= --init-file=', operands: 'command' },
   'xargs parallel': {
     options:
       '-I= -i? -J= -n= -L= -P= -j= -s= -d= -E= -a=read --arg-file=read --max-args= --max-procs= --delimiter= --jobs=',
