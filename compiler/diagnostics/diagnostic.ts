@@ -5,7 +5,8 @@ export interface Source {
 }
 
 export interface Diagnostic {
-  severity: 'error' | 'warning';
+  /** A note says what the compiler did, and asks for nothing. */
+  severity: 'error' | 'warning' | 'note';
   /** Stable and kebab-case. */
   code: string;
   message: string;
@@ -50,4 +51,10 @@ export class Refusal extends Error {
     super(message);
     this.diagnostics = diagnostics;
   }
+}
+
+/** By file and position, each once: a problem is often found on every host. */
+export function inOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const distinct = new Map(diagnostics.map((one) => [`${one.file}:${one.line}:${one.column}:${one.message}`, one]));
+  return [...distinct.values()].sort((a, b) => Number(a.file > b.file) - Number(a.file < b.file) || a.line - b.line || a.column - b.column);
 }

@@ -28,7 +28,10 @@ async function answerHost(codec: Codec, runtime: Runtime, performer: Performer, 
   // From here on a failure must not reach the launcher, which would add a second reply.
   try {
     for (const finding of findings) record(finding, firing.eventFor(finding.rule) ?? firing.base);
-    for (const task of observers()) await performer.observe(task).catch(recordFailure(task));
+    for (const task of observers()) {
+      record({ rule: task.rule, said: 'none', counts: 'none', text: '' }, task.event);
+      await performer.observe(task).catch(recordFailure(task));
+    }
   } catch {
     // The reply is out.
   }

@@ -67,6 +67,8 @@ export interface Rule {
   /** A failure of this rule denies. */
   failClosed?: boolean;
   background?: boolean;
+  /** The action looks at the commands or files, whatever the conditions ask about. */
+  wantsSubjects?: boolean;
   /** Set where a deny makes the agent try again: how many in a row are allowed. */
   rounds?: number;
   /** Runs only in a repo that the user has marked as trusted. */
@@ -100,4 +102,4 @@ export const concernsFiles = (condition: Condition): boolean =>
   Boolean(condition.read || condition.write || condition.content);
 
 export const needsShellAnalysis = (rule: Rule): boolean =>
-  conditionsOf(rule).some((condition) => condition.command || concernsFiles(condition));
+  rule.wantsSubjects === true || conditionsOf(rule).some((condition) => condition.command || concernsFiles(condition));

@@ -1,6 +1,7 @@
 import type { InputChange } from '../sdk/decisions.ts';
 import type { Tool } from '../sdk/event.ts';
 import type { FileAccess, ShellDialect } from '../sdk/subjects.ts';
+import { guessDialect } from './dialect.ts';
 import { patchFiles } from './patch.ts';
 import { resolvePath } from './paths.ts';
 import { homeFolder } from './state.ts';
@@ -8,7 +9,7 @@ import { asList, isObject, type JsonObject, stringOr } from './values.ts';
 
 /** Which of a tool's arguments mean what. */
 export type ToolSpec =
-  | { kind: 'shell'; command: string; shell: ShellDialect | ((command: string, cwd: string) => ShellDialect) }
+  | { kind: 'shell'; command: string; shell: ShellDialect | 'unknown' }
   | { kind: 'read'; path: string }
   | { kind: 'write'; path: string; content?: string; isDiff?: boolean; removes?: boolean; each?: string }
   /** Without `patch`, the whole input is the patch. */
@@ -70,7 +71,7 @@ export function decodeTool(table: ToolTable, name: string, input: unknown, cwd: 
   switch (spec?.kind) {
     case 'shell': {
       const command = requiredText(fields, spec.command);
-      const shell = typeof spec.shell === 'function' ? spec.shell(command, cwd) : spec.shell;
+      const shell = spec.shell === 'unknown' ? guessDialect(command, cwd) : spec.shell;
       return { ...call, kind: 'shell', command, shell };
     }
     case 'read':

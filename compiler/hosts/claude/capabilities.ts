@@ -8,14 +8,14 @@ export const capabilities: Capabilities = {
     // A skill's inline shell command bypasses PreToolUse.
     PreSkillShellCommand: ['deny', 'tell'],
   },
-  'permission-request': { PermissionRequest: ['deny', 'approve', 'tell'] },
+  'permission-request': { PermissionRequest: ['deny', 'approve'] },
   'after-tool': {
     PostToolUse: ['deny', 'context', 'tell', 'replace-output'],
-    PostToolUseFailure: ['context', 'tell'],
+    PostToolUseFailure: ['deny', 'context', 'tell'],
   },
   stop: { Stop: ['deny', 'tell'] },
-  'subagent-start': { SubagentStart: ['context', 'tell'] },
-  'subagent-stop': { SubagentStop: ['deny', 'tell'] },
-  'before-compact': { PreCompact: ['deny', 'tell'] },
+  'subagent-start': { SubagentStart: ['context'] },
+  'subagent-stop': { SubagentStop: ['deny'] },
+  'before-compact': { PreCompact: ['deny'] },
   'session-end': { SessionEnd: [] },
 };

@@ -1,7 +1,6 @@
 import type { Codec } from '../../runtime/codec.ts';
 import type { ToolTable } from '../../runtime/tools.ts';
 import { asList, stringOr, valueAt } from '../../runtime/values.ts';
-import { guessDialect } from '../dialect.ts';
 import { type Dialect, decodeFields, originOf, responseText, withInput } from '../snake-payload.ts';
 import { capabilities } from './capabilities.ts';
 import { native } from './native.ts';
@@ -11,7 +10,7 @@ const tools: ToolTable = {
   inputKey: 'tool_input',
   mcp: (name) => (name.startsWith('MCP:') ? { server: '', tool: name.slice(4) } : undefined),
   specs: {
-    Shell: { kind: 'shell', command: 'command', shell: guessDialect },
+    Shell: { kind: 'shell', command: 'command', shell: 'unknown' },
     Read: { kind: 'read', path: 'file_path' },
     Write: { kind: 'write', path: 'file_path', content: 'content' },
     Delete: { kind: 'write', path: 'file_path', removes: true },

@@ -7,8 +7,8 @@ export const capabilities: Capabilities = {
   'permission-request': { PermissionRequest: ['deny', 'approve', 'tell'] },
   'after-tool': { PostToolUse: ['deny', 'context', 'tell', 'replace-output'] },
   stop: { Stop: ['deny', 'tell'] },
-  'subagent-start': { SubagentStart: ['context', 'tell'] },
-  'subagent-stop': { SubagentStop: ['deny', 'tell'] },
+  'subagent-start': { SubagentStart: ['context'] },
+  'subagent-stop': { SubagentStop: ['deny'] },
   'before-compact': { PreCompact: ['tell'] },
   'session-end': { SessionEnd: [] },
 };

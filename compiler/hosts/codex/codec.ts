@@ -1,6 +1,5 @@
 import type { Codec } from '../../runtime/codec.ts';
 import type { ToolSpec, ToolTable } from '../../runtime/tools.ts';
-import { guessDialect } from '../dialect.ts';
 import { type Dialect, decodeFields, mcpNameOf, originOf, responseText, withInput } from '../snake-payload.ts';
 import { capabilities } from './capabilities.ts';
 import { native } from './native.ts';
@@ -12,7 +11,7 @@ const tools: ToolTable = {
   inputKey: 'tool_input',
   mcp: mcpNameOf,
   specs: {
-    Bash: { kind: 'shell', command: 'command', shell: guessDialect },
+    Bash: { kind: 'shell', command: 'command', shell: 'unknown' },
     apply_patch: { kind: 'patch', patch: 'command' },
     view_image: { kind: 'read', path: 'path' },
     spawn_agent: spawnAgent,

@@ -1,6 +1,5 @@
 import type { ToolSpec, ToolTable } from '../../runtime/tools.ts';
 import { isObject, valueAt } from '../../runtime/values.ts';
-import { guessDialect } from '../dialect.ts';
 
 const view: ToolSpec = { kind: 'read', path: 'path' };
 const create: ToolSpec = { kind: 'write', path: 'path', content: 'file_text' };
@@ -38,7 +37,7 @@ const CLI_TOOLS: ToolTable['specs'] = {
 
 /** A Pascal event key renames the tools but not their arguments. */
 const PASCAL_TOOLS: ToolTable['specs'] = {
-  Bash: { kind: 'shell', command: 'command', shell: guessDialect },
+  Bash: { kind: 'shell', command: 'command', shell: 'unknown' },
   Read: view,
   Write: create,
   Edit: edit,
@@ -49,7 +48,7 @@ const PASCAL_TOOLS: ToolTable['specs'] = {
 };
 
 const VS_CODE_TOOLS: ToolTable['specs'] = {
-  run_in_terminal: { kind: 'shell', command: 'command', shell: guessDialect },
+  run_in_terminal: { kind: 'shell', command: 'command', shell: 'unknown' },
   read_file: { kind: 'read', path: 'filePath' },
   create_file: { kind: 'write', path: 'filePath', content: 'content' },
   replace_string_in_file: { kind: 'write', path: 'filePath', content: 'newString' },

@@ -1,0 +1,96 @@
+import { readFileSync, realpathSync } from 'node:fs';
+import { type Diagnostic, hasErrors } from '../diagnostics/diagnostic.ts';
+import type { Host } from '../hosts/host.ts';
+import { copyOf } from '../load/files.ts';
+import type { Hook } from '../load/hook.ts';
+import type { ConfigEntry, OutputFile } from '../output.ts';
+import { NATIVE_CONFIG, NODE_SCRIPT, sourceNamed } from '../plan/native.ts';
+import type { PlannedRule } from '../plan/rules.ts';
+import { filesNamedBy, type PlannedTarget } from '../plan/targets.ts';
+import type { Rule } from '../runtime/plan.ts';
+import { withoutEmpty } from '../runtime/values.ts';
+import { type Bundle, bundleScripts } from './scripts.ts';
+
+/** One hook on one host, ready to be put in any destination. */
+export interface Target {
+  hook: Hook;
+  host: Host;
+  rules: Rule[];
+  /** As its own hooks.json has them. */
+  nativeEntries: ConfigEntry[];
+  /** By their paths in the hook's shipped folder. */
+  files: OutputFile[];
+  /** The shipped name of a file that a native entry mentions. */
+  shippedName(path: string): string | undefined;
+}
+
+/** Serves the hook's author, not the running hook. */
+const FOR_THE_AUTHOR =
+  /^(?:hook\.ya?ml|README\.md|[jt]sconfig\.json|package-lock\.json|\.git\w+)$|\.[cm]?ts$|\.(?:test|spec)\.\w+$|^(?:__tests__|tests?)\//;
+
+/** A script with any of these could wait, or print, where no timeout in the dispatcher's process reaches. */
+const NEEDS_OWN_PROCESS =
+  /\b(?:await|async|Promise|Atomics|set(?:Timeout|Interval|Immediate)|child_process|worker_threads|reallyExit)\b|\.then\(|\.run\(|\/dev\/std|Sync\)?\([01][,)]|process\.(?:kill|abort|chdir)/;
+
+const EXPORTS_DEFAULT = /\bexport\s+default\b|\bas\s+default\b|[{,]\s*default\s*[,}]|\bmodule\.exports\b|\bexports\.default\b/;
+
+const scriptOf = ({ rule: { action } }: PlannedRule): string[] => (action.kind === 'script' && NODE_SCRIPT.test(action.file) ? [action.file] : []);
+const programsOf = ({ native }: PlannedTarget): string[] => [...native.named].filter((path) => NODE_SCRIPT.test(path));
+
+/** The bundler reports files by their real paths. */
+const sourcesOf = ({ files }: PlannedTarget, paths: string[]): string[] =>
+  paths.flatMap((path) => files.get(path) ?? []).map((path) => realpathSync(path));
+
+/** What can be told about a script's export without running it. */
+function checkExport({ rule, scope }: PlannedRule, path: string, source: string): void {
+  const text = readFileSync(source, 'utf8').replace(/^\s*(?:\/\/|\*).*/gm, '');
+  const [only, another] = text.matchAll(/\bdefineScript\s*(?:<[^(]*>)?\(\s*(\[[^\].]*\]|['"][\w:-]+['"])/g);
+  const events: string[] = only?.[1]?.match(/(?<=['"])[\w:-]+(?=['"])/g) ?? [];
+  if (!EXPORTS_DEFAULT.test(text)) {
+    scope.at('script').error('invalid-script', `${path} has no default export`, `write export default defineScript('${rule.event}', (event) => { … })`);
+  } else if (!another && events.length > 0 && !events.includes(rule.event)) {
+    scope.at('script').error('invalid-script', `${path} is defined for ${events.join(', ')}, not ${rule.event}`, 'make the two agree');
+  }
+}
+
+function finish(target: PlannedTarget, bundles: Map<string, Bundle>): Target {
+  const { hook, host, native, files } = target;
+  const shipped = new Map<string, OutputFile>();
+  const ship = (path: string, suffix: string): { name: string; code: string } => {
+    const { code, extension, notices } = bundles.get(sourcesOf(target, [path])[0] ?? '') as Bundle;
+    const name = path.replace(NODE_SCRIPT, suffix + extension);
+    shipped.set(name, { path: name, content: code, executable: code.startsWith('#!') });
+    if (notices) shipped.set(`${name}.NOTICE.txt`, { path: `${name}.NOTICE.txt`, content: notices });
+    return { name, code };
+  };
+
+  const named = new Set(target.rules.flatMap(filesNamedBy));
+  const bundled = new Set([NATIVE_CONFIG, ...target.rules.flatMap(scriptOf), ...programsOf(target)]);
+  const data = [...files].filter(([path]) => named.has(path) || !(FOR_THE_AUTHOR.test(path) || bundled.has(path)));
+  // A package.json decides how Node reads a .js file beside it, and is otherwise the author's.
+  const hasJs = data.some(([path]) => path.endsWith('.js'));
+  for (const [path, source] of data) if (path !== 'package.json' || hasJs) shipped.set(path, copyOf(path, source));
+
+  const programs = new Map(programsOf(target).map((path) => [path, ship(path, '').name]));
+  const rules = target.rules.map(({ rule }): Rule => {
+    if (rule.action.kind !== 'script') return rule;
+    const { name, code } = ship(rule.action.file, '.script');
+    const action = { ...rule.action, file: name, isolated: NEEDS_OWN_PROCESS.test(code) };
+    return withoutEmpty({ ...rule, action, wantsSubjects: /\bsubjects\b/.test(code) });
+  });
+  const shippedName = (path: string): string | undefined => programs.get(sourceNamed(path, files) ?? '') ?? sourceNamed(path, files);
+  return { hook, host, rules, nativeEntries: native.entries, files: [...shipped.values()], shippedName };
+}
+
+/** Adds the scripts' problems to `diagnostics`. When that list holds an error, there are no targets. */
+export async function bundleTargets(planned: PlannedTarget[], diagnostics: Diagnostic[]): Promise<Target[]> {
+  const modules = planned.flatMap((target) => sourcesOf(target, target.rules.flatMap(scriptOf)));
+  const { bundles, diagnostics: problems } = await bundleScripts(modules, planned.flatMap((target) => sourcesOf(target, programsOf(target))));
+  diagnostics.push(...problems);
+  for (const target of planned) {
+    for (const rule of target.rules) {
+      for (const path of scriptOf(rule)) for (const source of sourcesOf(target, [path])) checkExport(rule, path, source);
+    }
+  }
+  return hasErrors(diagnostics) ? [] : planned.map((target) => finish(target, bundles));
+}

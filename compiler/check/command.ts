@@ -1,0 +1,50 @@
+import { shellLineProblem } from '../load/options.ts';
+import { solePlaceholder } from '../runtime/actions/placeholders.ts';
+import { asList } from '../runtime/values.ts';
+import { checkPlaceholders, isFromAgent, placeholdersIn } from './placeholders.ts';
+import type { Scope } from './scope.ts';
+
+const INTERPRETER = /^(?:(?:ba|z|da|k)?sh|node|python[\d.]*|ruby|perl|php|pwsh|powershell|cmd|osascript)(?:\.exe)?$/;
+const CODE_OPTION = /^(?:-[a-z]*[ce]|-p|-r|--eval|--print|-command|\/c)$/i;
+/** Programs that load neither code nor plugins from the repo. */
+const SYSTEM_TOOL =
+  /^(?:git|cat|echo|printf|date|true|false|test|touch|mkdir|cp|mv|ln|rm|ls|pwd|tee|head|tail|wc|sort|grep|rg|jq|sleep|printenv|uname|whoami|curl|logger|notify-send|say|afplay|gofmt)$/;
+const RUNNER = /(?:^|[\s;&|("'])(?:\.\/|(?:npm|npx|pnpm|yarn|bunx?|make|just|cargo|go|pytest|tox|uv|poetry|gradle|mvn|rake|bundle)\b)/;
+
+const programOf = ([program = '']: string[]): string => program.replace(/^\/.*\//, '');
+
+/** Where an interpreter is given its code as an argument. */
+function inlineCodeIndex(argv: string[]): number | undefined {
+  const option = argv.findIndex((word, index) => index > 0 && (CODE_OPTION.test(word) || !word.startsWith('-')));
+  return INTERPRETER.test(programOf(argv)) && CODE_OPTION.test(argv[option] ?? '') ? option + 1 : undefined;
+}
+
+/** Whether a command could run code that came with a cloned repo. In doubt, it could. */
+export function mayRunRepoCode(argv: string[]): boolean {
+  if (argv[0]?.startsWith('{hook}') || SYSTEM_TOOL.test(programOf(argv))) return false;
+  const code = inlineCodeIndex(argv);
+  if (code !== undefined) return RUNNER.test(argv[code] ?? '');
+  return !(INTERPRETER.test(programOf(argv)) && argv.slice(1).find((word) => !word.startsWith('-'))?.startsWith('{hook}'));
+}
+
+export function checkCommand(argv: string[], events: string[], scope: Scope): void {
+  const option = solePlaceholder(argv[0] ?? '')?.match(/^options\.([\w-]+)$/)?.[1];
+  const shellLine = shellLineProblem(option ? asList(scope.hook.options[option]).map(String) : argv);
+  if (shellLine && option) scope.diagnostics.push(scope.hook.atOption(option, shellLine));
+  else if (shellLine) scope.at(0).report(shellLine);
+  const code = inlineCodeIndex(argv);
+  for (const [index, word] of argv.entries()) {
+    checkPlaceholders(word, events, scope.at(index));
+    const fromAgent = placeholdersIn(word).find(isFromAgent);
+    if (fromAgent && (index === 0 || index === code)) {
+      scope.at(index).error(
+        'unsafe-placeholder',
+        `{${fromAgent}} comes from the agent, and here it would be run as code`,
+        `pass it as an argument of its own, as in [sh, -c, 'wc -l "$1"', sh, '{${fromAgent}}']`,
+      );
+    }
+    if (word.includes('{files}') && word !== '{files}') {
+      scope.at(index).error('list-in-text', 'a list spreads only as an argument of its own', "write '{files}' alone, or use {path}");
+    }
+  }
+}

@@ -1,0 +1,24 @@
+import { didYouMean, nearest } from '../diagnostics/suggest.ts';
+import { isNativeEvent } from '../runtime/plan.ts';
+import { COMMON_FIELDS, type Field, OWN_FIELDS } from '../schema/event.ts';
+import type { EventName } from '../sdk/event.ts';
+
+const fieldsOf = (event: string): Record<string, Field> => ({
+  ...COMMON_FIELDS,
+  ...(isNativeEvent(event) ? {} : OWN_FIELDS[event as EventName]),
+});
+
+function dottedPaths(fields: Record<string, Field>): string[] {
+  return Object.entries(fields).flatMap(([name, { properties = {} }]) => [name, ...dottedPaths(properties).map((inner) => `${name}.${inner}`)]);
+}
+
+export function hasField(event: string, path: string): boolean {
+  return dottedPaths(fieldsOf(event)).includes(path) || /^(?:raw|tool\.input|tool\.files)\./.test(path) && hasField(event, path.split('.')[0] ?? '');
+}
+
+/** What to write instead of a field that the event lacks. */
+export function fieldFix(event: string, path: string): string {
+  if (isNativeEvent(event)) return `a host's own fields are under raw: raw.${path}`;
+  const paths = dottedPaths(fieldsOf(event));
+  return didYouMean(paths.find((one) => one.endsWith(`.${path}`)) ?? nearest(path, paths) ?? path, paths);
+}

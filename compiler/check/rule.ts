@@ -1,0 +1,70 @@
+import { hostsNamed } from '../hosts/index.ts';
+import { ACTION_KEYS, actionKeysOf, actionOf, mayLoop, roundsOf } from '../plan/action.ts';
+import { type Action, isNativeEvent } from '../runtime/plan.ts';
+import { asList } from '../runtime/values.ts';
+import type { RuleSpec } from '../schema/hook.ts';
+import { checkCommand } from './command.ts';
+import { checkOptionName, checkPlaceholders } from './placeholders.ts';
+import type { Scope } from './scope.ts';
+import { checkNativeName, checkSupport, hostEventsFor } from './support.ts';
+
+/** Two of the hosts give up by themselves after eight refusals, without a word. */
+const MAX_ROUNDS = 7;
+
+function checkModifiers(rule: Partial<RuleSpec>, events: string[], scope: Scope): void {
+  const misplaced = (key: string, message: string, fix: string): void => scope.at(key).error('misplaced-key', message, fix);
+  if (rule.background && (rule.protocol || !(rule.run || rule.script))) {
+    misplaced('background', 'only a plain run or a script can be in the background', 'remove background');
+  }
+  if (rule.protocol && !rule.run) misplaced('protocol', 'protocol describes a run command', 'add run, or remove protocol');
+  if (rule.protocol && events.some(isNativeEvent)) {
+    misplaced('protocol', 'protocol translates portable events only', "use a portable event, or the host's own hooks.json");
+  }
+  if (rule.matcher && !rule.protocol) {
+    misplaced('matcher', 'matcher applies only with protocol', 'use when, as in when: { tool: shell }');
+  }
+  if (rule.rounds === undefined) return;
+  if (typeof rule.rounds === 'string') checkOptionName(rule.rounds.slice(1, -1), scope.at('rounds'));
+  const rounds = roundsOf(rule, scope.hook);
+  if (!events.some(mayLoop)) misplaced('rounds', 'rounds applies only to stop events', 'remove it');
+  else if (!(Number.isInteger(rounds) && rounds >= 1 && rounds <= MAX_ROUNDS)) {
+    scope.at('rounds').error('invalid-value', `rounds is ${rounds}`, `use a whole number from 1 to ${MAX_ROUNDS}`);
+  }
+}
+
+function checkAction(rule: Partial<RuleSpec>, action: Action, events: string[], scope: Scope): void {
+  const listed = hostsNamed(scope.hook.spec.hosts);
+  const [key = ''] = actionKeysOf(rule);
+  if ('text' in action) checkPlaceholders(action.text, events, scope.at(key));
+  if ('argv' in action) checkCommand(action.argv, events, action.kind === 'context-run' ? scope.at(key, 'run') : scope.at(key));
+  for (const host of hostsNamed(rule.hosts).filter((one) => listed.includes(one))) {
+    for (const event of events) {
+      checkSupport(host, event, action, scope.at(key));
+      const takesOver = hostEventsFor(host, event).some((own) => host.codec.native.needsReply?.(own));
+      if (takesOver && (action.kind !== 'script' || rule.background)) {
+        scope.at(key).error('needs-reply', `a hook on ${event} takes over the host's own work`, 'use a script that does that work and replies');
+      }
+    }
+  }
+}
+
+export function checkRule(rule: Partial<RuleSpec>, scope: Scope): void {
+  const listed = hostsNamed(scope.hook.spec.hosts);
+  const events = asList(rule.event);
+  for (const [index, event] of events.entries()) {
+    const hosts = hostsNamed(rule.hosts).filter((host) => listed.includes(host));
+    if (isNativeEvent(event)) checkNativeName(event, hosts, scope.at('event', index));
+  }
+  for (const [index, name] of asList(rule.hosts).entries()) {
+    if (listed.some((host) => host.name === name)) continue;
+    scope.at('hosts', index).error('host-not-listed', `${name} is not among the hook's hosts`, `add ${name} to the hook's hosts`);
+  }
+  const [first, second] = actionKeysOf(rule);
+  if (second) scope.at(second).error('several-actions', `a rule has one action, and this has ${first} and ${second}`, 'make it two rules');
+  if (!first && !scope.hook.incomplete) scope.error('missing-action', 'this rule has no action', `add one of: ${ACTION_KEYS.join(', ')}`);
+  const action = actionOf(rule);
+  if (action) {
+    checkModifiers(rule, events, scope);
+    checkAction(rule, action, events, scope);
+  }
+}

@@ -1,0 +1,58 @@
+import { didYouMean, nearest } from '../diagnostics/suggest.ts';
+import type { Host } from '../hosts/host.ts';
+import { HOSTS } from '../hosts/index.ts';
+import { honouredAs } from '../runtime/findings.ts';
+import { effectsOf } from '../runtime/firing.ts';
+import { type Action, isNativeEvent } from '../runtime/plan.ts';
+import { EVENT_NAMES, type EventName } from '../sdk/event.ts';
+import type { Scope } from './scope.ts';
+
+/** The host's own events that carry an event of a rule, the main one first. None for another host's native event. */
+export function hostEventsFor(host: Host, event: string): string[] {
+  if (!isNativeEvent(event)) return Object.keys(host.codec.capabilities[event as EventName]);
+  return event.startsWith(`${host.name}:`) ? [event.slice(host.name.length + 1)] : [];
+}
+
+export function checkNativeName(event: string, listed: Host[], scope: Scope): void {
+  const [prefix = '', name = '', ...rest] = event.split(':');
+  const host = HOSTS.find((one) => one.name === prefix);
+  if (!host) {
+    scope.error('unknown-event', `"${prefix}" is not a host`, didYouMean(prefix, HOSTS.map((one) => one.name)));
+    return;
+  }
+  const { eventNames } = host.codec.native;
+  if (!listed.includes(host)) {
+    scope.error('host-not-listed', `${event} would never fire, since ${prefix} is not among the hosts`, `add ${prefix} to hosts`);
+  } else if (eventNames.includes(name) && rest.length === 0) return;
+  else if (nearest(name, eventNames) || !/^[A-Za-z]+$/.test(name) || rest.length > 0) {
+    scope.error('unknown-event', `${host.title} has no event "${name}"`, didYouMean(event, eventNames.map((own) => `${prefix}:${own}`)));
+  } else {
+    scope.warn('unknown-event', `hookc does not know ${event}, and passes it through`, `make sure that your ${host.title} has this event`);
+  }
+}
+
+const NEEDED_EFFECT = { require: 'deny', 'context-run': 'context' } as const;
+
+/** Nothing is dropped in silence: the host honours the action, or something stricter, or the build fails. */
+export function checkSupport(host: Host, event: string, action: Action, scope: Scope): void {
+  const [hostEvent] = hostEventsFor(host, event);
+  if (!hostEvent || action.kind === 'run' || action.kind === 'script' || action.kind === 'protocol') return;
+  const wanted = action.kind === 'require' || action.kind === 'context-run' ? NEEDED_EFFECT[action.kind] : action.kind;
+  const honoured = honouredAs(wanted, event, effectsOf(host.codec, event, hostEvent));
+  if (honoured === wanted) return;
+  if (honoured) {
+    const message = `${host.title} cannot ${wanted}, so there this rule will ${honoured}`;
+    scope.report({ severity: 'note', code: 'stricter-equivalent', message, fix: "to leave that host out, set the rule's hosts" });
+    return;
+  }
+  const honours = (one: Host, name: string): boolean =>
+    hostEventsFor(one, name).slice(0, 1).some((own) => honouredAs(wanted, name, effectsOf(one.codec, name, own)));
+  const [hosts, events] = [HOSTS.filter((one) => honours(one, event)), EVENT_NAMES.filter((name) => honours(host, name))];
+  const effects = effectsOf(host.codec, event, hostEvent).filter((effect) => ['deny', 'context', 'tell'].includes(effect));
+  const waysOut = [
+    ...(hosts.length > 0 ? [`limit the rule with hosts: [${hosts.map(({ name }) => name).join(', ')}]`] : []),
+    `use another action (${[...effects, 'run'].join(', ')})`,
+    `use another event (${events.join(', ')})`,
+  ];
+  scope.error('unsupported-action', `${host.title} cannot honour ${wanted} on ${event}`, waysOut.join(', or '));
+}

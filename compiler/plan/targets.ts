@@ -1,0 +1,83 @@
+import { join } from 'node:path';
+import type { Scope } from '../check/scope.ts';
+import { didYouMean, nearest } from '../diagnostics/suggest.ts';
+import type { Host } from '../hosts/host.ts';
+import { HOSTS, hostsNamed } from '../hosts/index.ts';
+import { filesFor, type HookFiles, listHookFiles } from '../load/files.ts';
+import type { Hook } from '../load/hook.ts';
+import { NATIVE_CONFIG, type NativeHandlers, NODE_SCRIPT, planNative, sourceNamed } from './native.ts';
+import { type PlannedRule, planRules } from './rules.ts';
+
+/** One hook on one host, before its scripts are bundled. */
+export interface PlannedTarget {
+  hook: Hook;
+  host: Host;
+  rules: PlannedRule[];
+  native: NativeHandlers;
+  files: HookFiles;
+}
+
+/** The hook's files that a rule's command names as `{hook}/…`. */
+export const filesNamedBy = ({ rule: { action } }: PlannedRule): string[] =>
+  ('argv' in action ? action.argv : []).flatMap((word) => /^(?:-[\w-]+=)?\{hook\}\/([^{]+)$/.exec(word)?.[1] ?? []);
+
+function checkFiles(planned: PlannedRule, files: HookFiles, where: string): void {
+  const { rule, scope } = planned;
+  const missing = (key: string, path: string): void => {
+    const isOutside = /^\/|^\.\.\//.test(path);
+    const guess = nearest(path, [...files.keys()]);
+    const fix = isOutside ? "move it into the hook's folder" : guess ? didYouMean(path, [guess]) : `create ${path} beside hook.yaml`;
+    scope.at(key).error('missing-script', `${path} is not in the hook's folder${where}`, fix);
+  };
+  const key = rule.action.kind === 'require' ? 'require' : rule.action.kind === 'context-run' ? 'context' : 'run';
+  for (const path of filesNamedBy(planned).filter((one) => sourceNamed(one, files) !== one)) missing(key, path);
+  if (rule.action.kind !== 'script') return;
+  if (!NODE_SCRIPT.test(rule.action.file)) {
+    const fix = `run another language as a command, as in require: [python3, '{hook}/${rule.action.file}']`;
+    scope.at('script').error('invalid-script', 'a script is TypeScript or JavaScript', fix);
+  } else if (!files.has(rule.action.file)) missing('script', rule.action.file);
+}
+
+/** A config that no listed host reads would look like part of the hook. */
+function checkUnread(paths: string[], listed: Host[], scope: Scope): void {
+  for (const path of paths) {
+    const [, folder = '', file] = /^(?:([^/]+)\/)?((?:hooks\/)?hooks?\.jsonc?)$/i.exec(path) ?? [];
+    const meant = nearest(folder, HOSTS.map(({ name }) => name));
+    if (!file || (folder && !meant)) continue;
+    if (path !== `${meant}/${NATIVE_CONFIG}`) {
+      scope.at('name').error('unread-config', `no host reads ${path}`, `move it to ${meant ?? '<host>'}/${NATIVE_CONFIG}`);
+    } else if (!listed.some(({ name }) => name === meant)) {
+      scope.at('hosts').warn('host-not-listed', `${path} is left out, since ${meant} is not among the hosts`, `add ${meant} to hosts`);
+    }
+  }
+}
+
+/** What one hook does on each host that it is compiled for. Every host that it lists is checked. */
+export function planTargets(scope: Scope): PlannedTarget[] {
+  const { hook, diagnostics } = scope;
+  const { paths, diagnostics: unsafe } = listHookFiles(hook);
+  diagnostics.push(...unsafe);
+  const planned = planRules(scope);
+  const listed = hostsNamed(hook.spec.hosts);
+  checkUnread(paths, listed, scope);
+  const hasHostFolders = HOSTS.some(({ name }) => paths.some((path) => path.startsWith(`${name}/`)));
+  const targets = listed.map((host): PlannedTarget => {
+    const files = filesFor(hook, paths, host);
+    const config = `${host.name}/${NATIVE_CONFIG}`;
+    const rules = planned.filter(({ hosts }) => hosts.includes(host));
+    for (const rule of rules) checkFiles(rule, files, hasHostFolders ? `, nor in ${host.name}/` : '');
+    const native = paths.includes(config)
+      ? planNative(hook.name, host, join(hook.folder, config), files, diagnostics)
+      : { entries: [], named: new Set<string>() };
+    return { hook, host, rules, native, files };
+  });
+  const idle = targets.filter(({ rules, native }) => rules.length + native.entries.length === 0).map(({ host }) => host.name);
+  if (idle.length > 0 && !hook.incomplete) {
+    const busy = listed.map(({ name }) => name).filter((name) => !idle.includes(name));
+    const fix = `add a rule or ${idle[0]}/${NATIVE_CONFIG}${busy.length > 0 ? `, or write hosts: [${busy.join(', ')}]` : ''}`;
+    scope.at(hook.spec.hosts ? 'hosts' : 'name').error('nothing-to-run', `the hook has nothing to run on ${idle.join(', ')}`, fix);
+  }
+  return targets
+    .filter(({ host }) => hook.hosts.includes(host))
+    .map((target) => ({ ...target, rules: target.rules.filter(({ isOn }) => isOn) }));
+}
