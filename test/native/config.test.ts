@@ -57,6 +57,7 @@ const MISTAKES = {
     [pre(other('http', { url: 'x' })), 'error invalid-field file'],
     [{ hooks: { PreToolUse: [COMMAND] } }, 'error handler-outside-group file'],
     [on('Stop').hooks, 'error event-outside-hooks file'],
+    [{ disableAllHooks: true }, 'error hooks-off file'],
     [{ hooks: [] }, 'error invalid-config file'],
     [on('preToolUse'), 'error unknown-event entry'],
     [on('PreToolUes'), 'error unknown-event entry'],

@@ -101,6 +101,7 @@ export const configFormat: ConfigFormat = formatOf({
     disableAllHooks: optional(BOOLEAN, 'Switches every hook off.'),
   },
   closed: false,
+  offSwitch: 'disableAllHooks',
   matcher: {
     matcher: optional(STRING, 'Exact names joined with |, or an unanchored regular expression without slashes.'),
   },

@@ -155,11 +155,24 @@ function topLevelFlaws(spec: ConfigSpec, config: JsonObject): Flaw[] {
   });
 }
 
+function switchedOff({ offSwitch = '', product }: ConfigSpec, config: JsonObject): Flaw[] {
+  if (!offSwitch || config[offSwitch] !== true) return [];
+  return [
+    {
+      ...neverRuns('hooks-off', offSwitch, `${offSwitch} keeps ${product} from running these hooks`, 'remove it'),
+      loses: 'file',
+    },
+  ];
+}
+
 function check(spec: ConfigSpec, config: unknown): ConfigFinding[] {
   const shape = 'write { "hooks": { "<event>": [...] } }';
   if (!isObject(config))
     return placed([], [malformed(spec, 'file', 'invalid-config', '', 'the config is not an object', shape)]);
-  const own = placed([], [...fieldFlaws(spec, 'file', spec.file, config), ...topLevelFlaws(spec, config)]);
+  const own = placed(
+    [],
+    [...fieldFlaws(spec, 'file', spec.file, config), ...topLevelFlaws(spec, config), ...switchedOff(spec, config)],
+  );
   const { hooks = {} } = config;
   if (!isObject(hooks))
     return [

@@ -25,6 +25,7 @@ const isString = (value: unknown): value is string => typeof value === 'string';
 export const STRING = kind('a string', { type: 'string' }, isString);
 export const BOOLEAN = kind('true or false', { type: 'boolean' }, (value) => typeof value === 'boolean');
 export const OBJECT = kind('an object', { type: 'object' }, isObject);
+export const LIST = kind('a list', { type: 'array' }, Array.isArray);
 export const URL_STRING = kind(
   'a full URL',
   { type: 'string', pattern: '^\\w+:' },

@@ -23,6 +23,8 @@ export interface ConfigSpec {
   file: FieldTable;
   /** Whether the host drops a file for any other top-level key. */
   closed: boolean;
+  /** The top-level key that switches hooks off. */
+  offSwitch?: string;
   matcher: FieldTable;
   handlers: Record<string, FieldTable>;
   /** Set where a handler may stand outside a group, and leave out its `type`. */

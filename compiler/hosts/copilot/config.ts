@@ -53,6 +53,9 @@ const TOOL_EVENTS = ['preToolUse', 'postToolUse', 'permissionRequest'];
 const NAMED_EVENTS = ['preMcpToolCall', 'subagentStart', 'preCompact', 'notification'];
 const SHELL_KEYS = ['bash', 'powershell', 'command', 'linux', 'osx', 'windows'];
 
+export const hasMatcher = (key: string): boolean =>
+  [...TOOL_EVENTS, ...NAMED_EVENTS].includes(EVENT_KEYS.get(key) ?? '');
+
 function toolMatcherFlaws(isPascal: boolean, matcher: string): Flaw[] {
   const dead = (why: string, fix: string): Flaw[] => [
     neverRuns('matcher-never-matches', 'matcher', `this matcher never matches: ${why}`, fix),
@@ -79,7 +82,7 @@ function toolMatcherFlaws(isPascal: boolean, matcher: string): Flaw[] {
 
 function checkMatcher(key: string, matcher: string): Flaw[] {
   const event = EVENT_KEYS.get(key) ?? key;
-  if (![...TOOL_EVENTS, ...NAMED_EVENTS].includes(event)) return ignoredMatcher(key, matcher);
+  if (!hasMatcher(key)) return ignoredMatcher(key, matcher);
   if (matcher === '' || (matcher === '*' && key === event)) {
     const message = `Copilot does not take "${matcher}" to mean everything, so these hooks never run`;
     return [neverRuns('invalid-matcher', 'matcher', message, 'remove the matcher')];
@@ -170,6 +173,7 @@ export const configFormat: ConfigFormat = formatOf({
     disableAllHooks: optional(BOOLEAN, "Switches this file's hooks off."),
   },
   closed: false,
+  offSwitch: 'disableAllHooks',
   matcher: { matcher: optional(STRING, 'A regular expression for the whole name. Leave it out to match everything.') },
   defaultType: 'command',
   handlers: {
