@@ -34,7 +34,8 @@ export const wordsFor = ({ values }: Arguments, wanted: Role): string[] =>
   values.filter(({ role }) => role === wanted).map(({ word }) => word);
 
 export const isIdle = (args: Arguments): boolean =>
-  hasFlag(args, args.program.idle) || (args.program.needs !== undefined && !hasFlag(args, args.program.needs));
+  (hasFlag(args, args.program.idle) && !hasFlag(args, args.program.active)) ||
+  (args.program.needs !== undefined && !hasFlag(args, args.program.needs));
 
 /** Programs accept any unambiguous start of a long option. */
 function spelledOut(name: string, { program, options }: Syntax): string {

@@ -24,7 +24,12 @@ export const GIT_PROGRAMS: ProgramTable = {
   'git:submodule:foreach': { operands: 'code' },
   'git:bisect:run': { operands: 'command' },
   'git:checkout': { options: '-b= -B= --orphan= --patch --force', operands: 'write', idle: '-b -B --orphan' },
-  'git:restore': { options: '-s= --source= --staged --worktree --patch', operands: 'write' },
+  'git:restore': {
+    options: '-s= --source= --staged --worktree --patch',
+    operands: 'write',
+    idle: '-S --staged',
+    active: '-W --worktree',
+  },
   'git:rm': { options: '--cached --dry-run', operands: 'remove', recursive: '-r', idle: '--cached -n --dry-run' },
   'git:mv': { operands: 'move', recursive: 'always', idle: '-n --dry-run' },
   'git:add': { operands: 'read', idle: '-n --dry-run' },

@@ -37,6 +37,8 @@ export interface Program {
   inPlace?: string;
   /** The options with which it touches no file and runs no command. */
   idle?: string;
+  /** The options that cancel those. */
+  active?: string;
   /** It is idle without one of these options. */
   needs?: string;
   /** Given no file, it reads the working directory. */

@@ -1,0 +1,73 @@
+name: protect-secrets
+title: Protect secrets
+description: Keeps the agent out of .env files, private keys and cloud credentials, and keeps credentials out of files and prompts.
+options:
+  files:
+    type: array
+    default:
+      - .env
+      - .env.*
+      - "!.env.example"
+      - "!.env.sample"
+      - "!.env.template"
+      - id_rsa
+      - id_dsa
+      - id_ecdsa
+      - id_ed25519
+      - "*.key"
+      - ~/.aws/credentials
+    description: The secret files, as globs. Setting this replaces the list.
+  extra:
+    type: array
+    default: []
+    description: Globs to add to `files`. One that starts with `!` takes files out.
+  fixtures:
+    type: array
+    default: []
+    description: Files that may be given text in a credential's format, such as test data.
+rules:
+  - id: read-secret-file
+    event: before-tool
+    when: { read: ["{options.files}", "{options.extra}"] }
+    deny: "{path} holds secrets. Read its template (such as .env.example) or the code that uses it, or ask the user for what you need."
+
+  - id: write-secret-file
+    event: before-tool
+    when: { write: ["{options.files}", "{options.extra}"] }
+    unless: { command: touch }
+    deny: "{path} holds secrets. Change its template (such as .env.example) and tell the user what to set."
+
+  - id: write-credential
+    description: A well-known credential format in the text being written.
+    event: before-tool
+    when: { content: '\S' }
+    unless: { write: "{options.fixtures}" }
+    script: credentials.ts
+
+  - id: prompt-credential
+    description: A well-known credential format in a prompt.
+    event: prompt
+    script: credentials.ts
+
+tests:
+  - { read: apps/web/.env.local, expect: deny, rule: read-secret-file }
+  - { shell: grep TOKEN < .env, expect: deny, rule: read-secret-file }
+  - { powershell: gc ~\.aws\credentials, expect: deny, rule: read-secret-file }
+  - { read: .env.example, expect: pass }
+  - { shell: grep -n .env .gitignore, expect: pass }
+  - { read: vault.json, options: { extra: [vault.json] }, expect: deny, rule: read-secret-file }
+  - { read: .env.test, options: { extra: ["!.env.test"] }, expect: pass }
+  - { write: certs/server.key, expect: deny, rule: write-secret-file }
+  - { shell: cp .env.example .env, expect: deny, rule: write-secret-file }
+  # The escapes keep this file itself from holding a credential's format.
+  - {
+      write: src/aws.ts,
+      content: "key = '\x41KIAQ7MADEUP4TESTS2Z'",
+      expect: deny,
+      rule: write-credential,
+      text: AWS access key,
+    }
+  - { write: test/aws.ts, content: "key = '\x41KIAQ7MADEUP4TESTS2Z'", options: { fixtures: ["test/**"] }, expect: pass }
+  - { write: src/aws.ts, content: key = process.env.AWS_ACCESS_KEY_ID, expect: pass }
+  - { prompt: "Deploy with \x41KIAQ7MADEUP4TESTS2Z", expect: deny, rule: prompt-credential }
+  - { prompt: Where is the AWS key read?, expect: pass }
