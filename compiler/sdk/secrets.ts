@@ -10,8 +10,14 @@ const CREDENTIAL_FORMATS: Record<string, string> = {
   'Slack webhook': String.raw`hooks\.slack\.com/services/T\w{6,20}/B\w{6,20}/\w{20,64}`,
   'Stripe key': String.raw`\b[sr]k_live_[A-Za-z0-9]{20,255}`,
   'npm token': String.raw`\bnpm_[A-Za-z0-9]{36}\b`,
-  'private key': String.raw`-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn])+[\w+/=:,\s\\-]{40,}`,
+  'PyPI token': String.raw`\bpypi-AgEIcHlwaS5vcmc[\w-]{50,255}`,
+  'Hugging Face token': String.raw`\bhf_[A-Za-z]{34}\b`,
+  'SendGrid key': String.raw`\bSG\.[\w-]{22}\.[\w-]{43}`,
+  'private key': String.raw`-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]){1,200}(?:[\w-]{1,20}: [^\n]{1,80}\s{1,20}){0,3}[A-Za-z0-9+/]{20}[\w+/=:,\s\\-]{20,20000}`,
 };
+
+/** How documentation shows a credential's format. */
+const PLACEHOLDER = /EXAMPLE$|x{12}|X{12}|your[_-]|YOUR[_-]/;
 
 /** Text that is probably a secret from its position alone: fit to hide in a log, too vague to block. The first group stays. */
 const SECRET_POSITIONS = [
@@ -26,7 +32,7 @@ const SECRET_POSITIONS = [
 /** The names of the credential formats found in `text`; never the credentials themselves. */
 export function findSecrets(text: string): string[] {
   return Object.entries(CREDENTIAL_FORMATS)
-    .filter(([, source]) => new RegExp(source).test(text))
+    .filter(([, source]) => text.match(new RegExp(source, 'g'))?.some((found) => !PLACEHOLDER.test(found)))
     .map(([name]) => name);
 }
 

@@ -4,8 +4,9 @@ import { MAX_FOLDER_ENTRIES } from '../limits.ts';
 import { resolvePath } from '../paths.ts';
 
 const MAX_LINK_HOPS = 40;
-/** Downloaded code carries other projects' lockfiles and test keys, and deleting it is everyday work. */
-const DEPENDENCY_FOLDER = /(?:^|\/)(?:node_modules|\.?venv|site-packages|vendor|\.tox|\.terraform|\.git)(?:\/|$)/;
+/** Downloaded and built code carries copies of lockfiles and keys, and deleting it is everyday work. */
+const DERIVED_FOLDER =
+  /(?:^|\/)(?:node_modules|\.?venv|site-packages|vendor|dist|build|out|target|\.?te?mp|\.(?:git|tox|terraform|next|nuxt|output|cache))(?:\/|$)/i;
 
 function linkTarget(path: string): string | undefined {
   try {
@@ -30,7 +31,9 @@ export class Disk {
   /** The path itself in its real folder. Deleting a symlink leaves its target alone. */
   inRealFolder(path: string, hops = 0): string {
     const folder = posix.dirname(path);
-    return folder === path || !folder.includes('/') ? path : posix.join(this.realPath(folder, hops), posix.basename(path));
+    return folder === path || !folder.includes('/')
+      ? path
+      : posix.join(this.realPath(folder, hops), posix.basename(path));
   }
 
   private resolveLinks(path: string, hops: number): string {
@@ -40,10 +43,10 @@ export class Disk {
     return target ? this.realPath(resolvePath(posix.dirname(placed), target), hops + 1) : placed;
   }
 
-  /** The files in a folder, the shallowest first. `shown` is the folder's path within the repo. */
+  /** The files in a folder, the shallowest first. `shown` is its path within the repo or home, if it lies there. */
   filesIn(folder: string, shown: string, deep: boolean): string[] {
     const key = `${deep}${folder}`;
-    const files = this.listings.get(key) ?? (DEPENDENCY_FOLDER.test(shown) ? [] : listFiles(folder, deep));
+    const files = this.listings.get(key) ?? (DERIVED_FOLDER.test(shown) ? [] : listFiles(folder, deep));
     this.listings.set(key, files);
     return files;
   }
@@ -65,7 +68,7 @@ function listFiles(top: string, deep: boolean): string[] {
     for (const entry of entriesOf(folder)) {
       const path = `${folder === '/' ? '' : folder}/${entry.name}`;
       if (!entry.isDirectory()) files.push(path);
-      else if (deep && !DEPENDENCY_FOLDER.test(entry.name)) folders.push(path);
+      else if (deep && !DERIVED_FOLDER.test(entry.name)) folders.push(path);
     }
   }
   return files;

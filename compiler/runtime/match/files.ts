@@ -38,7 +38,7 @@ export class FileMatcher {
 
   private matches(glob: PathGlob, path: string): boolean {
     const regex = regexFor(glob.regex, this.caseBlind || isWindowsPath(path) ? 'is' : 's');
-    const below = this.foldersFor(glob.anchor).flatMap((folder) => this.relative(folder, path) ?? []);
+    const below = this.below(glob.anchor, path);
     if (below.length > 0) return below.some((relative) => regex.test(relative));
     return (glob.anchor === 'anywhere' || glob.anchor === 'absolute') && regex.test(path.replace(/^\//, ''));
   }
@@ -54,9 +54,21 @@ export class FileMatcher {
 
   /** A read reaches only the files directly in a folder outside the repo, such as `~/.ssh`. */
   private fileInside(set: PathSet, folder: string, reading: boolean): string | undefined {
-    const [inRepo] = this.foldersFor('root').flatMap((root) => this.relative(root, folder) ?? []);
-    if (reading && inRepo !== undefined) return undefined;
-    return this.disk.filesIn(folder, inRepo ?? folder, !reading).find((path) => this.includes(set, path));
+    const [inRepo] = this.below('root', folder);
+    if ((reading && inRepo !== undefined) || !set.include.some((glob) => this.reaches(glob, folder))) return undefined;
+    const shown = inRepo ?? this.below('home', folder)[0] ?? folder;
+    return this.disk.filesIn(folder, shown, !reading).find((path) => this.includes(set, path));
+  }
+
+  /** Whether the glob could match something in the folder. */
+  private reaches({ anchor, base }: PathGlob, folder: string): boolean {
+    const overlaps = (start: string): boolean =>
+      (this.relative(start, folder) ?? this.relative(folder, start)) !== undefined;
+    return anchor === 'anywhere' || this.foldersFor(anchor).some((top) => overlaps(resolvePath(top, base)));
+  }
+
+  private below(anchor: PathGlob['anchor'], path: string): string[] {
+    return this.foldersFor(anchor).flatMap((folder) => this.relative(folder, path) ?? []);
   }
 
   /** Inside the repo, `anywhere` starts at the root too, so that the names of the folders above it do not count. */

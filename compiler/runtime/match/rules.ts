@@ -31,7 +31,10 @@ function holdsForEvent({ tool, fields = {} }: Condition, event: AnyEvent): boole
 /** The subject as it meets the condition: for a folder or a symlink, with the path that matched. */
 function meets(condition: Condition, subject: Subject, files: FileMatcher): Subject | undefined {
   const { command, file } = subject;
-  if (condition.command && !(command && condition.command.some((one) => matchesCommand(one, command, files.caseBlind)))) {
+  if (
+    condition.command &&
+    !(command && condition.command.some((one) => matchesCommand(one, command, files.caseBlind)))
+  ) {
     return undefined;
   }
   if (!concernsFiles(condition)) return subject;
