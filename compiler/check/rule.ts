@@ -55,9 +55,9 @@ export function checkRule(rule: Partial<RuleSpec>, scope: Scope): void {
     const hosts = hostsNamed(rule.hosts).filter((host) => listed.includes(host));
     if (isNativeEvent(event)) checkNativeName(event, hosts, scope.at('event', index));
   }
-  for (const [index, name] of asList(rule.hosts).entries()) {
-    if (listed.some((host) => host.name === name)) continue;
-    scope.at('hosts', index).error('host-not-listed', `${name} is not among the hook's hosts`, `add ${name} to the hook's hosts`);
+  // An imported command may wait for its hook to list more hosts.
+  if (!rule.protocol && !hostsNamed(rule.hosts).some((host) => listed.includes(host))) {
+    scope.at('hosts').error('host-not-listed', "none of these is among the hook's hosts", "add one to the hook's hosts");
   }
   const [first, second] = actionKeysOf(rule);
   if (second) scope.at(second).error('several-actions', `a rule has one action, and this has ${first} and ${second}`, 'make it two rules');

@@ -51,6 +51,7 @@ export interface Host {
   /** The user's review of a handler is tied to its position in the config. */
   positionalTrust: boolean;
   toleratesBom: boolean;
+  toleratesDuplicateKeys: boolean;
   /** What only the user can do before installed hooks fire. */
   nextSteps: string[];
   /** The most seconds that the host waits on an event, where it has a cap. */

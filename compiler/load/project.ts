@@ -13,6 +13,8 @@ import { shownPath, sourceOf } from './source.ts';
 import { YamlFile } from './yaml.ts';
 
 export const DEFAULT_SOURCE = 'src/hooks';
+/** What a new hookc.yaml names as its source. Git keeps no empty folder, so it need not exist. */
+export const OWN_SOURCE = 'agent-hooks';
 
 export interface Project {
   /** Absolute. */
@@ -71,7 +73,7 @@ export function loadProject(root: string, configText?: string): Project {
   const own = hookNamesIn(source);
   const hosts = hostsNamed(spec.hosts);
   diagnostics.push(...strayHooks(source));
-  if (spec.source && !isFolder(source)) {
+  if (spec.source && spec.source !== OWN_SOURCE && !isFolder(source)) {
     const fix = 'correct the path, or remove the key';
     diagnostics.push(file.at(['source'], { code: 'missing-source', message: `there is no folder ${spec.source}`, fix }));
   }

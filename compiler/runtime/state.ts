@@ -24,3 +24,6 @@ export function makePrivateFolder(folder: string): string {
 }
 
 export const hookStateFolder = (root: string, hook: string): string => `${repoStateFolder(root)}/hooks/${hook}`;
+
+/** A launcher that cannot start the runtime writes the runtime's folder to `<prefix><host>.<event>` in the state folder. */
+export const CANNOT_START_PREFIX = 'cannot-start.';

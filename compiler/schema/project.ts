@@ -1,6 +1,6 @@
 import Type, { type Static } from 'typebox';
 import { MODES } from '../runtime/plan.ts';
-import { byType, choice, flag, mapOf, settings, text } from './builders.ts';
+import { byType, choice, flag, kebabCase, mapOf, settings, text } from './builders.ts';
 import { header, hosts, mode, onError, timeout } from './shared.ts';
 
 export const hookSettings = settings({
@@ -21,6 +21,7 @@ export const project = settings({
   ...header,
   hosts: hosts('The hosts to install for. Default: all.'),
   source: text("The folder of the repo's own hooks, all of which are on. Default: `src/hooks`."),
+  marketplace: kebabCase('The name of the marketplace that `hookc build` writes. Hosts know a marketplace by its name alone. Default: `hookc`.'),
   hooks: byType(
     'null',
     Type.Null(),

@@ -52,6 +52,7 @@ export const claude: Host = {
   },
   positionalTrust: false,
   toleratesBom: true,
+  toleratesDuplicateKeys: true,
   nextSteps: ['trust this folder when Claude Code asks'],
   // The host would wait longer, but the user is waiting to leave.
   timeoutCaps: { SessionEnd: 3 },

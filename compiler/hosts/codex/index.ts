@@ -33,6 +33,7 @@ export const codex: Host = {
   },
   positionalTrust: true,
   toleratesBom: false,
+  toleratesDuplicateKeys: false,
   nextSteps: ['restart Codex, trust this folder, and approve the hooks in its review (/hooks); until then it skips them without a word'],
   timeoutCaps: { SessionEnd: 3, Interrupt: 3 },
   configHeader: {},

@@ -22,6 +22,7 @@ export const copilot: Host = {
   },
   positionalTrust: false,
   toleratesBom: false,
+  toleratesDuplicateKeys: true,
   nextSteps: ['restart Copilot and trust this folder; `copilot -p` skips the hooks of an untrusted one without a word'],
   timeoutCaps: {},
   configHeader: { version: 1 },

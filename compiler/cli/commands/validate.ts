@@ -1,0 +1,19 @@
+import type { Command } from 'commander';
+import { compile } from '../../compile.ts';
+import { counted, paint, printDiagnostics, printJson } from '../print.ts';
+import { openProject } from '../project.ts';
+
+async function validate(names: string[], { json }: { json?: boolean }): Promise<void> {
+  const project = openProject(names);
+  const { diagnostics } = await compile(project);
+  const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
+  if (errors > 0) process.exitCode = 1;
+  if (json) return printJson({ ok: errors === 0, hooks: project.hooks.map(({ name }) => name), diagnostics });
+  printDiagnostics(diagnostics);
+  const hooks = counted(project.hooks.length, 'hook');
+  console.log(errors > 0 ? paint('red', `${counted(errors, 'error')} in ${hooks}`) : paint('green', `${hooks} valid`));
+}
+
+export function define(command: Command): void {
+  command.argument('[name...]', 'hooks by name or folder (default: all that are on)').option('--json', 'print the result as JSON').action(validate);
+}

@@ -1,0 +1,21 @@
+import { resolve } from 'node:path';
+import { hasErrors, Refusal } from '../diagnostics/diagnostic.ts';
+import { didYouMean } from '../diagnostics/suggest.ts';
+import { isHookFolder, loadHook } from '../load/hook.ts';
+import { DEFAULT_SOURCE, findProjectRoot, loadProject, type Project } from '../load/project.ts';
+
+/** The project around the working directory, limited to these hooks if any are given, by name or by folder. */
+export function openProject(names: string[] = []): Project {
+  const project = loadProject(findProjectRoot(process.cwd()));
+  const known = project.hooks.map(({ name }) => name);
+  if (names.length === 0 && (known.length > 0 || hasErrors(project.diagnostics))) return project;
+  if (names.length === 0) {
+    throw new Refusal(`there are no hooks here, in hookc.yaml or ${project.spec.source ?? DEFAULT_SOURCE}; start with: hookc new NAME, or hookc add NAME`);
+  }
+  const hooks = names.map((name) => {
+    const hook = project.hooks.find((one) => one.name === name || one.folder === resolve(name));
+    if (hook || isHookFolder(resolve(name))) return hook ?? loadHook(resolve(name));
+    throw new Refusal(`no hook "${name}" is on here; ${known.length > 0 ? didYouMean(name, known) : 'see: hookc list'}`, project.diagnostics);
+  });
+  return { ...project, hooks: [...new Map(hooks.map((hook) => [hook.name, hook])).values()].sort((a, b) => (a.name < b.name ? -1 : 1)) };
+}

@@ -1,0 +1,53 @@
+import type { Target } from '../bundle/targets.ts';
+import type { Host } from '../hosts/host.ts';
+
+/** How a launcher finds the folder that a destination's paths start at. */
+export type Base =
+  /** By searching upward from where the session started. */
+  | { kind: 'repo' }
+  | { kind: 'home'; variable: string; folder: string }
+  | { kind: 'plugin'; variable: string };
+
+/** Where one dispatcher's files go. Paths are relative to the base. */
+export interface Destination {
+  base: Base;
+  runtime: string;
+  folderOf(target: Target): string;
+  /** The handlers' text must not depend on the rules, so a marker file says whether a failure to start denies. */
+  markerPrefix?: string;
+}
+
+export const repoRuntimeFolder = ({ layout }: Host): string => `${layout.folder}/hooks/hookc`;
+export const USER_RUNTIME_FOLDER = 'hooks/hookc-user';
+
+/** A host without a shared config takes every JSON file for one, except in a dot-folder. */
+function outOfSight(folder: string, { host, files }: Target): string {
+  const isScanned = !host.layout.sharedConfig && files.some(({ path }) => path.endsWith('.json'));
+  return isScanned ? `${folder}/.files` : folder;
+}
+
+const sharedBy = (base: Base, runtime: string, markerPrefix: string | undefined): Destination => ({
+  base,
+  runtime,
+  folderOf: (target) => outOfSight(`${runtime}/${target.hook.name}`, target),
+  markerPrefix,
+});
+
+export const installedInRepo = (host: Host): Destination =>
+  sharedBy({ kind: 'repo' }, repoRuntimeFolder(host), host.layout.sharedConfig && `${host.layout.folder}/hookc`);
+
+export const installedForUser = ({ layout }: Host): Destination =>
+  sharedBy({ kind: 'home', ...layout.home }, USER_RUNTIME_FOLDER, layout.sharedConfig && 'hookc-user');
+
+export const copiedTogether = (host: Host): Destination => sharedBy({ kind: 'repo' }, repoRuntimeFolder(host), undefined);
+
+export function copiedAlone({ host, hook }: Target): Destination {
+  const folder = `${host.layout.folder}/hooks/${hook.name}`;
+  return { base: { kind: 'repo' }, runtime: `${folder}/hookc`, folderOf: (target) => outOfSight(folder, target) };
+}
+
+export const inPlugin = ({ layout: { plugin } }: Host): Destination => ({
+  base: { kind: 'plugin', variable: plugin.variable },
+  runtime: 'runtime',
+  folderOf: () => plugin.folder,
+});

@@ -1,0 +1,36 @@
+import type { Target } from '../bundle/targets.ts';
+import type { Host } from '../hosts/host.ts';
+import { HOSTS } from '../hosts/index.ts';
+import type { Hook } from '../load/hook.ts';
+import type { OutputFile } from '../output.ts';
+import { catalogue } from './catalogue.ts';
+import { copiedAlone, copiedTogether, type Destination } from './destination.ts';
+import { configOf, emitDispatcher, jsonFile } from './dispatcher.ts';
+import { emitPlugin } from './plugin.ts';
+
+const under = (folder: string, files: OutputFile[]): OutputFile[] => files.map((file) => ({ ...file, path: `${folder}/${file.path}` }));
+
+/** What to copy into a repo: one config for all hooks where the host reads only one, otherwise one for each. */
+function emitCopy(host: Host, targets: Target[]): OutputFile[] {
+  const { folder, sharedConfig } = host.layout;
+  const withConfig = (path: string, group: Target[], destination: Destination): OutputFile[] => {
+    const { files, entries } = emitDispatcher(host, group, destination);
+    return entries.length > 0 ? [...files, jsonFile(`${folder}/${path}`, configOf(host, entries))] : [];
+  };
+  if (sharedConfig) return withConfig(sharedConfig, targets, copiedTogether(host));
+  return targets.flatMap((target) => withConfig(`hooks/${target.hook.name}.json`, [target], copiedAlone(target)));
+}
+
+/** The whole of dist/, which is also a marketplace of that name. */
+export function emitDist(targets: Target[], marketplace: string): OutputFile[] {
+  const byHook = new Map<Hook, Target[]>();
+  for (const target of targets) byHook.set(target.hook, [...(byHook.get(target.hook) ?? []), target]);
+  const plugins = [...byHook].map(([hook, own]) => emitPlugin(hook, own, marketplace));
+  const listings = HOSTS.flatMap(({ layout }) => Object.entries(layout.plugin.marketplace?.(marketplace, plugins.map(({ info }) => info)) ?? {}));
+  return [
+    ...HOSTS.flatMap((host) => under(host.name, emitCopy(host, targets.filter((target) => target.host === host)))),
+    ...plugins.flatMap(({ info, files }) => under(`plugins/${info.name}`, files)),
+    ...listings.map(([path, value]) => jsonFile(path, value)),
+    { path: 'README.md', content: catalogue(marketplace, [...byHook]) },
+  ];
+}

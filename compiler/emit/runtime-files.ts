@@ -1,0 +1,29 @@
+import { readFileSync } from 'node:fs';
+import type { Target } from '../bundle/targets.ts';
+import type { Host } from '../hosts/host.ts';
+import { inPackage } from '../package.ts';
+import { ENTRY_FILE, needsShellAnalysis, protocolFile, type Rule, SHELL_FILE } from '../runtime/plan.ts';
+
+export const NOTICE_FILE = 'NOTICE.txt';
+
+/** A CRLF checkout would break shell scripts. */
+export const GIT_ATTRIBUTES = '* text=auto eol=lf linguist-generated\n*.bat -text\n*.cmd -text\n';
+
+const contents = new Map<string, Buffer>();
+
+/** One of the runtime's files, which the package carries ready built. */
+export function prebuilt(name: string): Buffer {
+  const content = contents.get(name) ?? readFileSync(inPackage('lib', 'runtime', name));
+  contents.set(name, content);
+  return content;
+}
+
+const analysesShell = ({ files }: Target): boolean =>
+  files.some(({ path, content }) => path.endsWith('.script.cjs') && String(content).includes('analyseShell'));
+
+/** The runtime's files that these rules need, and no more. */
+export function runtimeFilesFor(host: Host, rules: Rule[], targets: Target[]): string[] {
+  const protocols = rules.flatMap(({ action }) => (action.kind === 'protocol' ? protocolFile(action.protocol) : []));
+  const shell = rules.some(needsShellAnalysis) || targets.some(analysesShell) ? [SHELL_FILE] : [];
+  return [ENTRY_FILE, `${host.name}.cjs`, ...shell, ...new Set(protocols)];
+}
