@@ -12,7 +12,10 @@ export interface Compilation {
 }
 
 /** Checks, plans and bundles loaded hooks. It reports every problem, writes nothing, and runs none of their code. */
-export async function compile({ hooks, diagnostics: loading }: Pick<Project, 'hooks' | 'diagnostics'>): Promise<Compilation> {
+export async function compile({
+  hooks,
+  diagnostics: loading,
+}: Pick<Project, 'hooks' | 'diagnostics'>): Promise<Compilation> {
   const diagnostics = [...loading, ...hooks.flatMap((hook) => hook.diagnostics)];
   const planned = hooks.flatMap((hook) => {
     const scope = new Scope(hook, diagnostics);
@@ -26,6 +29,7 @@ export async function compile({ hooks, diagnostics: loading }: Pick<Project, 'ho
 /** For a command that cannot go on after an error. */
 export async function compileOrRefuse(project: Pick<Project, 'hooks' | 'diagnostics'>): Promise<Compilation> {
   const compilation = await compile(project);
-  if (hasErrors(compilation.diagnostics)) throw new Refusal('the hooks have errors, so nothing was done', compilation.diagnostics);
+  if (hasErrors(compilation.diagnostics))
+    throw new Refusal('the hooks have errors, so nothing was done', compilation.diagnostics);
   return compilation;
 }

@@ -17,6 +17,8 @@ const sources = hash.digest('hex');
 if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== sources) {
   rmSync('lib', { recursive: true, force: true });
   await Promise.all([(await import('./build/cli.ts')).buildCli(), (await import('./build/runtime.ts')).buildRuntime()]);
-  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'scripts/build/tsconfig.json'], { stdio: 'inherit' });
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'scripts/build/tsconfig.json'], {
+    stdio: 'inherit',
+  });
   writeFileSync(STAMP, sources);
 }

@@ -40,7 +40,9 @@ const URL_SHIM = 'var __hookcUrl=require("node:url").pathToFileURL(__filename).h
 
 const AS_MODULE: BuildOptions = {
   format: 'esm',
-  banner: { js: 'import{createRequire as __hookcRequire}from"node:module";const require=__hookcRequire(import.meta.url);' },
+  banner: {
+    js: 'import{createRequire as __hookcRequire}from"node:module";const require=__hookcRequire(import.meta.url);',
+  },
 };
 
 const fileOf = ({ location }: Message): string => resolve(inPackage(), location?.file ?? '');
@@ -49,8 +51,13 @@ function diagnosticFor(message: Message, fallback: string): Diagnostic {
   const { location, text, notes } = message;
   const path = location ? fileOf(message) : fallback;
   const source = sourceOf(path, new TextDecoder().decode(readFileSync(path)));
-  const lineStart = source.text.split('\n').slice(0, (location?.line ?? 1) - 1).reduce((sum, line) => sum + line.length + 1, 0);
-  const column = Buffer.from(location?.lineText ?? '').subarray(0, location?.column).toString().length;
+  const lineStart = source.text
+    .split('\n')
+    .slice(0, (location?.line ?? 1) - 1)
+    .reduce((sum, line) => sum + line.length + 1, 0);
+  const column = Buffer.from(location?.lineText ?? '')
+    .subarray(0, location?.column)
+    .toString().length;
   const isImport = text.startsWith('Could not resolve');
   const hint = text.includes('Top-level await') ? 'move the await into the exported function' : notes[0]?.text;
   const fix = isImport ? 'correct the path, or install the package' : hint || 'correct the script';
@@ -64,11 +71,19 @@ async function build(entries: string[], options: BuildOptions): Promise<Map<stri
   const { outputFiles = [], metafile } = await esbuild.build({ ...COMMON, ...options, entryPoints });
   const bundles = outputFiles.flatMap(({ path, text }): [string, Bundle][] => {
     const entry = entries[Number(basename(path, '.js'))];
-    const inputs = Object.keys(metafile?.outputs[`bundles/${basename(path)}`]?.inputs ?? {}).map((input) => resolve(inPackage(), input));
+    const inputs = Object.keys(metafile?.outputs[`bundles/${basename(path)}`]?.inputs ?? {}).map((input) =>
+      resolve(inPackage(), input),
+    );
     if (!entry) return [];
     // hookc itself may lie in node_modules, with the SDK and the bundled hooks.
-    const notices = noticesFor(inputs.filter((input) => input !== SDK && dirname(input) !== dirname(entry) && !input.startsWith(inPackage('src'))));
-    const code = text.includes('__hookcUrl') ? text.replace(/^(?:#!.*\n)?(?:"use strict";)?/, (start) => start + URL_SHIM) : text;
+    const notices = noticesFor(
+      inputs.filter(
+        (input) => input !== SDK && dirname(input) !== dirname(entry) && !input.startsWith(inPackage('src')),
+      ),
+    );
+    const code = text.includes('__hookcUrl')
+      ? text.replace(/^(?:#!.*\n)?(?:"use strict";)?/, (start) => start + URL_SHIM)
+      : text;
     return [[entry, { code, extension: options.format === 'esm' ? '.mjs' : '.cjs', notices }]];
   });
   return new Map(bundles);
@@ -78,18 +93,25 @@ async function build(entries: string[], options: BuildOptions): Promise<Map<stri
  * Bundles every script in one pass, without running any. Those of `standalone` are programs, which may await at
  * the top level.
  */
-export async function bundleScripts(modules: string[], standalone: string[]): Promise<{ bundles: Map<string, Bundle>; diagnostics: Diagnostic[] }> {
+export async function bundleScripts(
+  modules: string[],
+  standalone: string[],
+): Promise<{ bundles: Map<string, Bundle>; diagnostics: Diagnostic[] }> {
   const awaiting: string[] = [];
   for (;;) {
     const entries = [...new Set([...modules, ...standalone])].filter((path) => !awaiting.includes(path));
     try {
-      return { bundles: new Map([...(await build(entries, AS_COMMON_JS)), ...(await build(awaiting, AS_MODULE))]), diagnostics: [] };
+      return {
+        bundles: new Map([...(await build(entries, AS_COMMON_JS)), ...(await build(awaiting, AS_MODULE))]),
+        diagnostics: [],
+      };
     } catch (error) {
       const { errors } = error as BuildFailure;
       if (!errors) throw error;
       const more = errors.filter(({ text }) => text.includes('Top-level await')).map(fileOf);
       const retry = standalone.filter((path) => more.includes(path) && !awaiting.includes(path));
-      if (retry.length === 0) return { bundles: new Map(), diagnostics: errors.map((one) => diagnosticFor(one, entries[0] ?? SDK)) };
+      if (retry.length === 0)
+        return { bundles: new Map(), diagnostics: errors.map((one) => diagnosticFor(one, entries[0] ?? SDK)) };
       awaiting.push(...retry);
     }
   }

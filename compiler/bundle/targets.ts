@@ -32,9 +32,11 @@ const FOR_THE_AUTHOR =
 const NEEDS_OWN_PROCESS =
   /\b(?:await|async|Promise|Atomics|set(?:Timeout|Interval|Immediate)|child_process|worker_threads|reallyExit)\b|\.then\(|\.run\(|\/dev\/std|Sync\)?\([01][,)]|process\.(?:kill|abort|chdir)/;
 
-const EXPORTS_DEFAULT = /\bexport\s+default\b|\bas\s+default\b|[{,]\s*default\s*[,}]|\bmodule\.exports\b|\bexports\.default\b/;
+const EXPORTS_DEFAULT =
+  /\bexport\s+default\b|\bas\s+default\b|[{,]\s*default\s*[,}]|\bmodule\.exports\b|\bexports\.default\b/;
 
-const scriptOf = ({ rule: { action } }: PlannedRule): string[] => (action.kind === 'script' && NODE_SCRIPT.test(action.file) ? [action.file] : []);
+const scriptOf = ({ rule: { action } }: PlannedRule): string[] =>
+  action.kind === 'script' && NODE_SCRIPT.test(action.file) ? [action.file] : [];
 const programsOf = ({ native }: PlannedTarget): string[] => [...native.named].filter((path) => NODE_SCRIPT.test(path));
 
 /** The bundler reports files by their real paths. */
@@ -47,9 +49,17 @@ function checkExport({ rule, scope }: PlannedRule, path: string, source: string)
   const [only, another] = text.matchAll(/\bdefineScript\s*(?:<[^(]*>)?\(\s*(\[[^\].]*\]|['"][\w:-]+['"])/g);
   const events: string[] = only?.[1]?.match(/(?<=['"])[\w:-]+(?=['"])/g) ?? [];
   if (!EXPORTS_DEFAULT.test(text)) {
-    scope.at('script').error('invalid-script', `${path} has no default export`, `write export default defineScript('${rule.event}', (event) => { … })`);
+    scope
+      .at('script')
+      .error(
+        'invalid-script',
+        `${path} has no default export`,
+        `write export default defineScript('${rule.event}', (event) => { … })`,
+      );
   } else if (!another && events.length > 0 && !events.includes(rule.event)) {
-    scope.at('script').error('invalid-script', `${path} is defined for ${events.join(', ')}, not ${rule.event}`, 'make the two agree');
+    scope
+      .at('script')
+      .error('invalid-script', `${path} is defined for ${events.join(', ')}, not ${rule.event}`, 'make the two agree');
   }
 }
 
@@ -78,18 +88,23 @@ function finish(target: PlannedTarget, bundles: Map<string, Bundle>): Target {
     const action = { ...rule.action, file: name, isolated: NEEDS_OWN_PROCESS.test(code) };
     return withoutEmpty({ ...rule, action, wantsSubjects: /\bsubjects\b/.test(code) });
   });
-  const shippedName = (path: string): string | undefined => programs.get(sourceNamed(path, files) ?? '') ?? sourceNamed(path, files);
+  const shippedName = (path: string): string | undefined =>
+    programs.get(sourceNamed(path, files) ?? '') ?? sourceNamed(path, files);
   return { hook, host, rules, nativeEntries: native.entries, files: [...shipped.values()], shippedName };
 }
 
 /** Adds the scripts' problems to `diagnostics`. When that list holds an error, there are no targets. */
 export async function bundleTargets(planned: PlannedTarget[], diagnostics: Diagnostic[]): Promise<Target[]> {
   const modules = planned.flatMap((target) => sourcesOf(target, target.rules.flatMap(scriptOf)));
-  const { bundles, diagnostics: problems } = await bundleScripts(modules, planned.flatMap((target) => sourcesOf(target, programsOf(target))));
+  const { bundles, diagnostics: problems } = await bundleScripts(
+    modules,
+    planned.flatMap((target) => sourcesOf(target, programsOf(target))),
+  );
   diagnostics.push(...problems);
   for (const target of planned) {
     for (const rule of target.rules) {
-      for (const path of scriptOf(rule)) for (const source of sourcesOf(target, [path])) checkExport(rule, path, source);
+      for (const path of scriptOf(rule))
+        for (const source of sourcesOf(target, [path])) checkExport(rule, path, source);
     }
   }
   return hasErrors(diagnostics) ? [] : planned.map((target) => finish(target, bundles));

@@ -9,7 +9,8 @@ const CODE_OPTION = /^(?:-[a-z]*[ce]|-p|-r|--eval|--print|-command|\/c)$/i;
 /** Programs that load neither code nor plugins from the repo. */
 const SYSTEM_TOOL =
   /^(?:git|cat|echo|printf|date|true|false|test|touch|mkdir|cp|mv|ln|rm|ls|pwd|tee|head|tail|wc|sort|grep|rg|jq|sleep|printenv|uname|whoami|curl|logger|notify-send|say|afplay|gofmt)$/;
-const RUNNER = /(?:^|[\s;&|("'])(?:\.\/|(?:npm|npx|pnpm|yarn|bunx?|make|just|cargo|go|pytest|tox|uv|poetry|gradle|mvn|rake|bundle)\b)/;
+const RUNNER =
+  /(?:^|[\s;&|("'])(?:\.\/|(?:npm|npx|pnpm|yarn|bunx?|make|just|cargo|go|pytest|tox|uv|poetry|gradle|mvn|rake|bundle)\b)/;
 
 const programOf = ([program = '']: string[]): string => program.replace(/^\/.*\//, '');
 
@@ -24,7 +25,13 @@ export function mayRunRepoCode(argv: string[]): boolean {
   if (argv[0]?.startsWith('{hook}') || SYSTEM_TOOL.test(programOf(argv))) return false;
   const code = inlineCodeIndex(argv);
   if (code !== undefined) return RUNNER.test(argv[code] ?? '');
-  return !(INTERPRETER.test(programOf(argv)) && argv.slice(1).find((word) => !word.startsWith('-'))?.startsWith('{hook}'));
+  return !(
+    INTERPRETER.test(programOf(argv)) &&
+    argv
+      .slice(1)
+      .find((word) => !word.startsWith('-'))
+      ?.startsWith('{hook}')
+  );
 }
 
 export function checkCommand(argv: string[], events: string[], scope: Scope): void {
@@ -37,14 +44,18 @@ export function checkCommand(argv: string[], events: string[], scope: Scope): vo
     checkPlaceholders(word, events, scope.at(index));
     const fromAgent = placeholdersIn(word).find(isFromAgent);
     if (fromAgent && (index === 0 || index === code)) {
-      scope.at(index).error(
-        'unsafe-placeholder',
-        `{${fromAgent}} comes from the agent, and here it would be run as code`,
-        `pass it as an argument of its own, as in [sh, -c, 'wc -l "$1"', sh, '{${fromAgent}}']`,
-      );
+      scope
+        .at(index)
+        .error(
+          'unsafe-placeholder',
+          `{${fromAgent}} comes from the agent, and here it would be run as code`,
+          `pass it as an argument of its own, as in [sh, -c, 'wc -l "$1"', sh, '{${fromAgent}}']`,
+        );
     }
     if (word.includes('{files}') && word !== '{files}') {
-      scope.at(index).error('list-in-text', 'a list spreads only as an argument of its own', "write '{files}' alone, or use {path}");
+      scope
+        .at(index)
+        .error('list-in-text', 'a list spreads only as an argument of its own', "write '{files}' alone, or use {path}");
     }
   }
 }

@@ -9,11 +9,17 @@ const fieldsOf = (event: string): Record<string, Field> => ({
 });
 
 function dottedPaths(fields: Record<string, Field>): string[] {
-  return Object.entries(fields).flatMap(([name, { properties = {} }]) => [name, ...dottedPaths(properties).map((inner) => `${name}.${inner}`)]);
+  return Object.entries(fields).flatMap(([name, { properties = {} }]) => [
+    name,
+    ...dottedPaths(properties).map((inner) => `${name}.${inner}`),
+  ]);
 }
 
 export function hasField(event: string, path: string): boolean {
-  return dottedPaths(fieldsOf(event)).includes(path) || /^(?:raw|tool\.input|tool\.files)\./.test(path) && hasField(event, path.split('.')[0] ?? '');
+  return (
+    dottedPaths(fieldsOf(event)).includes(path) ||
+    (/^(?:raw|tool\.input|tool\.files)\./.test(path) && hasField(event, path.split('.')[0] ?? ''))
+  );
 }
 
 /** What to write instead of a field that the event lacks. */

@@ -15,21 +15,33 @@ function checkTest(test: TestSpec, ids: string[], scope: Scope): void {
   const { spec, incomplete } = scope.hook;
   const inputs = [...TOOL_INPUTS, 'prompt' as const].filter((key) => test[key] !== undefined);
   const [first, second] = inputs;
-  if (second) scope.at(second).error('invalid-test', `a test has one input, and this has ${inputs.join(' and ')}`, 'make it two tests');
+  if (second)
+    scope
+      .at(second)
+      .error('invalid-test', `a test has one input, and this has ${inputs.join(' and ')}`, 'make it two tests');
   const field = first === 'prompt' ? 'prompt' : 'tool';
   if (!first && (!test.event || hasField(test.event, 'tool')) && !incomplete) {
-    scope.error('invalid-test', 'this test has no input', `add one of: ${TOOL_INPUTS.join(', ')}, prompt, or an event such as stop`);
+    scope.error(
+      'invalid-test',
+      'this test has no input',
+      `add one of: ${TOOL_INPUTS.join(', ')}, prompt, or an event such as stop`,
+    );
   } else if (first && test.event && !test.event.includes(':') && !hasField(test.event, field)) {
     scope.at(first).error('invalid-test', `${test.event} has no ${field}`, 'remove the input or the event');
   }
-  if (test.content !== undefined && !test.write) scope.at('content').error('invalid-test', 'content needs a file', 'add write');
+  if (test.content !== undefined && !test.write)
+    scope.at('content').error('invalid-test', 'content needs a file', 'add write');
   if (incomplete) return;
   if (test.rule && !ids.includes(test.rule)) {
     scope.at('rule').error('unknown-rule', `there is no rule "${test.rule}"`, didYouMean(test.rule, ids));
   }
   optionValues(spec.options ?? {}, test.options ?? {}, (name, problem) => scope.at('options', name).report(problem));
-  for (const path of Object.keys(test.files ?? {}).filter((one) => /^[/\\~]|^[a-z]:|(?:^|[/\\])\.\.(?:[/\\]|$)/i.test(one))) {
-    scope.at('files', path).error('unsafe-file', `${path} lies outside the scratch repo`, 'use a relative path without ..');
+  for (const path of Object.keys(test.files ?? {}).filter((one) =>
+    /^[/\\~]|^[a-z]:|(?:^|[/\\])\.\.(?:[/\\]|$)/i.test(one),
+  )) {
+    scope
+      .at('files', path)
+      .error('unsafe-file', `${path} lies outside the scratch repo`, 'use a relative path without ..');
   }
 }
 
@@ -37,12 +49,20 @@ function checkTest(test: TestSpec, ids: string[], scope: Scope): void {
 export function checkHook(scope: Scope): void {
   const { name, spec } = scope.hook;
   if (spec.name && spec.name !== name) {
-    scope.at('name').error('name-mismatch', `the name is "${spec.name}" but the folder is "${name}"`, `write name: ${name}, or rename the folder`);
+    scope
+      .at('name')
+      .error(
+        'name-mismatch',
+        `the name is "${spec.name}" but the folder is "${name}"`,
+        `write name: ${name}, or rename the folder`,
+      );
   }
-  if (RESERVED_NAMES.includes(name)) scope.at('name').error('reserved-name', `hookc uses the name ${name} itself`, 'choose another');
+  if (RESERVED_NAMES.includes(name))
+    scope.at('name').error('reserved-name', `hookc uses the name ${name} itself`, 'choose another');
   const ids = new Set<string>();
   for (const [rule, path] of rulesOf(scope.hook)) {
-    if (rule.id && ids.has(rule.id)) scope.at(...path, 'id').error('duplicate-id', `another rule has the id "${rule.id}"`, 'give each rule its own');
+    if (rule.id && ids.has(rule.id))
+      scope.at(...path, 'id').error('duplicate-id', `another rule has the id "${rule.id}"`, 'give each rule its own');
     if (rule.id) ids.add(rule.id);
     checkRule(rule, scope.at(...path));
   }

@@ -17,17 +17,28 @@ export function checkOptionName(name: string, scope: Scope): void {
   const declared = Object.keys(spec.options ?? {});
   const [, option = ''] = name.split('.');
   if (declared.includes(option) || (incomplete && !spec.options)) return;
-  scope.error('unknown-option', `the hook has no option "${option}"`, declared.length > 0 ? didYouMean(option, declared) : 'declare it under options');
+  scope.error(
+    'unknown-option',
+    `the hook has no option "${option}"`,
+    declared.length > 0 ? didYouMean(option, declared) : 'declare it under options',
+  );
 }
 
 /** Other braces are plain text, so only one that is nearly a placeholder is reported. */
 function checkNearMisses(text: string, scope: Scope): void {
-  for (const [whole, head = '', tail] of text.replace(PLACEHOLDER, '').matchAll(/(?<![$%@^])\{([a-z]{3,8})(\.[\w.-]+)?\}/gi)) {
+  for (const [whole, head = '', tail] of text
+    .replace(PLACEHOLDER, '')
+    .matchAll(/(?<![$%@^])\{([a-z]{3,8})(\.[\w.-]+)?\}/gi)) {
     const guess = nearest(head, tail ? PREFIXES : NAMES);
     if (!guess || guess[0] !== head[0]?.toLowerCase()) continue;
     // `{file}` may be meant as text; `{option.x}` hardly.
     const report = tail ? scope.error : scope.warn;
-    report.call(scope, 'unknown-placeholder', `${whole} is not a placeholder, so it stays as it is`, `did you mean {${guess}${tail ?? ''}}?`);
+    report.call(
+      scope,
+      'unknown-placeholder',
+      `${whole} is not a placeholder, so it stays as it is`,
+      `did you mean {${guess}${tail ?? ''}}?`,
+    );
   }
 }
 

@@ -12,13 +12,19 @@ import { checkNativeName, checkSupport, hostEventsFor } from './support.ts';
 const MAX_ROUNDS = 7;
 
 function checkModifiers(rule: Partial<RuleSpec>, events: string[], scope: Scope): void {
-  const misplaced = (key: string, message: string, fix: string): void => scope.at(key).error('misplaced-key', message, fix);
+  const misplaced = (key: string, message: string, fix: string): void =>
+    scope.at(key).error('misplaced-key', message, fix);
   if (rule.background && (rule.protocol || !(rule.run || rule.script))) {
     misplaced('background', 'only a plain run or a script can be in the background', 'remove background');
   }
-  if (rule.protocol && !rule.run) misplaced('protocol', 'protocol describes a run command', 'add run, or remove protocol');
+  if (rule.protocol && !rule.run)
+    misplaced('protocol', 'protocol describes a run command', 'add run, or remove protocol');
   if (rule.protocol && events.some(isNativeEvent)) {
-    misplaced('protocol', 'protocol translates portable events only', "use a portable event, or the host's own hooks.json");
+    misplaced(
+      'protocol',
+      'protocol translates portable events only',
+      "use a portable event, or the host's own hooks.json",
+    );
   }
   if (rule.matcher && !rule.protocol) {
     misplaced('matcher', 'matcher applies only with protocol', 'use when, as in when: { tool: shell }');
@@ -36,13 +42,20 @@ function checkAction(rule: Partial<RuleSpec>, action: Action, events: string[], 
   const listed = hostsNamed(scope.hook.spec.hosts);
   const [key = ''] = actionKeysOf(rule);
   if ('text' in action) checkPlaceholders(action.text, events, scope.at(key));
-  if ('argv' in action) checkCommand(action.argv, events, action.kind === 'context-run' ? scope.at(key, 'run') : scope.at(key));
+  if ('argv' in action)
+    checkCommand(action.argv, events, action.kind === 'context-run' ? scope.at(key, 'run') : scope.at(key));
   for (const host of hostsNamed(rule.hosts).filter((one) => listed.includes(one))) {
     for (const event of events) {
       checkSupport(host, event, action, scope.at(key));
       const takesOver = hostEventsFor(host, event).some((own) => host.codec.native.needsReply?.(own));
       if (takesOver && (action.kind !== 'script' || rule.background)) {
-        scope.at(key).error('needs-reply', `a hook on ${event} takes over the host's own work`, 'use a script that does that work and replies');
+        scope
+          .at(key)
+          .error(
+            'needs-reply',
+            `a hook on ${event} takes over the host's own work`,
+            'use a script that does that work and replies',
+          );
       }
     }
   }
@@ -57,11 +70,17 @@ export function checkRule(rule: Partial<RuleSpec>, scope: Scope): void {
   }
   // An imported command may wait for its hook to list more hosts.
   if (!rule.protocol && !hostsNamed(rule.hosts).some((host) => listed.includes(host))) {
-    scope.at('hosts').error('host-not-listed', "none of these is among the hook's hosts", "add one to the hook's hosts");
+    scope
+      .at('hosts')
+      .error('host-not-listed', "none of these is among the hook's hosts", "add one to the hook's hosts");
   }
   const [first, second] = actionKeysOf(rule);
-  if (second) scope.at(second).error('several-actions', `a rule has one action, and this has ${first} and ${second}`, 'make it two rules');
-  if (!first && !scope.hook.incomplete) scope.error('missing-action', 'this rule has no action', `add one of: ${ACTION_KEYS.join(', ')}`);
+  if (second)
+    scope
+      .at(second)
+      .error('several-actions', `a rule has one action, and this has ${first} and ${second}`, 'make it two rules');
+  if (!first && !scope.hook.incomplete)
+    scope.error('missing-action', 'this rule has no action', `add one of: ${ACTION_KEYS.join(', ')}`);
   const action = actionOf(rule);
   if (action) {
     checkModifiers(rule, events, scope);

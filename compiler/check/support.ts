@@ -17,17 +17,39 @@ export function checkNativeName(event: string, listed: Host[], scope: Scope): vo
   const [prefix = '', name = '', ...rest] = event.split(':');
   const host = HOSTS.find((one) => one.name === prefix);
   if (!host) {
-    scope.error('unknown-event', `"${prefix}" is not a host`, didYouMean(prefix, HOSTS.map((one) => one.name)));
+    scope.error(
+      'unknown-event',
+      `"${prefix}" is not a host`,
+      didYouMean(
+        prefix,
+        HOSTS.map((one) => one.name),
+      ),
+    );
     return;
   }
   const { eventNames } = host.codec.native;
   if (!listed.includes(host)) {
-    scope.error('host-not-listed', `${event} would never fire, since ${prefix} is not among the hosts`, `add ${prefix} to hosts`);
+    scope.error(
+      'host-not-listed',
+      `${event} would never fire, since ${prefix} is not among the hosts`,
+      `add ${prefix} to hosts`,
+    );
   } else if (eventNames.includes(name) && rest.length === 0) return;
   else if (nearest(name, eventNames) || !/^[A-Za-z]+$/.test(name) || rest.length > 0) {
-    scope.error('unknown-event', `${host.title} has no event "${name}"`, didYouMean(event, eventNames.map((own) => `${prefix}:${own}`)));
+    scope.error(
+      'unknown-event',
+      `${host.title} has no event "${name}"`,
+      didYouMean(
+        event,
+        eventNames.map((own) => `${prefix}:${own}`),
+      ),
+    );
   } else {
-    scope.warn('unknown-event', `hookc does not know ${event}, and passes it through`, `make sure that your ${host.title} has this event`);
+    scope.warn(
+      'unknown-event',
+      `hookc does not know ${event}, and passes it through`,
+      `make sure that your ${host.title} has this event`,
+    );
   }
 }
 
@@ -42,13 +64,25 @@ export function checkSupport(host: Host, event: string, action: Action, scope: S
   if (honoured === wanted) return;
   if (honoured) {
     const message = `${host.title} cannot ${wanted}, so there this rule will ${honoured}`;
-    scope.report({ severity: 'note', code: 'stricter-equivalent', message, fix: "to leave that host out, set the rule's hosts" });
+    scope.report({
+      severity: 'note',
+      code: 'stricter-equivalent',
+      message,
+      fix: "to leave that host out, set the rule's hosts",
+    });
     return;
   }
   const honours = (one: Host, name: string): boolean =>
-    hostEventsFor(one, name).slice(0, 1).some((own) => honouredAs(wanted, name, effectsOf(one.codec, name, own)));
-  const [hosts, events] = [HOSTS.filter((one) => honours(one, event)), EVENT_NAMES.filter((name) => honours(host, name))];
-  const effects = effectsOf(host.codec, event, hostEvent).filter((effect) => ['deny', 'context', 'tell'].includes(effect));
+    hostEventsFor(one, name)
+      .slice(0, 1)
+      .some((own) => honouredAs(wanted, name, effectsOf(one.codec, name, own)));
+  const [hosts, events] = [
+    HOSTS.filter((one) => honours(one, event)),
+    EVENT_NAMES.filter((name) => honours(host, name)),
+  ];
+  const effects = effectsOf(host.codec, event, hostEvent).filter((effect) =>
+    ['deny', 'context', 'tell'].includes(effect),
+  );
   const waysOut = [
     ...(hosts.length > 0 ? [`limit the rule with hosts: [${hosts.map(({ name }) => name).join(', ')}]`] : []),
     `use another action (${[...effects, 'run'].join(', ')})`,

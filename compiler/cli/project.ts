@@ -10,12 +10,20 @@ export function openProject(names: string[] = []): Project {
   const known = project.hooks.map(({ name }) => name);
   if (names.length === 0 && (known.length > 0 || hasErrors(project.diagnostics))) return project;
   if (names.length === 0) {
-    throw new Refusal(`there are no hooks here, in hookc.yaml or ${project.spec.source ?? DEFAULT_SOURCE}; start with: hookc new NAME, or hookc add NAME`);
+    throw new Refusal(
+      `there are no hooks here, in hookc.yaml or ${project.spec.source ?? DEFAULT_SOURCE}; start with: hookc new NAME, or hookc add NAME`,
+    );
   }
   const hooks = names.map((name) => {
     const hook = project.hooks.find((one) => one.name === name || one.folder === resolve(name));
     if (hook || isHookFolder(resolve(name))) return hook ?? loadHook(resolve(name));
-    throw new Refusal(`no hook "${name}" is on here; ${known.length > 0 ? didYouMean(name, known) : 'see: hookc list'}`, project.diagnostics);
+    throw new Refusal(
+      `no hook "${name}" is on here; ${known.length > 0 ? didYouMean(name, known) : 'see: hookc list'}`,
+      project.diagnostics,
+    );
   });
-  return { ...project, hooks: [...new Map(hooks.map((hook) => [hook.name, hook])).values()].sort((a, b) => (a.name < b.name ? -1 : 1)) };
+  return {
+    ...project,
+    hooks: [...new Map(hooks.map((hook) => [hook.name, hook])).values()].sort((a, b) => (a.name < b.name ? -1 : 1)),
+  };
 }

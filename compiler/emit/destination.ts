@@ -4,9 +4,7 @@ import type { Host } from '../hosts/host.ts';
 /** How a launcher finds the folder that a destination's paths start at. */
 export type Base =
   /** By searching upward from where the session started. */
-  | { kind: 'repo' }
-  | { kind: 'home'; variable: string; folder: string }
-  | { kind: 'plugin'; variable: string };
+  { kind: 'repo' } | { kind: 'home'; variable: string; folder: string } | { kind: 'plugin'; variable: string };
 
 /** Where one dispatcher's files go. Paths are relative to the base. */
 export interface Destination {
@@ -39,7 +37,8 @@ export const installedInRepo = (host: Host): Destination =>
 export const installedForUser = ({ layout }: Host): Destination =>
   sharedBy({ kind: 'home', ...layout.home }, USER_RUNTIME_FOLDER, layout.sharedConfig && 'hookc-user');
 
-export const copiedTogether = (host: Host): Destination => sharedBy({ kind: 'repo' }, repoRuntimeFolder(host), undefined);
+export const copiedTogether = (host: Host): Destination =>
+  sharedBy({ kind: 'repo' }, repoRuntimeFolder(host), undefined);
 
 export function copiedAlone({ host, hook }: Target): Destination {
   const folder = `${host.layout.folder}/hooks/${hook.name}`;

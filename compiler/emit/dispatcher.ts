@@ -35,7 +35,10 @@ export function plansFor(host: Host, targets: Target[], destination: Destination
   const plans = new Map<string, Plan>();
   for (const target of targets) {
     for (const rule of target.rules) {
-      const folder = JSON.stringify(rule.action).includes('{hook}') || !('text' in rule.action) ? posix.relative(runtime, destination.folderOf(target)) : undefined;
+      const folder =
+        JSON.stringify(rule.action).includes('{hook}') || !('text' in rule.action)
+          ? posix.relative(runtime, destination.folderOf(target))
+          : undefined;
       const placed = withoutEmpty({ ...rule, folder, needsOptIn: rule.needsOptIn && base.kind !== 'repo' });
       for (const event of hostEventsFor(host, rule.event).filter((one) => isHeardOn(host, one, rule))) {
         const timeout = hostTimeout(host, event);
@@ -77,7 +80,10 @@ function emitPlan(host: Host, plan: Plan, targets: Target[], destination: Destin
   const files: OutputFile[] = [{ path: `${runtime}/${planFile(host.name, event)}`, content: planText(plan) }];
   if (gate) files.push({ path: `${runtime}/${gateFile(host.name, event)}`, content: gate });
   if (failsClosed && markerPrefix) {
-    files.push({ path: markerFile(markerPrefix, event), content: `While this file exists, ${event} is denied when hookc cannot start.\n` });
+    files.push({
+      path: markerFile(markerPrefix, event),
+      content: `While this file exists, ${event} is denied when hookc cannot start.\n`,
+    });
   }
   const entry = host.entryFor(launcherFor(host, event, destination, failsClosed), hostTimeout(host, event));
   return { files, entries: [{ event, entry }] };
@@ -87,21 +93,42 @@ function emitPlan(host: Host, plan: Plan, targets: Target[], destination: Destin
 export function emitDispatcher(host: Host, targets: Target[], destination: Destination): Emitted {
   const plans = plansFor(host, targets, destination);
   const parts = plans.map((plan) => emitPlan(host, plan, targets, destination));
-  const runtimeFiles = plans.length > 0 ? [...runtimeFilesFor(host, plans.flatMap(({ rules }) => rules), targets), NOTICE_FILE] : [];
+  const runtimeFiles =
+    plans.length > 0
+      ? [
+          ...runtimeFilesFor(
+            host,
+            plans.flatMap(({ rules }) => rules),
+            targets,
+          ),
+          NOTICE_FILE,
+        ]
+      : [];
   const files = [
     ...runtimeFiles.map((name) => ({ path: `${destination.runtime}/${name}`, content: prebuilt(name) })),
     ...parts.flatMap((part) => part.files),
-    ...targets.flatMap((target) => target.files.map((file) => ({ ...file, path: `${destination.folderOf(target)}/${file.path}` }))),
+    ...targets.flatMap((target) =>
+      target.files.map((file) => ({ ...file, path: `${destination.folderOf(target)}/${file.path}` })),
+    ),
   ];
-  const used = [destination.runtime, ...targets.map(destination.folderOf)].filter((folder) => files.some(({ path }) => path.startsWith(`${folder}/`)));
+  const used = [destination.runtime, ...targets.map(destination.folderOf)].filter((folder) =>
+    files.some(({ path }) => path.startsWith(`${folder}/`)),
+  );
   const tops = new Set(used.filter((folder) => !used.some((other) => folder.startsWith(`${other}/`))));
   const native = targets.flatMap((target) =>
-    target.nativeEntries.map(({ event, entry }) => ({ event, entry: host.relocate(entry, moverFor(target, destination)) })),
+    target.nativeEntries.map(({ event, entry }) => ({
+      event,
+      entry: host.relocate(entry, moverFor(target, destination)),
+    })),
   );
   const entries = [...parts.flatMap((part) => part.entries), ...native];
   const fault = host.configFormat.check(configOf(host, entries)).find(({ severity }) => severity === 'error');
-  if (fault && entries.length > 0) throw new Refusal(`${host.title} would reject the config that hookc made: ${fault.message}`);
-  return { files: [...files, ...[...tops].map((folder) => ({ path: `${folder}/.gitattributes`, content: GIT_ATTRIBUTES }))], entries };
+  if (fault && entries.length > 0)
+    throw new Refusal(`${host.title} would reject the config that hookc made: ${fault.message}`);
+  return {
+    files: [...files, ...[...tops].map((folder) => ({ path: `${folder}/.gitattributes`, content: GIT_ATTRIBUTES }))],
+    entries,
+  };
 }
 
 export function configOf(host: Host, entries: ConfigEntry[]): JsonObject {
@@ -110,4 +137,7 @@ export function configOf(host: Host, entries: ConfigEntry[]): JsonObject {
   return { ...host.configHeader, hooks };
 }
 
-export const jsonFile = (path: string, value: object): OutputFile => ({ path, content: `${JSON.stringify(value, null, 2)}\n` });
+export const jsonFile = (path: string, value: object): OutputFile => ({
+  path,
+  content: `${JSON.stringify(value, null, 2)}\n`,
+});

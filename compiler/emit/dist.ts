@@ -8,7 +8,8 @@ import { copiedAlone, copiedTogether, type Destination } from './destination.ts'
 import { configOf, emitDispatcher, jsonFile } from './dispatcher.ts';
 import { emitPlugin } from './plugin.ts';
 
-const under = (folder: string, files: OutputFile[]): OutputFile[] => files.map((file) => ({ ...file, path: `${folder}/${file.path}` }));
+const under = (folder: string, files: OutputFile[]): OutputFile[] =>
+  files.map((file) => ({ ...file, path: `${folder}/${file.path}` }));
 
 /** What to copy into a repo: one config for all hooks where the host reads only one, otherwise one for each. */
 function emitCopy(host: Host, targets: Target[]): OutputFile[] {
@@ -26,9 +27,24 @@ export function emitDist(targets: Target[], marketplace: string): OutputFile[] {
   const byHook = new Map<Hook, Target[]>();
   for (const target of targets) byHook.set(target.hook, [...(byHook.get(target.hook) ?? []), target]);
   const plugins = [...byHook].map(([hook, own]) => emitPlugin(hook, own, marketplace));
-  const listings = HOSTS.flatMap(({ layout }) => Object.entries(layout.plugin.marketplace?.(marketplace, plugins.map(({ info }) => info)) ?? {}));
+  const listings = HOSTS.flatMap(({ layout }) =>
+    Object.entries(
+      layout.plugin.marketplace?.(
+        marketplace,
+        plugins.map(({ info }) => info),
+      ) ?? {},
+    ),
+  );
   return [
-    ...HOSTS.flatMap((host) => under(host.name, emitCopy(host, targets.filter((target) => target.host === host)))),
+    ...HOSTS.flatMap((host) =>
+      under(
+        host.name,
+        emitCopy(
+          host,
+          targets.filter((target) => target.host === host),
+        ),
+      ),
+    ),
     ...plugins.flatMap(({ info, files }) => under(`plugins/${info.name}`, files)),
     ...listings.map(([path, value]) => jsonFile(path, value)),
     { path: 'README.md', content: catalogue(marketplace, [...byHook]) },

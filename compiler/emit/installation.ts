@@ -4,11 +4,21 @@ import type { Installation } from '../output.ts';
 import { type Destination, installedForUser, installedInRepo } from './destination.ts';
 import { configOf, emitDispatcher, jsonFile } from './dispatcher.ts';
 
-function emitFor(host: Host, targets: Target[], destination: Destination, configs: (string | undefined)[]): Installation {
-  const { files, entries } = emitDispatcher(host, targets.filter((target) => target.host === host), destination);
+function emitFor(
+  host: Host,
+  targets: Target[],
+  destination: Destination,
+  configs: (string | undefined)[],
+): Installation {
+  const { files, entries } = emitDispatcher(
+    host,
+    targets.filter((target) => target.host === host),
+    destination,
+  );
   const [shared, personal] = configs;
   if (entries.length === 0) return { files: [], configs: [] };
-  if (!shared) return { files: [...files, jsonFile(`${destination.runtime}.json`, configOf(host, entries))], configs: [] };
+  if (!shared)
+    return { files: [...files, jsonFile(`${destination.runtime}.json`, configOf(host, entries))], configs: [] };
   const config = { path: shared, host: host.name, entries };
   return { files, configs: personal ? [config, { ...config, path: personal, personal: true }] : [config] };
 }
@@ -17,7 +27,12 @@ function emitFor(host: Host, targets: Target[], destination: Destination, config
 export function emitForRepo(targets: Target[]): Installation {
   const parts = [...new Set(targets.map(({ host }) => host))].map((host) => {
     const { folder, sharedConfig, personalConfig } = host.layout;
-    return emitFor(host, targets, installedInRepo(host), [sharedConfig, personalConfig].map((name) => name && `${folder}/${name}`));
+    return emitFor(
+      host,
+      targets,
+      installedInRepo(host),
+      [sharedConfig, personalConfig].map((name) => name && `${folder}/${name}`),
+    );
   });
   return { files: parts.flatMap(({ files }) => files), configs: parts.flatMap(({ configs }) => configs) };
 }

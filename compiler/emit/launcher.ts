@@ -27,7 +27,8 @@ const CANNOT_START = 'hookc could not start, because Node or a hook file is miss
 
 /** Sets `$hookc_base`. The search ends at a repo's root, so a folder above it can never supply the code. */
 export function locate(host: Host, { base, runtime }: Destination, marker?: string): Launch {
-  if (base.kind === 'plugin') return { sh: `hookc_base=$${base.variable}`, powershell: `$hookc_base = $env:${base.variable}` };
+  if (base.kind === 'plugin')
+    return { sh: `hookc_base="$${base.variable}"`, powershell: `$hookc_base = $env:${base.variable}` };
   if (base.kind === 'home') {
     return {
       sh: `hookc_base=\${${base.variable}:-$HOME/${base.folder}}`,
@@ -44,7 +45,9 @@ export function locate(host: Host, { base, runtime }: Destination, marker?: stri
       `until ${shTest}; do case $hookc_base in ?*[/\\\\]*) hookc_base=\${hookc_base%[/\\\\]*};; *) break;; esac; done`,
     ].join('; '),
     powershell: [
-      variable ? `$hookc_base = $env:${variable}; if (!$hookc_base) { $hookc_base = $PWD.Path }` : '$hookc_base = $PWD.Path',
+      variable
+        ? `$hookc_base = $env:${variable}; if (!$hookc_base) { $hookc_base = $PWD.Path }`
+        : '$hookc_base = $PWD.Path',
       `while (!(${powershellTest}) -and (Split-Path $hookc_base)) { $hookc_base = Split-Path $hookc_base }`,
     ].join('; '),
   };
@@ -56,7 +59,10 @@ function cannotStart(host: Host, event: string, denies: boolean): Launch {
   const outcome = denies
     ? { ...SILENCE, verdict: 'deny' as const, reason: CANNOT_START }
     : { ...SILENCE, notice: effects.includes('tell') ? `${CANNOT_START}. Until then its hooks are off.` : '' };
-  const lines = printOutcome(host.codec, event, outcome).split('\n').filter(Boolean).map((line) => `'${line}'`);
+  const lines = printOutcome(host.codec, event, outcome)
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => `'${line}'`);
   return { sh: lines.map((line) => `echo ${line}`).join('; ') || ':', powershell: lines.join('; ') };
 }
 

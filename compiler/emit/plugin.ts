@@ -24,7 +24,8 @@ function distinct(hook: Hook, files: OutputFile[]): OutputFile[] {
 const digests = new WeakMap<Uint8Array, Buffer>();
 
 function digestOf(content: OutputFile['content']): Buffer {
-  const digest = (typeof content === 'string' ? undefined : digests.get(content)) ?? createHash('sha256').update(content).digest();
+  const digest =
+    (typeof content === 'string' ? undefined : digests.get(content)) ?? createHash('sha256').update(content).digest();
   if (typeof content !== 'string') digests.set(content, digest);
   return digest;
 }
@@ -39,11 +40,20 @@ function versionOf(files: OutputFile[], author: string): string {
 /** One folder that installs on every host. An unlisted host gets an empty config, or it would take another's. */
 export function emitPlugin(hook: Hook, targets: Target[], author: string): { info: PluginInfo; files: OutputFile[] } {
   const content = HOSTS.flatMap((host) => {
-    const { files, entries } = emitDispatcher(host, targets.filter((target) => target.host === host), inPlugin(host));
+    const { files, entries } = emitDispatcher(
+      host,
+      targets.filter((target) => target.host === host),
+      inPlugin(host),
+    );
     return [...files, jsonFile(host.layout.plugin.config, configOf(host, entries))];
   });
   const files = distinct(hook, [...content, { path: 'README.md', content: hookPage(hook, targets, '#') }]);
-  const info = { name: hook.name, version: versionOf(files, author), description: hook.spec.description?.trim() ?? '', author: { name: author } };
+  const info = {
+    name: hook.name,
+    version: versionOf(files, author),
+    description: hook.spec.description?.trim() ?? '',
+    author: { name: author },
+  };
   const manifests = HOSTS.flatMap(({ layout }) => Object.entries(layout.plugin.manifests(info)));
   return { info, files: [...files, ...manifests.map(([path, value]) => jsonFile(path, value))] };
 }

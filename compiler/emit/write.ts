@@ -27,7 +27,9 @@ function changedFiles(out: string, files: OutputFile[], owned: Set<string>): Out
     const found = existsSync(join(out, dirname(path))) ? readIfPresent(join(out, path)) : undefined;
     const isCurrent = found?.equals(typeof content === 'string' ? Buffer.from(content) : content);
     if (found && !isCurrent && !owned.has(path)) {
-      throw new Refusal(`${shownPath(join(out, path))} is in the way, and hookc did not write it; move it, or choose another folder with --out`);
+      throw new Refusal(
+        `${shownPath(join(out, path))} is in the way, and hookc did not write it; move it, or choose another folder with --out`,
+      );
     }
     return !isCurrent;
   });
@@ -44,10 +46,12 @@ function replaceOutput(out: string, files: OutputFile[]): void {
   try {
     // All that can fill the disk happens here, before the first file of the previous output is touched.
     mkdirSync(staged(''));
-    for (const [index, { content, executable }] of changed.entries()) writeFileSync(staged(index), content, { mode: executable ? 0o777 : 0o666 });
+    for (const [index, { content, executable }] of changed.entries())
+      writeFileSync(staged(index), content, { mode: executable ? 0o777 : 0o666 });
     writeFileSync(staged('during'), ledgerOf([...wanted, ...stale]));
     writeFileSync(staged('after'), ledgerOf([...wanted]));
-    for (const folder of new Set(changed.map(({ path }) => dirname(path)))) mkdirSync(join(out, folder), { recursive: true });
+    for (const folder of new Set(changed.map(({ path }) => dirname(path))))
+      mkdirSync(join(out, folder), { recursive: true });
 
     renameSync(staged('during'), join(out, LEDGER));
     for (const [index, { path }] of changed.entries()) renameSync(staged(index), join(out, path));

@@ -17,16 +17,20 @@ export interface Mover {
 }
 
 /** One string that runs its first line under sh and its second under PowerShell. Each must end with an exit. */
-export const polyglot = ({ sh, powershell }: Launch): string => `echo \`# <#\` >/dev/null; ${sh} #> >$null\n${powershell}`;
+export const polyglot = ({ sh, powershell }: Launch): string =>
+  `echo \`# <#\` >/dev/null; ${sh} #> >$null\n${powershell}`;
 
 const PLAIN_WORD = /^[\w./:=%+-]+$/;
 
 /** An argument list as a command line, in which only the host's own `${NAME}` placeholders expand. */
 export function commandLine(argv: string[], shell: Shell, placeholders: RegExp): string {
-  const escaped = (text: string): string => (shell === 'sh' ? text.replace(/["$`\\]/g, '\\$&') : text.replace(/["$`]/g, '`$&'));
+  const escaped = (text: string): string =>
+    shell === 'sh' ? text.replace(/["$`\\]/g, '\\$&') : text.replace(/["$`]/g, '`$&');
   const words = argv.map((word) => {
     const parts = word.split(new RegExp(`(${placeholders.source})`));
-    return PLAIN_WORD.test(word) ? word : `"${parts.map((part, index) => (index % 2 ? part : escaped(part))).join('')}"`;
+    return PLAIN_WORD.test(word)
+      ? word
+      : `"${parts.map((part, index) => (index % 2 ? part : escaped(part))).join('')}"`;
   });
   return `${shell === 'powershell' && words[0]?.startsWith('"') ? '& ' : ''}${words.join(' ')}`;
 }
@@ -71,7 +75,10 @@ export function moveFolder(command: string, root: RegExp, shell: Shell, mover: M
 /** Applies `move` to each command handler of an entry, whether it is a group or a handler itself. */
 export function mapCommands(entry: JsonObject, move: (handler: JsonObject) => JsonObject): JsonObject {
   if (!('hooks' in entry)) return (entry.type ?? 'command') === 'command' ? move(entry) : entry;
-  return { ...entry, hooks: asList(entry.hooks).map((handler) => (isObject(handler) ? mapCommands(handler, move) : handler)) };
+  return {
+    ...entry,
+    hooks: asList(entry.hooks).map((handler) => (isObject(handler) ? mapCommands(handler, move) : handler)),
+  };
 }
 
 /** How the hosts' own plugins name their folder. */

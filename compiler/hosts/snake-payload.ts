@@ -37,7 +37,12 @@ export interface Dialect {
   result(payload: JsonObject, kind: string): { ok: boolean | null; output: string };
 }
 
-export function decodeFields({ tools, result }: Dialect, name: EventName, payload: JsonObject, cwd: string): OwnFields | undefined {
+export function decodeFields(
+  { tools, result }: Dialect,
+  name: EventName,
+  payload: JsonObject,
+  cwd: string,
+): OwnFields | undefined {
   const inSubagent = Boolean(payload.agent_id);
   switch (name) {
     case 'session-start':

@@ -17,7 +17,14 @@ export type HookFiles = ReadonlyMap<string, string>;
 /** Every file in a hook's folder. A symlink must lead to a file inside it, or building could publish any file. */
 export function listHookFiles({ folder, file }: Hook): { paths: string[]; diagnostics: Diagnostic[] } {
   const ignore = IGNORED.flatMap((name) => [`**/${name}`, `**/${name}/**`]);
-  const entries = fastGlob.sync('**', { cwd: folder, dot: true, ignore, onlyFiles: false, followSymbolicLinks: false, objectMode: true });
+  const entries = fastGlob.sync('**', {
+    cwd: folder,
+    dot: true,
+    ignore,
+    onlyFiles: false,
+    followSymbolicLinks: false,
+    objectMode: true,
+  });
   const leadsInside = (path: string): boolean =>
     existsSync(path) && statSync(path).isFile() && realpathSync(path).startsWith(realpathSync(folder) + sep);
   const paths: string[] = [];
@@ -25,11 +32,15 @@ export function listHookFiles({ folder, file }: Hook): { paths: string[]; diagno
   for (const { path, dirent } of entries.filter(({ dirent }) => !dirent.isDirectory())) {
     if (/[\\\p{Cc}]/u.test(path)) {
       const message = `the file name ${JSON.stringify(path)} is not portable`;
-      diagnostics.push(file.at(['name'], { code: 'unsafe-file', message, fix: 'rename it without backslashes or control characters' }));
+      diagnostics.push(
+        file.at(['name'], { code: 'unsafe-file', message, fix: 'rename it without backslashes or control characters' }),
+      );
     } else if (dirent.isFile() || leadsInside(join(folder, path))) paths.push(path);
     else {
       const message = `${path} is neither a file nor a symlink to one in the hook's folder`;
-      diagnostics.push(file.at(['name'], { code: 'unsafe-file', message, fix: "copy what it points to into the hook's folder" }));
+      diagnostics.push(
+        file.at(['name'], { code: 'unsafe-file', message, fix: "copy what it points to into the hook's folder" }),
+      );
     }
   }
   return { paths: paths.sort(), diagnostics };
@@ -49,6 +60,15 @@ export function filesFor({ folder }: Hook, paths: string[], host: Host): HookFil
 export function copyOf(path: string, source: string): OutputFile {
   const bytes = readFileSync(source);
   const isText = isUtf8(bytes) && !bytes.includes(0) && !/\.(?:cmd|bat)$/i.test(path);
-  const content = isText ? bytes.toString().replaceAll('\r\n', '\n').replace(/^\ufeff#!/, '#!') : bytes;
-  return { path, content, executable: typeof content === 'string' ? content.startsWith('#!') : (statSync(source).mode & 0o100) !== 0 };
+  const content = isText
+    ? bytes
+        .toString()
+        .replaceAll('\r\n', '\n')
+        .replace(/^\ufeff#!/, '#!')
+    : bytes;
+  return {
+    path,
+    content,
+    executable: typeof content === 'string' ? content.startsWith('#!') : (statSync(source).mode & 0o100) !== 0,
+  };
 }

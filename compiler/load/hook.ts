@@ -55,7 +55,8 @@ export function readYaml([path = '', twin]: string[]): YamlFile {
 }
 
 /** A problem in a rule costs one of its keys; elsewhere, a whole test or top-level key. */
-const lostDepth = ([key, next]: JsonPath): number => (key === 'rules' && /^\d+$/.test(String(next)) ? 3 : key === 'rules' || key === 'tests' ? 2 : 1);
+const lostDepth = ([key, next]: JsonPath): number =>
+  key === 'rules' && /^\d+$/.test(String(next)) ? 3 : key === 'rules' || key === 'tests' ? 2 : 1;
 
 export function loadHook(folder: string): Hook {
   const file = readYaml(yamlFilesAt(folder, 'hook'));
@@ -63,24 +64,47 @@ export function loadHook(folder: string): Hook {
   const incomplete = diagnostics.length > 0;
   const atOption = (name: string, problem: Problem): Diagnostic => file.at(['options', name, 'default'], problem);
   const declared = spec.options ?? {};
-  const defaults = Object.entries(declared).flatMap(([name, option]) => ('default' in option ? [[name, option.default]] : []));
+  const defaults = Object.entries(declared).flatMap(([name, option]) =>
+    'default' in option ? [[name, option.default]] : [],
+  );
   const options = optionValues(declared, Object.fromEntries(defaults), (name, problem) => {
     diagnostics.push(atOption(name, problem));
   });
   const hosts = hostsNamed(spec.hosts);
-  return { name: basename(folder), folder, file, spec, incomplete, hosts, settings: {}, options, atOption, diagnostics };
+  return {
+    name: basename(folder),
+    folder,
+    file,
+    spec,
+    incomplete,
+    hosts,
+    settings: {},
+    options,
+    atOption,
+    diagnostics,
+  };
 }
 
 /** The hook with settings applied. `at` places a problem within the settings. */
-export function configure(hook: Hook, settings: HookSettings, at: (path: JsonPath, problem: Problem) => Diagnostic): Hook {
+export function configure(
+  hook: Hook,
+  settings: HookSettings,
+  at: (path: JsonPath, problem: Problem) => Diagnostic,
+): Hook {
   const diagnostics = [...hook.diagnostics];
   const report = (path: JsonPath, problem: Problem): void => {
     if (!hook.incomplete) diagnostics.push(at(path, problem));
   };
-  const given = optionValues(hook.spec.options ?? {}, settings.options ?? {}, (name, problem) => report(['options', name], problem));
+  const given = optionValues(hook.spec.options ?? {}, settings.options ?? {}, (name, problem) =>
+    report(['options', name], problem),
+  );
   const ids = rulesOf(hook).flatMap(([{ id }]) => id ?? []);
   for (const id of Object.keys(settings.rules ?? {}).filter((one) => !ids.includes(one))) {
-    report(['rules', id], { code: 'unknown-rule', message: `${hook.name} has no rule "${id}"`, fix: didYouMean(id, ids) });
+    report(['rules', id], {
+      code: 'unknown-rule',
+      message: `${hook.name} has no rule "${id}"`,
+      fix: didYouMean(id, ids),
+    });
   }
   return {
     ...hook,

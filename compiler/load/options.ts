@@ -27,7 +27,11 @@ function typed({ type }: OptionSpec, value: unknown): unknown {
 
 function problemWith(name: string, option: OptionSpec, value: unknown): Problem | undefined {
   if (value === undefined) {
-    return { code: 'wrong-type', message: `option ${name} must be of type ${option.type}`, fix: option.description ?? 'correct it' };
+    return {
+      code: 'wrong-type',
+      message: `option ${name} must be of type ${option.type}`,
+      fix: option.description ?? 'correct it',
+    };
   }
   const stray = asList(value).find((item) => option.enum && !option.enum.includes(item));
   if (stray !== undefined) {
@@ -45,7 +49,11 @@ export function optionValues(declared: Record<string, OptionSpec>, given: JsonOb
     const value = option && typed(option, raw);
     const problem = option
       ? problemWith(name, option, value)
-      : { code: 'unknown-option', message: `the hook has no option "${name}"`, fix: didYouMean(name, Object.keys(declared)) };
+      : {
+          code: 'unknown-option',
+          message: `the hook has no option "${name}"`,
+          fix: didYouMean(name, Object.keys(declared)),
+        };
     if (problem) report(name, problem);
     else values[name] = value;
   }

@@ -32,9 +32,14 @@ export interface Project {
 const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
 const foldersIn = (parent: string): string[] =>
-  isFolder(parent) ? readdirSync(parent).filter((name) => !name.startsWith('.') && isFolder(join(parent, name))).sort() : [];
+  isFolder(parent)
+    ? readdirSync(parent)
+        .filter((name) => !name.startsWith('.') && isFolder(join(parent, name)))
+        .sort()
+    : [];
 
-export const hookNamesIn = (parent: string): string[] => foldersIn(parent).filter((name) => isHookFolder(join(parent, name)));
+export const hookNamesIn = (parent: string): string[] =>
+  foldersIn(parent).filter((name) => isHookFolder(join(parent, name)));
 
 /** The nearest folder at or above `start` that has hookc.yaml, hooks in src/hooks, or .git; otherwise `start`. */
 export function findProjectRoot(start: string): string {
@@ -75,7 +80,9 @@ export function loadProject(root: string, configText?: string): Project {
   diagnostics.push(...strayHooks(source));
   if (spec.source && spec.source !== OWN_SOURCE && !isFolder(source)) {
     const fix = 'correct the path, or remove the key';
-    diagnostics.push(file.at(['source'], { code: 'missing-source', message: `there is no folder ${spec.source}`, fix }));
+    diagnostics.push(
+      file.at(['source'], { code: 'missing-source', message: `there is no folder ${spec.source}`, fix }),
+    );
   }
 
   const hooks = [...new Set([...own, ...Object.keys(spec.hooks ?? {})])].sort().flatMap((name) => {
@@ -92,12 +99,21 @@ export function loadProject(root: string, configText?: string): Project {
     if (settings.enabled === false) return [];
     const hook = configure(loadHook(folder), settings, (path, problem) => file.at(['hooks', name, ...path], problem));
     if (hook.name !== name) {
-      return refuse({ code: 'name-mismatch', message: `that folder holds ${hook.name}`, fix: `rename this key to ${hook.name}` });
+      return refuse({
+        code: 'name-mismatch',
+        message: `that folder holds ${hook.name}`,
+        fix: `rename this key to ${hook.name}`,
+      });
     }
     hook.hosts = hook.hosts.filter((host) => hosts.includes(host));
     if (hook.hosts.length === 0) {
       const message = `${name} is for none of the chosen hosts, so it does nothing`;
-      refuse({ severity: 'warning', code: 'no-host', message, fix: 'add one of its hosts to hosts, or switch the hook off' });
+      refuse({
+        severity: 'warning',
+        code: 'no-host',
+        message,
+        fix: 'add one of its hosts to hosts, or switch the hook off',
+      });
     }
     return hook;
   });

@@ -52,7 +52,11 @@ function problemFor(error: ErrorObject, path: JsonPath): Problem {
     return { code: isEvent ? 'unknown-event' : 'unknown-value', message: `"${word}" is not a valid ${name}`, fix };
   }
   if (keyword === 'type') {
-    return { code: 'wrong-type', message: `${name} must be ${TYPE_NAMES[params.type] ?? params.type}`, fix: typeFix(error) };
+    return {
+      code: 'wrong-type',
+      message: `${name} must be ${TYPE_NAMES[params.type] ?? params.type}`,
+      fix: typeFix(error),
+    };
   }
   if (keyword === 'minItems' || keyword === 'minLength') {
     return { code: 'empty-value', message: `${name} is empty`, fix: 'give it a value, or remove the key' };
@@ -61,7 +65,11 @@ function problemFor(error: ErrorObject, path: JsonPath): Problem {
     const fix = 'use lower-case letters and digits, with single hyphens between words';
     return { code: 'not-kebab-case', message: `${name} "${data}" is not kebab-case`, fix };
   }
-  return { code: 'invalid-value', message: `${name} ${error.message}`, fix: parentSchema?.description ?? 'correct the value' };
+  return {
+    code: 'invalid-value',
+    message: `${name} ${error.message}`,
+    fix: parentSchema?.description ?? 'correct the value',
+  };
 }
 
 /** A misspelt key is one mistake, not also a missing one. */

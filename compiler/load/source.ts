@@ -16,7 +16,11 @@ export const sourceOf = (path: string, text: string): Source => ({
 /** Reads a file that a person wrote. A BOM and line ends make no difference. */
 export function readSource(path: string): Source | { error: Diagnostic } {
   if (statSync(path).size > MAX_SOURCE_BYTES) {
-    const problem = { code: 'file-too-large', message: 'this file is larger than 1 MB', fix: 'split it into several hooks' };
+    const problem = {
+      code: 'file-too-large',
+      message: 'this file is larger than 1 MB',
+      fix: 'split it into several hooks',
+    };
     return { error: diagnosticAt(sourceOf(path, ''), 0, 1, problem) };
   }
   const bytes = readFileSync(path);

@@ -1,4 +1,15 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, type Node, parseDocument, visit, type YAMLError } from 'yaml';
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  type Node,
+  parseDocument,
+  visit,
+  type YAMLError,
+} from 'yaml';
 import { type Diagnostic, diagnosticAt, type Problem, type Source } from '../diagnostics/diagnostic.ts';
 import type { JsonPath } from '../hosts/config-format.ts';
 import { messageOf } from '../runtime/values.ts';
@@ -6,7 +17,8 @@ import { messageOf } from '../runtime/values.ts';
 /** How often one anchor may be expanded, counting aliases inside aliases. */
 export const MAX_ALIASES = 1000;
 
-const QUOTE_IT = "if this is text, put it in single quotes: YAML gives a meaning to a leading * ! & { [ @ ` and to ': '";
+const QUOTE_IT =
+  "if this is text, put it in single quotes: YAML gives a meaning to a leading * ! & { [ @ ` and to ': '";
 
 function syntaxProblem({ code, message }: YAMLError, text: string): Problem {
   const fixes: Partial<Record<YAMLError['code'], string>> = {
@@ -16,7 +28,8 @@ function syntaxProblem({ code, message }: YAMLError, text: string): Problem {
     MULTIPLE_DOCS: 'remove this --- line: a file holds one document',
     BAD_INDENT: 'line this up with the lines that it belongs with, and close each bracket',
   };
-  if (/^<{7} /m.test(text)) return { code: 'merge-conflict', message: 'this file has a merge conflict', fix: 'resolve it' };
+  if (/^<{7} /m.test(text))
+    return { code: 'merge-conflict', message: 'this file has a merge conflict', fix: 'resolve it' };
   const cause = code === 'MULTIPLE_DOCS' ? 'a second document' : message;
   return { code: 'yaml-syntax', message: `not valid YAML: ${cause}`, fix: fixes[code] ?? QUOTE_IT };
 }
@@ -38,7 +51,9 @@ export class YamlFile {
       diagnosticAt(source, error.pos[0], error.pos[1] - error.pos[0], syntaxProblem(error, source.text)),
     );
     const all = [...found, ...(source.text.includes('*') ? this.strayAliases() : [])];
-    this.diagnostics = all.filter(({ line }, index) => index < 10 && all.findIndex((one) => one.line === line) === index);
+    this.diagnostics = all.filter(
+      ({ line }, index) => index < 10 && all.findIndex((one) => one.line === line) === index,
+    );
     try {
       this.value = all.length > 0 ? undefined : (this.document.toJS({ maxAliasCount: MAX_ALIASES }) ?? {});
       // An alias inside its own anchor would send every later walk round in circles.
@@ -69,7 +84,9 @@ export class YamlFile {
     for (const step of path) {
       const parent = isAlias(found.value) ? found.value.resolve(this.document) : found.value;
       const item = isSeq(parent) ? parent.items[Number(step)] : undefined;
-      const pair = isMap(parent) ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+      const pair = isMap(parent)
+        ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === step)
+        : undefined;
       if (isNode(item)) found = { value: item };
       else if (pair) found = { key: pair.key as Node, value: (pair.value as Node | null) ?? undefined };
       // An index is skipped where one value stands for a list.

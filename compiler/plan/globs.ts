@@ -40,9 +40,21 @@ export function pathGlob(written: string): PathGlob {
   const path = rest.replace(/\/$/, '');
   const globs = path === '' ? ['**'] : isFolder ? [path, `${path}/**`] : [path];
   // Parentheses are part of many route folders' names.
-  const sources = globs.map((glob) => picomatch.makeRe(glob.replace(/(?<![@+!?*\\])\(([^()|]*)\)/g, '\\($1\\)'), { dot: true, nonegate: true, windows: false }).source);
+  const sources = globs.map(
+    (glob) =>
+      picomatch.makeRe(glob.replace(/(?<![@+!?*\\])\(([^()|]*)\)/g, '\\($1\\)'), {
+        dot: true,
+        nonegate: true,
+        windows: false,
+      }).source,
+  );
   const segments = path.split('/');
   const firstWild = segments.findIndex((segment) => WILDCARD.test(segment) || segment.includes('\\'));
   const base = segments.slice(0, firstWild < 0 ? undefined : firstWild);
-  return { anchor, regex: sources.join('|'), base: base.join('/'), needle: base[0]?.toLowerCase() ?? longestLiteral(path) };
+  return {
+    anchor,
+    regex: sources.join('|'),
+    base: base.join('/'),
+    needle: base[0]?.toLowerCase() ?? longestLiteral(path),
+  };
 }

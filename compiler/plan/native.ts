@@ -20,13 +20,24 @@ export interface NativeHandlers {
 
 /** The file or folder that a handler means. It may name a script by what its bundle will be called. */
 export function sourceNamed(path: string, files: HookFiles): string | undefined {
-  const sources = NODE_SCRIPT.test(path) ? ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs'].map((end) => path.replace(NODE_SCRIPT, `.${end}`)) : [];
+  const sources = NODE_SCRIPT.test(path)
+    ? ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs'].map((end) => path.replace(NODE_SCRIPT, `.${end}`))
+    : [];
   const folder = path.replace(/\/?$/, '/');
-  return [path, ...sources].find((one) => files.has(one)) ?? ([...files.keys()].some((one) => one.startsWith(folder)) ? path : undefined);
+  return (
+    [path, ...sources].find((one) => files.has(one)) ??
+    ([...files.keys()].some((one) => one.startsWith(folder)) ? path : undefined)
+  );
 }
 
 /** Reads and checks `<host>/hooks.json`. */
-export function planNative(hook: string, host: Host, path: string, files: HookFiles, diagnostics: Diagnostic[]): NativeHandlers {
+export function planNative(
+  hook: string,
+  host: Host,
+  path: string,
+  files: HookFiles,
+  diagnostics: Diagnostic[],
+): NativeHandlers {
   const named = new Set<string>();
   const source = readSource(path);
   const parsed = 'error' in source ? source : parseJson(source);
@@ -37,7 +48,9 @@ export function planNative(hook: string, host: Host, path: string, files: HookFi
   diagnostics.push(...findings.map((finding) => diagnosticInJson(source, parsed.tree, finding.path, finding)));
   const events = valueAt(parsed.value, 'hooks');
   const entries = Object.entries(isObject(events) ? events : {}).flatMap(([event, list]) =>
-    asList(list).filter(isObject).map((entry) => ({ event, entry })),
+    asList(list)
+      .filter(isObject)
+      .map((entry) => ({ event, entry })),
   );
   const collector: Mover = {
     hook,

@@ -26,7 +26,11 @@ function checkFiles(planned: PlannedRule, files: HookFiles, where: string): void
   const missing = (key: string, path: string): void => {
     const isOutside = /^\/|^\.\.\//.test(path);
     const guess = nearest(path, [...files.keys()]);
-    const fix = isOutside ? "move it into the hook's folder" : guess ? didYouMean(path, [guess]) : `create ${path} beside hook.yaml`;
+    const fix = isOutside
+      ? "move it into the hook's folder"
+      : guess
+        ? didYouMean(path, [guess])
+        : `create ${path} beside hook.yaml`;
     scope.at(key).error('missing-script', `${path} is not in the hook's folder${where}`, fix);
   };
   const key = rule.action.kind === 'require' ? 'require' : rule.action.kind === 'context-run' ? 'context' : 'run';
@@ -42,12 +46,19 @@ function checkFiles(planned: PlannedRule, files: HookFiles, where: string): void
 function checkUnread(paths: string[], listed: Host[], scope: Scope): void {
   for (const path of paths) {
     const [, folder = '', file] = /^(?:([^/]+)\/)?((?:hooks\/)?hooks?\.jsonc?)$/i.exec(path) ?? [];
-    const meant = nearest(folder, HOSTS.map(({ name }) => name));
+    const meant = nearest(
+      folder,
+      HOSTS.map(({ name }) => name),
+    );
     if (!file || (folder && !meant)) continue;
     if (path !== `${meant}/${NATIVE_CONFIG}`) {
-      scope.at('name').error('unread-config', `no host reads ${path}`, `move it to ${meant ?? '<host>'}/${NATIVE_CONFIG}`);
+      scope
+        .at('name')
+        .error('unread-config', `no host reads ${path}`, `move it to ${meant ?? '<host>'}/${NATIVE_CONFIG}`);
     } else if (!listed.some(({ name }) => name === meant)) {
-      scope.at('hosts').warn('host-not-listed', `${path} is left out, since ${meant} is not among the hosts`, `add ${meant} to hosts`);
+      scope
+        .at('hosts')
+        .warn('host-not-listed', `${path} is left out, since ${meant} is not among the hosts`, `add ${meant} to hosts`);
     }
   }
 }
@@ -71,11 +82,15 @@ export function planTargets(scope: Scope): PlannedTarget[] {
       : { entries: [], named: new Set<string>() };
     return { hook, host, rules, native, files };
   });
-  const idle = targets.filter(({ rules, native }) => rules.length + native.entries.length === 0).map(({ host }) => host.name);
+  const idle = targets
+    .filter(({ rules, native }) => rules.length + native.entries.length === 0)
+    .map(({ host }) => host.name);
   if (idle.length > 0 && !hook.incomplete) {
     const busy = listed.map(({ name }) => name).filter((name) => !idle.includes(name));
     const fix = `add a rule or ${idle[0]}/${NATIVE_CONFIG}${busy.length > 0 ? `, or write hosts: [${busy.join(', ')}]` : ''}`;
-    scope.at(hook.spec.hosts ? 'hosts' : 'name').error('nothing-to-run', `the hook has nothing to run on ${idle.join(', ')}`, fix);
+    scope
+      .at(hook.spec.hosts ? 'hosts' : 'name')
+      .error('nothing-to-run', `the hook has nothing to run on ${idle.join(', ')}`, fix);
   }
   return targets
     .filter(({ host }) => hook.hosts.includes(host))

@@ -15,7 +15,11 @@ function expand(value: Value, scope: Scope): Value[] {
   const [name] = placeholdersIn(value.text);
   if (!name) return [value];
   if (!name.startsWith('options.')) {
-    scope.error('unknown-placeholder', `{${name}} is not known when conditions are compiled`, 'use {options.x} here, or decide in a script');
+    scope.error(
+      'unknown-placeholder',
+      `{${name}} is not known when conditions are compiled`,
+      'use {options.x} here, or decide in a script',
+    );
     return [];
   }
   checkOptionName(name, scope);
@@ -25,18 +29,23 @@ function expand(value: Value, scope: Scope): Value[] {
     diagnostics.push(hook.atOption(name.split('.')[1] ?? '', problem));
   };
   const items = asList(valueAt(hook, name)).filter((item) => item !== '');
-  return items.flatMap((item) => tails.map(({ text }) => ({ text: value.text.slice(0, at) + asText(item) + text, report })));
+  return items.flatMap((item) =>
+    tails.map(({ text }) => ({ text: value.text.slice(0, at) + asText(item) + text, report })),
+  );
 }
 
 export const valuesOf = (written: string | string[], scope: Scope): Value[] =>
-  asList(written).flatMap((text, index) => expand({ text, report: (problem) => scope.at(index).report(problem) }, scope.at(index)));
+  asList(written).flatMap((text, index) =>
+    expand({ text, report: (problem) => scope.at(index).report(problem) }, scope.at(index)),
+  );
 
 /** Compiles a value, and reports what the compiling throws. */
 export function compiled<T>({ text, report }: Value, kind: 'regex' | 'glob', compile: (text: string) => T[]): T[] {
   try {
     return compile(text);
   } catch (error) {
-    const fix = kind === 'regex' ? 'use JavaScript syntax, and put \\ before a literal ( [ { * + or ?' : 'correct the pattern';
+    const fix =
+      kind === 'regex' ? 'use JavaScript syntax, and put \\ before a literal ( [ { * + or ?' : 'correct the pattern';
     report({ code: `invalid-${kind}`, message: messageOf(error), fix });
     return [];
   }

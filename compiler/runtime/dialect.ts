@@ -3,7 +3,10 @@ import { isWindowsPath } from './paths.ts';
 
 /** Words that mean PowerShell, in lower case. */
 export const POWERSHELL_SIGNS = {
-  verbs: 'get set new remove copy move rename add clear out invoke start stop format write select test foreach where push'.split(' '),
+  verbs:
+    'get set new remove copy move rename add clear out invoke start stop format write select test foreach where push'.split(
+      ' ',
+    ),
   programs: 'iex irm iwr ri gci gc del erase rd cmd'.split(' '),
   options: ['-recurse', '-literalpath', '-whatif'],
 };
@@ -17,7 +20,9 @@ export function guessDialect(command: string, cwd: string): ShellDialect {
   const isSign = (statement: string): boolean => {
     const [first = '', ...rest] = statement.trim().split(/\s+/);
     const isCmdlet = /^[a-z]+-[a-z]+$/.test(first) && verbs.includes(first.split('-')[0] ?? '');
-    return isCmdlet || programs.includes(first) || rest.some((word) => options.includes(word) || /^[a-z]:\\/.test(word));
+    return (
+      isCmdlet || programs.includes(first) || rest.some((word) => options.includes(word) || /^[a-z]:\\/.test(word))
+    );
   };
   return bare.includes('$env:') || bare.split(/[;|&{(]/).some(isSign) ? 'powershell' : 'bash';
 }

@@ -51,7 +51,12 @@ async function findingsFor(rules: Rule[], firing: Firing, payload: JsonObject | 
 function resultOf({ verdict }: Outcome, findings: Finding[]): Result {
   const decisions = findings
     .filter(({ said, counts }) => counts !== 'none' || said === 'error')
-    .map(({ rule, counts, text }) => ({ hook: rule.hook, rule: rule.id, decision: counts === 'none' ? 'error' : counts, text }));
+    .map(({ rule, counts, text }) => ({
+      hook: rule.hook,
+      rule: rule.id,
+      decision: counts === 'none' ? 'error' : counts,
+      text,
+    }));
   return { verdict, decisions };
 }
 
@@ -68,10 +73,14 @@ export async function dispatch(dispatcher: Dispatcher, payload: JsonObject | Err
   // A script's own reply could carry a field that makes the host discard another hook's denial.
   const replies = findings.filter(({ counts }) => counts === 'reply' && outcome.verdict !== 'deny');
   const ownReplies = replies.map(({ value }) => value as JsonObject);
-  const stdout = speaking.length > 0 ? printOutcome(firing.codec, plan.event, outcome, firing.base.raw, ownReplies) : '';
+  const stdout =
+    speaking.length > 0 ? printOutcome(firing.codec, plan.event, outcome, firing.base.raw, ownReplies) : '';
 
   const observers = (): Task[] =>
-    casesFor(rules.filter(({ background, mode }) => background && mode !== 'observe'), firing).map((found) => ({
+    casesFor(
+      rules.filter(({ background, mode }) => background && mode !== 'observe'),
+      firing,
+    ).map((found) => ({
       ...taskFor(found, folder, found.rule.timeout * 1000),
       outcome: resultOf(outcome, findings),
     }));

@@ -29,7 +29,11 @@ export function withModeOverrides(rules: Rule[], setting: string | undefined): R
 }
 
 /** The nearest thing to `kind` that the host honours. */
-export function honouredAs(kind: Answer['kind'], event: string, effects: readonly Effect[]): Answer['kind'] | undefined {
+export function honouredAs(
+  kind: Answer['kind'],
+  event: string,
+  effects: readonly Effect[],
+): Answer['kind'] | undefined {
   if (kind === 'warn') return effects.includes('context') || effects.includes('tell') ? kind : undefined;
   if (kind === 'reply' || effects.includes(kind)) return kind;
   if (kind === 'ask' && event === 'before-tool') return honouredAs('deny', event, effects);

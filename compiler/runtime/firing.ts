@@ -19,7 +19,9 @@ export interface Dispatcher {
 }
 
 export function effectsOf(codec: Codec, event: string, hostEvent: string): readonly Effect[] {
-  return isNativeEvent(event) ? codec.native.effects(hostEvent) : (codec.capabilities[event as EventName][hostEvent] ?? []);
+  return isNativeEvent(event)
+    ? codec.native.effects(hostEvent)
+    : (codec.capabilities[event as EventName][hostEvent] ?? []);
 }
 
 /** One payload from a host, read as the events that the plan's rules listen to. */

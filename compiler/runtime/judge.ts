@@ -35,7 +35,10 @@ export function casesFor(rules: Rule[], hearing: Hearing): Case[] {
   const events = new Set(rules.flatMap((rule) => hearing.eventFor(rule) ?? []));
   return [...events].flatMap((event) => {
     const concerned = rules.filter((rule) => hearing.eventFor(rule) === event);
-    return matchRules(concerned, event, hearing.roots, hearing.services.analyseShell).map((match) => ({ ...match, event }));
+    return matchRules(concerned, event, hearing.roots, hearing.services.analyseShell).map((match) => ({
+      ...match,
+      event,
+    }));
   });
 }
 
@@ -51,9 +54,15 @@ export const taskFor = ({ rule, event, subjects }: Case, folder: string, timeout
 function withinRounds(finding: Finding, event: AnyEvent, { services }: Hearing): Finding {
   const { rule, counts, text } = finding;
   if (counts !== 'deny' || rule.rounds === undefined) return finding;
-  if (isText(rule) && rule.rounds === 1) return event.continued ? { rule, said: 'none', counts: 'none', text: '' } : finding;
+  if (isText(rule) && rule.rounds === 1)
+    return event.continued ? { rule, said: 'none', counts: 'none', text: '' } : finding;
   if (services.spendRound(rule, event)) return finding;
-  return { rule, said: 'warn', counts: 'tell', text: `Gave up after ${rule.rounds} rounds and let the agent stop. ${text}` };
+  return {
+    rule,
+    said: 'warn',
+    counts: 'tell',
+    text: `Gave up after ${rule.rounds} rounds and let the agent stop. ${text}`,
+  };
 }
 
 async function decide(found: Case, hearing: Hearing): Promise<Finding[]> {
@@ -70,7 +79,8 @@ async function decide(found: Case, hearing: Hearing): Promise<Finding[]> {
   };
   try {
     if (error) throw error;
-    const answers = 'text' in action ? [{ ...action, text: fillText(action.text, task) }] : await hearing.services.perform(task);
+    const answers =
+      'text' in action ? [{ ...action, text: fillText(action.text, task) }] : await hearing.services.perform(task);
     return answers.length > 0 ? answers.map(toFinding) : [{ rule, said: 'none', counts: 'none', text: '' }];
   } catch (cause) {
     return [failureOf(rule, cause)];
@@ -95,7 +105,8 @@ function decideTogether(cases: Case[], hearing: Hearing): Promise<Finding[]> {
 /** The cheapest and safest go first: fixed texts, then scripts in this process, then other processes. */
 async function decideAll(cases: Case[], hearing: Hearing): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const found of cases.filter(({ rule, error }) => error || isText(rule))) findings.push(...(await decide(found, hearing)));
+  for (const found of cases.filter(({ rule, error }) => error || isText(rule)))
+    findings.push(...(await decide(found, hearing)));
   const remaining = cases.filter(({ rule, error }) => !error && !isText(rule));
   for (const found of remaining.filter(({ rule }) => isInline(rule))) {
     if (!isDenied(findings)) findings.push(...(await decide(found, hearing)));

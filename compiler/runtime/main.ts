@@ -43,7 +43,10 @@ async function serveIsolated(performer: Performer): Promise<void> {
   const crash = new Promise<never>((_, reject) => process.on('uncaughtException', reject));
   // The parent keeps the time, since only it can end everything that the script started.
   const patient = { ...task, timeoutMs: task.timeoutMs * 2 };
-  const report = await Promise.race([performer.callScript(patient, (task.rule.action as ScriptAction).file), crash]).then(
+  const report = await Promise.race([
+    performer.callScript(patient, (task.rule.action as ScriptAction).file),
+    crash,
+  ]).then(
     (answers) => ({ answers }),
     (error: unknown) => ({ error: messageOf(error) }),
   );

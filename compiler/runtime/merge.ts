@@ -15,7 +15,8 @@ function paragraphs(findings: Finding[]): string {
   const labels = new Map<string, Set<string>>();
   for (const { rule, counts, text } of findings) {
     const group = labels.get(text) ?? new Set();
-    if (counts !== 'context' && ![...group].some((label) => label.startsWith(`[${rule.hook}/`))) group.add(labelOf(rule));
+    if (counts !== 'context' && ![...group].some((label) => label.startsWith(`[${rule.hook}/`)))
+      group.add(labelOf(rule));
     labels.set(text, group);
   }
   return [...labels]
@@ -55,6 +56,7 @@ function mergeValues(key: string, first: unknown, second: unknown): unknown {
 /** Joins two replies in a host's own format: texts and lists add up, and the stricter decision stays. */
 export function mergeReplies(first: JsonObject, second: JsonObject): JsonObject {
   const merged = { ...first };
-  for (const [key, value] of Object.entries(second)) merged[key] = key in first ? mergeValues(key, first[key], value) : value;
+  for (const [key, value] of Object.entries(second))
+    merged[key] = key in first ? mergeValues(key, first[key], value) : value;
   return merged;
 }

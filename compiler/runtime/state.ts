@@ -12,7 +12,10 @@ export const stateFolder = (env: Record<string, string | undefined> = process.en
 export function shortName(text: string): string {
   let hash = 0xcbf29ce484222325n;
   for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-  return `${text.replace(/^.*\//s, '').replace(/[^\w-]/g, '_').slice(0, 40)}-${hash.toString(36)}`;
+  return `${text
+    .replace(/^.*\//s, '')
+    .replace(/[^\w-]/g, '_')
+    .slice(0, 40)}-${hash.toString(36)}`;
 }
 
 export const repoStateFolder = (root: string, state: string = stateFolder()): string =>

@@ -46,7 +46,11 @@ function writtenFile(spec: ToolSpec & { kind: 'write' }, fields: unknown, cwd: s
   const path = resolveToolPath(cwd, requiredText(fields, spec.path));
   if (spec.removes) return { access: 'write', path, removed: true, recursive: true };
   const text = stringOr(spec.content && (fields as JsonObject)[spec.content]);
-  return { access: 'write', path, content: spec.isDiff ? (text.match(/(?<=^\+(?!\+\+ )).*\n?/gm) ?? []).join('') : text };
+  return {
+    access: 'write',
+    path,
+    content: spec.isDiff ? (text.match(/(?<=^\+(?!\+\+ )).*\n?/gm) ?? []).join('') : text,
+  };
 }
 
 /** A filter such as `.env*` asks for those files, so it counts as reading one. */
@@ -75,7 +79,11 @@ export function decodeTool(table: ToolTable, name: string, input: unknown, cwd: 
       return { ...call, kind: 'shell', command, shell };
     }
     case 'read':
-      return { ...call, kind: 'read', files: [{ access: 'read', path: resolveToolPath(cwd, requiredText(fields, spec.path)) }] };
+      return {
+        ...call,
+        kind: 'read',
+        files: [{ access: 'read', path: resolveToolPath(cwd, requiredText(fields, spec.path)) }],
+      };
     case 'write': {
       const edits = spec.each ? asList(fields[spec.each] ?? {}).map((edit) => ({ ...fields, ...edit })) : [fields];
       return { ...call, kind: 'write', files: edits.map((edit) => writtenFile(spec, edit, cwd)) };
@@ -83,11 +91,21 @@ export function decodeTool(table: ToolTable, name: string, input: unknown, cwd: 
     case 'patch':
       return { ...call, kind: 'write', files: patchFiles(patchText(spec, input), cwd) };
     case 'search':
-      return { ...call, kind: 'search', pattern: stringOr(fields[spec.pattern]), files: searchedFiles(spec, fields, cwd) };
+      return {
+        ...call,
+        kind: 'search',
+        pattern: stringOr(fields[spec.pattern]),
+        files: searchedFiles(spec, fields, cwd),
+      };
     case 'fetch':
       return { ...call, kind: 'fetch', url: asList(fields[spec.url]).join('\n') };
     case 'agent':
-      return { ...call, kind: 'agent', prompt: stringOr(fields[spec.prompt]), agentType: stringOr(fields[spec.agentType]) };
+      return {
+        ...call,
+        kind: 'agent',
+        prompt: stringOr(fields[spec.prompt]),
+        agentType: stringOr(fields[spec.agentType]),
+      };
     default: {
       const mcp = table.mcp(name);
       return mcp ? { ...call, kind: 'mcp', ...mcp } : { ...call, kind: 'other' };

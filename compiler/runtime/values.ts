@@ -10,7 +10,8 @@ export const asList = <T>(value: T | T[] | undefined): T[] =>
 
 export const asText = (value: unknown): string => (typeof value === 'string' ? value : (JSON.stringify(value) ?? ''));
 
-export const messageOf = (error: unknown): string => (isObject(error) && error.message ? String(error.message) : String(error));
+export const messageOf = (error: unknown): string =>
+  isObject(error) && error.message ? String(error.message) : String(error);
 
 /** The value at a dotted path. */
 export const valueAt = (value: unknown, path: string): unknown =>
@@ -20,4 +21,6 @@ export const valueAt = (value: unknown, path: string): unknown =>
 
 /** Leaves out what is undefined, false or empty: hosts reject such fields, and plans stay short. */
 export const withoutEmpty = <T extends object>(object: T): T =>
-  Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined && value !== false && value !== '')) as T;
+  Object.fromEntries(
+    Object.entries(object).filter(([, value]) => value !== undefined && value !== false && value !== ''),
+  ) as T;

@@ -73,7 +73,10 @@ export const OWN_FIELDS: Record<EventName, Record<string, Field>> = {
   'permission-request': { tool },
   'after-tool': {
     tool,
-    ok: { description: 'Whether the call succeeded; null (`unknown` in `match`) where the host does not say.', type: ['boolean', 'null'] },
+    ok: {
+      description: 'Whether the call succeeded; null (`unknown` in `match`) where the host does not say.',
+      type: ['boolean', 'null'],
+    },
     output: text('What the tool returned.'),
   },
   stop: stopping,

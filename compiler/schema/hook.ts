@@ -90,11 +90,16 @@ export const hook = closed({
     onError,
     timeout,
     options: mapOf(option, 'Settings that a repo can override in hookc.yaml. Use them as `{options.name}`.'),
-    rules: byType('array', Type.Array(definition<typeof rule>('rule')), definition<typeof rule>('rule'), 'Each has one action.'),
-    replaces: Type.Array(
-      closed({ file: text(), event: text(), fingerprint: text(), runs: Type.String() }),
-      { description: 'Written by `hookc import`: the hand-written handlers that `install` takes out in favour of this hook.' },
+    rules: byType(
+      'array',
+      Type.Array(definition<typeof rule>('rule')),
+      definition<typeof rule>('rule'),
+      'Each has one action.',
     ),
+    replaces: Type.Array(closed({ file: text(), event: text(), fingerprint: text(), runs: Type.String() }), {
+      description:
+        'Written by `hookc import`: the hand-written handlers that `install` takes out in favour of this hook.',
+    }),
     tests: byType('array', Type.Array(testCase), testCase, 'Cases for `hookc test` and `hookc verify`.'),
   }).properties,
 });

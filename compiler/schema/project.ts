@@ -21,7 +21,9 @@ export const project = settings({
   ...header,
   hosts: hosts('The hosts to install for. Default: all.'),
   source: text("The folder of the repo's own hooks, all of which are on. Default: `src/hooks`."),
-  marketplace: kebabCase('The name of the marketplace that `hookc build` writes. Hosts know a marketplace by its name alone. Default: `hookc`.'),
+  marketplace: kebabCase(
+    'The name of the marketplace that `hookc build` writes. Hosts know a marketplace by its name alone. Default: `hookc`.',
+  ),
   hooks: byType(
     'null',
     Type.Null(),

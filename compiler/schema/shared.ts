@@ -28,7 +28,10 @@ export const timeout = Type.Number({
 
 export const eventName = Type.Unsafe<string>({
   type: 'string',
-  examples: [...EVENT_NAMES, ...HOSTS.flatMap(({ name, codec }) => codec.native.eventNames.map((own) => `${name}:${own}`))],
+  examples: [
+    ...EVENT_NAMES,
+    ...HOSTS.flatMap(({ name, codec }) => codec.native.eventNames.map((own) => `${name}:${own}`)),
+  ],
   if: { pattern: ':' },
   else: { enum: EVENT_NAMES },
 });

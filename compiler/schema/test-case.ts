@@ -9,7 +9,10 @@ export const testCase = closed({
   ),
   ...settings({
     name: text('Shown in the report.'),
-    event: Type.Unsafe<string>({ ...eventName, description: 'Default: `before-tool` for a tool call, `prompt` for a prompt.' }),
+    event: Type.Unsafe<string>({
+      ...eventName,
+      description: 'Default: `before-tool` for a tool call, `prompt` for a prompt.',
+    }),
     shell: text('A bash command. It is only ever text for the hook.'),
     powershell: text('A PowerShell command. It is only ever text for the hook.'),
     read: text('A file that the agent reads.'),

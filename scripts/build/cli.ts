@@ -14,7 +14,9 @@ const generatedValidators: Plugin = {
     onLoad({ filter: /schema[/\\]validators\.ts$/ }, () => {
       const schemas = { validateHook: hookSchema, validateProject: projectSchema };
       const ajv = new Ajv({ ...AJV_OPTIONS, schemas, code: { source: true, esm: true } });
-      return { contents: standalone.default(ajv, Object.fromEntries(Object.keys(schemas).map((name) => [name, name]))) };
+      return {
+        contents: standalone.default(ajv, Object.fromEntries(Object.keys(schemas).map((name) => [name, name]))),
+      };
     });
   },
 };
@@ -31,7 +33,9 @@ export async function buildCli(): Promise<void> {
       minify: true,
       external: ['esbuild'],
       plugins: [generatedValidators],
-      banner: { js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);" },
+      banner: {
+        js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+      },
     }),
     build({ ...COMMON, entryPoints: ['compiler/sdk/index.ts'], outfile: 'lib/sdk.js', format: 'esm' }),
   ]);

@@ -36,5 +36,8 @@ export async function buildRuntime(): Promise<void> {
       }),
     ),
   );
-  writeFileSync(`lib/runtime/${NOTICE_FILE}`, `hookc (MIT)\n\n${readFileSync('LICENSE', 'utf8').replaceAll('\r\n', '\n')}\n---\n\n${noticesOf(results)}`);
+  writeFileSync(
+    `lib/runtime/${NOTICE_FILE}`,
+    `hookc (MIT)\n\n${readFileSync('LICENSE', 'utf8').replaceAll('\r\n', '\n')}\n---\n\n${noticesOf(results)}`,
+  );
 }

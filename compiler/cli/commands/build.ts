@@ -15,7 +15,8 @@ async function build(names: string[], options: { out?: string; json?: boolean })
   const out = options.out ? resolve(options.out) : join(project.root, 'dist');
   const files = emitDist(targets, project.spec.marketplace ?? DEFAULT_MARKETPLACE);
   await writeOutput(out, files);
-  if (options.json) return printJson({ ok: true, out: shownPath(out), files: files.map(({ path }) => path), diagnostics });
+  if (options.json)
+    return printJson({ ok: true, out: shownPath(out), files: files.map(({ path }) => path), diagnostics });
   printDiagnostics(diagnostics);
   console.log(paint('green', `Built ${counted(project.hooks.length, 'hook')} into ${inert(shownPath(out))}`));
 }

@@ -15,5 +15,8 @@ async function validate(names: string[], { json }: { json?: boolean }): Promise<
 }
 
 export function define(command: Command): void {
-  command.argument('[name...]', 'hooks by name or folder (default: all that are on)').option('--json', 'print the result as JSON').action(validate);
+  command
+    .argument('[name...]', 'hooks by name or folder (default: all that are on)')
+    .option('--json', 'print the result as JSON')
+    .action(validate);
 }

@@ -14,7 +14,10 @@ const wordList = (words: string[]): string => words.filter((word) => /^[\w./:=,@
 
 /** A rule that decides needs Node now. An observer only needs it some time. */
 function ruleTests(rules: Rule[], kind: 'shell' | 'read'): string[] {
-  const [observers, deciders] = [rules.filter(({ background }) => background), rules.filter(({ background }) => !background)];
+  const [observers, deciders] = [
+    rules.filter(({ background }) => background),
+    rules.filter(({ background }) => !background),
+  ];
   return [...testsFor(deciders, kind, 'return 1'), ...testsFor(observers, kind, 'later=1'), 'return 0'];
 }
 
@@ -73,7 +76,11 @@ function toolTables({ codec: { tools } }: Host): { keep: string[]; branches: str
   const branches: string[] = [];
   for (const [name, spec] of Object.entries(tools.specs)) {
     if (typeof spec === 'function') continue;
-    if (spec.kind === 'shell' && spec.shell !== 'powershell' && (fields.get('command') ?? spec.command) === spec.command) {
+    if (
+      spec.kind === 'shell' &&
+      spec.shell !== 'powershell' &&
+      (fields.get('command') ?? spec.command) === spec.command
+    ) {
       fields.set('command', spec.command);
       branches.push(`${name}) shell_passes ${spec.shell === 'bash' ? 'yes' : "''"};;`);
     }
@@ -84,7 +91,10 @@ function toolTables({ codec: { tools } }: Host): { keep: string[]; branches: str
   }
 
   const keep = [`'"${nameKey}') tool=$value;;`, `'"cwd') cwd=$value;;`, `'"${inputKey}') command= file=;;`];
-  return { keep: [...keep, ...[...fields].map(([variable, key]) => `'"${inputKey}"${key}') ${variable}=$value;;`)], branches };
+  return {
+    keep: [...keep, ...[...fields].map(([variable, key]) => `'"${inputKey}"${key}') ${variable}=$value;;`)],
+    branches,
+  };
 }
 
 /**
@@ -94,7 +104,10 @@ function toolTables({ codec: { tools } }: Host): { keep: string[]; branches: str
 export function gateFor(host: Host, plan: Plan, destination: Destination, runtimeFiles: string[]): string | undefined {
   const { rules } = plan;
   const deciders = rules.filter(({ background }) => !background);
-  if (rules.some(({ event }) => isNativeEvent(event)) || (mayAlwaysMatch(deciders, 'shell') && mayAlwaysMatch(deciders, 'read'))) {
+  if (
+    rules.some(({ event }) => isNativeEvent(event)) ||
+    (mayAlwaysMatch(deciders, 'shell') && mayAlwaysMatch(deciders, 'read'))
+  ) {
     return undefined;
   }
   const { keep, branches } = toolTables(host);

@@ -30,7 +30,7 @@ export const parseFunction = (keep: string[]): string => `parse() {
         after=\${2#"$after"};;
     esac
     case $key in ${keep.join(' ')} esac
-    case $2$after in ':{') at=$key;; *)
+    case $2 in ':{') at=$key;; *)
       while case $after in ,) false;; '}'*) ;; *) return 1;; esac; do
         after=\${after#?}
         case $at in '') [ $# = $size ] && [ "$after" = '' -o "$after" = "$nl" ]; return;; esac

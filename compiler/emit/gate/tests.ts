@@ -1,4 +1,11 @@
-import { type CommandPattern, type Condition, concernsFiles, type PathSet, type Rule, type WordGlob } from '../../runtime/plan.ts';
+import {
+  type CommandPattern,
+  type Condition,
+  concernsFiles,
+  type PathSet,
+  type Rule,
+  type WordGlob,
+} from '../../runtime/plan.ts';
 
 // Derives, from the rules, shell tests that hold whenever a rule could match. They may hold more often, never less.
 
@@ -35,7 +42,10 @@ function pathTest({ include }: PathSet): Test {
 }
 
 function fileChances({ read, write, content }: Condition): Chance[] {
-  const accessing = (letter: string, ...tests: Test[]): Chance => [{ subject: 'access', patterns: [`*${letter}*`] }, ...tests];
+  const accessing = (letter: string, ...tests: Test[]): Chance => [
+    { subject: 'access', patterns: [`*${letter}*`] },
+    ...tests,
+  ];
   return [
     ...(read ? [accessing('r', pathTest(read))] : []),
     ...(write ? [accessing('w', pathTest(write))] : []),
@@ -73,12 +83,17 @@ function nested(chances: Chance[], action: string): string[] {
 }
 
 /** Shell lines that carry out `action` if one of the rules could match a call of this kind. */
-export const testsFor = (rules: Rule[], kind: 'shell' | 'read', action: string): string[] => nested(chancesFor(rules, kind), action);
+export const testsFor = (rules: Rule[], kind: 'shell' | 'read', action: string): string[] =>
+  nested(chancesFor(rules, kind), action);
 
-export const mayAlwaysMatch = (rules: Rule[], kind: 'shell' | 'read'): boolean => chancesFor(rules, kind).some((chance) => chance.length === 0);
+export const mayAlwaysMatch = (rules: Rule[], kind: 'shell' | 'read'): boolean =>
+  chancesFor(rules, kind).some((chance) => chance.length === 0);
 
 /** The kinds of access, `r` and `w`, that some rule asks about. */
 export function accessesAskedAbout(rules: Rule[]): string[] {
   const conditions = rules.flatMap(({ when }) => when ?? []);
-  return [...(conditions.some(({ read }) => read) ? ['r'] : []), ...(conditions.some(({ write }) => write) ? ['w'] : [])];
+  return [
+    ...(conditions.some(({ read }) => read) ? ['r'] : []),
+    ...(conditions.some(({ write }) => write) ? ['w'] : []),
+  ];
 }

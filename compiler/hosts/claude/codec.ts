@@ -45,7 +45,8 @@ function shapeOutput({ tool_response: response, tool_name }: JsonObject, text: s
   if (Array.isArray(response)) return blocks;
   if (!isObject(response)) return text;
   if ('stdout' in response) return { ...response, stdout: text, stderr: '' };
-  if (isObject(response.file) && 'content' in response.file) return { ...response, file: { ...response.file, content: text } };
+  if (isObject(response.file) && 'content' in response.file)
+    return { ...response, file: { ...response.file, content: text } };
   if (typeof response.result === 'string') return { ...response, result: text };
   if (Array.isArray(response.content)) return { ...response, content: blocks };
   if (tool_name === 'Grep') return { ...response, mode: 'content', filenames: [], content: text };

@@ -37,7 +37,12 @@ export const cursorCodec: Codec = {
     const { loop_count: loops, status } = payload;
     // A turn that the user cut short, or that failed, is not the agent's wish to stop.
     if (name.endsWith('stop') && (status === 'aborted' || status === 'error')) return undefined;
-    return decodeFields(dialect, name, { ...payload, stop_hook_active: typeof loops === 'number' ? loops > 0 : undefined }, cwd);
+    return decodeFields(
+      dialect,
+      name,
+      { ...payload, stop_hook_active: typeof loops === 'number' ? loops > 0 : undefined },
+      cwd,
+    );
   },
   withInput,
   shapeOutput() {

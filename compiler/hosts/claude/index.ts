@@ -19,7 +19,9 @@ function moveHandler({ args, ...handler }: JsonObject, mover: Mover): JsonObject
   const [sh, powershell] = [line('sh'), line('powershell')];
   const inShell = handler.shell === 'powershell' ? powershell : sh;
   const needsBoth = !handler.shell && sh !== powershell && !sh.includes('#>');
-  const command = needsBoth ? polyglot({ sh: `${sh}\nexit`, powershell: `${powershell}\nexit $LASTEXITCODE` }) : inShell;
+  const command = needsBoth
+    ? polyglot({ sh: `${sh}\nexit`, powershell: `${powershell}\nexit $LASTEXITCODE` })
+    : inShell;
   return { ...handler, command, ...NOT_FOR_COPILOT };
 }
 
@@ -44,10 +46,17 @@ export const claude: Host = {
           name,
           description: 'Coding-agent hooks, compiled by hookc.',
           owner: { name },
-          plugins: plugins.map((plugin) => ({ name: plugin.name, source: `./plugins/${plugin.name}`, description: plugin.description })),
+          plugins: plugins.map((plugin) => ({
+            name: plugin.name,
+            source: `./plugins/${plugin.name}`,
+            description: plugin.description,
+          })),
         },
       }),
-      installCommands: (folder, plugin) => [`claude plugin marketplace add ${folder}`, `claude plugin install ${plugin}`],
+      installCommands: (folder, plugin) => [
+        `claude plugin marketplace add ${folder}`,
+        `claude plugin install ${plugin}`,
+      ],
     },
   },
   positionalTrust: false,
@@ -57,6 +66,8 @@ export const claude: Host = {
   // The host would wait longer, but the user is waiting to leave.
   timeoutCaps: { SessionEnd: 3 },
   configHeader: {},
-  entryFor: (launch, timeout) => ({ hooks: [{ type: 'command', command: polyglot(launch), timeout, ...NOT_FOR_COPILOT }] }),
+  entryFor: (launch, timeout) => ({
+    hooks: [{ type: 'command', command: polyglot(launch), timeout, ...NOT_FOR_COPILOT }],
+  }),
   relocate: (entry, mover) => mapCommands(entry, (handler) => moveHandler(handler, mover)),
 };

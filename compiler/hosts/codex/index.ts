@@ -9,7 +9,12 @@ const PLUGIN_CONFIG = 'hooks/codex.json';
 function moveHandler({ command_windows, ...handler }: JsonObject, mover: Mover): JsonObject {
   const root = new RegExp(`${PLUGIN_ROOT.source}|(?<=^|[\\s"'=])(?:\\./)?\\.codex/hooks/${mover.hook}(?![\\w-])`);
   const command = moveFolder(stringOr(handler.command), root, 'sh', mover);
-  const onWindows = moveFolder(stringOr(handler.commandWindows ?? command_windows ?? handler.command), root, 'powershell', mover);
+  const onWindows = moveFolder(
+    stringOr(handler.commandWindows ?? command_windows ?? handler.command),
+    root,
+    'powershell',
+    mover,
+  );
   // PowerShell would turn the exit code that blocks into one that does not.
   return { ...handler, command, commandWindows: `${onWindows}\nexit $LASTEXITCODE` };
 }
@@ -34,9 +39,13 @@ export const codex: Host = {
   positionalTrust: true,
   toleratesBom: false,
   toleratesDuplicateKeys: false,
-  nextSteps: ['restart Codex, trust this folder, and approve the hooks in its review (/hooks); until then it skips them without a word'],
+  nextSteps: [
+    'restart Codex, trust this folder, and approve the hooks in its review (/hooks); until then it skips them without a word',
+  ],
   timeoutCaps: { SessionEnd: 3, Interrupt: 3 },
   configHeader: {},
-  entryFor: ({ sh, powershell }, timeout) => ({ hooks: [{ type: 'command', command: sh, commandWindows: powershell, timeout }] }),
+  entryFor: ({ sh, powershell }, timeout) => ({
+    hooks: [{ type: 'command', command: sh, commandWindows: powershell, timeout }],
+  }),
   relocate: (entry, mover) => mapCommands(entry, (handler) => moveHandler(handler, mover)),
 };

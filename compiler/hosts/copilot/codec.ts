@@ -5,7 +5,8 @@ import { capabilities } from './capabilities.ts';
 import { native } from './native.ts';
 import { tools } from './tools.ts';
 
-const inputKeyOf = (payload: JsonObject): string => ['toolArgs', 'toolInput'].find((key) => key in payload) ?? 'tool_input';
+const inputKeyOf = (payload: JsonObject): string =>
+  ['toolArgs', 'toolInput'].find((key) => key in payload) ?? 'tool_input';
 
 /** Arguments come as an object, as that object's JSON, or as the text of a patch. */
 function parsed(input: unknown): unknown {

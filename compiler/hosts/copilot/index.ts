@@ -17,7 +17,10 @@ export const copilot: Host = {
       config: 'hooks.json',
       folder: 'copilot',
       manifests: () => ({}),
-      installCommands: (folder, plugin) => [`copilot plugin marketplace add ${folder}`, `copilot plugin install ${plugin}`],
+      installCommands: (folder, plugin) => [
+        `copilot plugin marketplace add ${folder}`,
+        `copilot plugin install ${plugin}`,
+      ],
     },
   },
   positionalTrust: false,

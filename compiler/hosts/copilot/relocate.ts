@@ -1,7 +1,13 @@
 import { asList, type JsonObject, stringOr } from '../../runtime/values.ts';
 import { commandLine, type Mover, moveFolder, PLUGIN_ROOT, type Shell } from '../relocate.ts';
 
-const SHELL_OF_FIELD: Record<string, Shell> = { bash: 'sh', linux: 'sh', osx: 'sh', powershell: 'powershell', windows: 'powershell' };
+const SHELL_OF_FIELD: Record<string, Shell> = {
+  bash: 'sh',
+  linux: 'sh',
+  osx: 'sh',
+  powershell: 'powershell',
+  windows: 'powershell',
+};
 
 const RELATIVE_SCRIPT = /(?<=^|[\s"'])(\.[/\\])?(\w[\w./\\-]*\.(?:[cm]?[jt]s|sh|py|ps1))(?=$|[\s"';&|)])/g;
 

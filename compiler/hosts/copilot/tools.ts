@@ -65,7 +65,12 @@ const VS_CODE_TOOLS: ToolTable['specs'] = {
 
 /** `<server>-<tool>` is ambiguous when either has a dash. A tool named with underscores is taken to have none. */
 function mcp(name: string): { server: string; tool: string } | undefined {
-  const [, server, tool] = /^(.+?)\/(.+)$/.exec(name) ?? /^mcp_(.+?)_(.+)$/.exec(name) ?? /^(.+)-([^-]*_[^-]*)$/.exec(name) ?? /^(.+?)-(.+)$/.exec(name) ?? [];
+  const [, server, tool] =
+    /^(.+?)\/(.+)$/.exec(name) ??
+    /^mcp_(.+?)_(.+)$/.exec(name) ??
+    /^(.+)-([^-]*_[^-]*)$/.exec(name) ??
+    /^(.+?)-(.+)$/.exec(name) ??
+    [];
   return server && tool ? { server, tool } : undefined;
 }
 

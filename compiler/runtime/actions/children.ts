@@ -52,7 +52,12 @@ export async function runProgram(argv: string[], options: RunOptions, timeoutMs:
   const [program, ...args] = argv;
   if (!program) throw new Error('the command is empty');
   const env = { ...process.env, ...options.env };
-  const child = spawn(program, args, { cwd: options.cwd, env, detached: !ON_WINDOWS && !leadsGroup, windowsHide: true });
+  const child = spawn(program, args, {
+    cwd: options.cwd,
+    env,
+    detached: !ON_WINDOWS && !leadsGroup,
+    windowsHide: true,
+  });
   const result = { stdout: '', stderr: '', output: '' };
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream]?.setEncoding('utf8').on('data', (text: string) => {

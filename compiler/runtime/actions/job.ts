@@ -26,7 +26,11 @@ export async function runIsolated(entry: string[], task: Task): Promise<Answer[]
 
 /** Starts a task that outlives this process and holds none of the host's pipes. */
 export function startDetached(entry: string[], task: Task): Promise<void> {
-  const child = spawn(process.execPath, entry, { stdio: ['pipe', 'ignore', 'ignore'], detached: true, windowsHide: true });
+  const child = spawn(process.execPath, entry, {
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+    windowsHide: true,
+  });
   return new Promise((resolve, reject) => {
     child.on('error', reject);
     child.stdin.on('error', reject).end(serialize(task), resolve);

@@ -55,7 +55,11 @@ export function fillArguments(argv: string[], task: Task): string[] | undefined 
   };
   return argv.flatMap((word, index) => {
     const filled = spread([word], lookup);
-    if (word.startsWith('{event.') && !argv.slice(0, index).includes('--') && filled.some((one) => one.startsWith('-'))) {
+    if (
+      word.startsWith('{event.') &&
+      !argv.slice(0, index).includes('--') &&
+      filled.some((one) => one.startsWith('-'))
+    ) {
       throw new Error(`${word} begins with "-" and would be taken as an option; put "--" before it`);
     }
     return filled;

@@ -36,12 +36,15 @@ function contextFor(task: Task, analyseShell: AnalyseShell): ScriptContext {
 
 function toAnswer(value: unknown, event: string): Answer {
   if (isObject(value)) {
-    if (value.kind === undefined && isNativeEvent(event)) return { kind: 'reply', reply: JSON.parse(JSON.stringify(value)) };
+    if (value.kind === undefined && isNativeEvent(event))
+      return { kind: 'reply', reply: JSON.parse(JSON.stringify(value)) };
     if (TEXT_KINDS.includes(value.kind)) return { kind: value.kind, text: String(value.text ?? '') } as Answer;
     if (value.kind === 'approve') return { kind: 'approve' };
     if (value.kind === 'rewrite' && isObject(value.change)) return JSON.parse(JSON.stringify(value));
   }
-  throw new Error('the script returned something that is not a decision; use deny(), context() and the like from "hookc"');
+  throw new Error(
+    'the script returned something that is not a decision; use deny(), context() and the like from "hookc"',
+  );
 }
 
 /** Scripts share one event, so one of them must not be able to change what the next one judges. */
