@@ -22,8 +22,7 @@ interface Staged {
 }
 
 /** A name that no host reads as a config, and that the next run finds again after a kill. */
-const temporaryFor = (path: string, suffix = 'new'): string =>
-  join(dirname(path), `.${basename(path)}.hookc-${suffix}`);
+const temporaryFor = (path: string): string => join(dirname(path), `.${basename(path)}.hookc-new`);
 
 const holdsUsersWork = ({ kind }: Change): boolean => kind === 'shared' || kind === 'personal';
 
@@ -60,10 +59,10 @@ function removeEmpty(folders: string[]): void {
 }
 
 /** Writes all new content before any file is replaced, so that a full or read-only disk changes nothing. */
-function stage({ interim, changes }: ChangeSet): Staged[] {
+function stage(changes: Change[]): Staged[] {
   const staged: Staged[] = [];
   const made: string[] = [];
-  for (const change of [...interim, ...changes]) {
+  for (const change of changes) {
     const path = holdsUsersWork(change) ? realLocation(change.path) : change.path;
     try {
       if (change.after === undefined) {
@@ -71,12 +70,12 @@ function stage({ interim, changes }: ChangeSet): Staged[] {
         staged.push({ path });
         continue;
       }
-      const file = { path, temporary: temporaryFor(path, interim.includes(change) ? 'interim' : undefined) };
+      const file = { path, temporary: temporaryFor(path) };
       makeFolder(dirname(path), made);
       staged.push(file);
       writeTemporary(change, file);
     } catch (error) {
-      for (const { temporary } of staged) if (temporary && existsSync(temporary)) rmSync(temporary);
+      for (const { temporary } of staged) if (temporary && existsSync(temporary)) rmSync(temporary, { force: true });
       removeEmpty(made);
       throw diskRefusal(`write ${change.path}, so nothing was changed`, error);
     }
@@ -85,11 +84,8 @@ function stage({ interim, changes }: ChangeSet): Staged[] {
 }
 
 /** Each file is replaced in one step. */
-export function applyChanges(set: ChangeSet): void {
-  for (const path of set.leftovers) {
-    for (const temporary of [temporaryFor(path), temporaryFor(path, 'interim')].filter(existsSync)) rmSync(temporary);
-  }
-  for (const { path, temporary } of stage(set)) {
+function commit(staged: Staged[]): void {
+  for (const { path, temporary } of staged) {
     try {
       if (temporary) renameSync(temporary, path);
       else rmSync(path, { force: true });
@@ -97,5 +93,22 @@ export function applyChanges(set: ChangeSet): void {
       throw diskRefusal(`change ${path}; once that is fixed, the same command completes the work`, error);
     }
   }
-  removeEmpty(set.folders);
+}
+
+export function applyChanges({ interim, changes, leftovers, folders }: ChangeSet): void {
+  for (const temporary of leftovers.map(temporaryFor).filter(existsSync)) rmSync(temporary, { force: true });
+  commit(stage(interim));
+  let staged: Staged[];
+  try {
+    staged = stage(changes);
+  } catch (error) {
+    commit(stage(interim.map((change) => ({ ...change, after: change.before }))));
+    throw error;
+  }
+  // Until all else is done, the records have to cover the old state too.
+  const records = changes.filter(({ kind }) => kind === 'record').map(({ path }) => path);
+  const isRecord = ({ path }: Staged): boolean => records.includes(path);
+  commit(staged.filter((file) => !isRecord(file)));
+  removeEmpty(folders);
+  commit(staged.filter(isRecord));
 }

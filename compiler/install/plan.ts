@@ -145,9 +145,11 @@ export function planInstall(target: Target, goal: Goal): InstallPlan {
   const folders = needed.filter((folder) => isAboveGenerated(target, folder) && isMade(folder));
   const next: Manifest = { files: paths, folders, configs: shared.owned };
   const originals = (list: Original[]): object | undefined => (list.length > 0 ? { originals: list } : undefined);
+  const isNewCut = ({ file, handlers }: Original): boolean =>
+    !layer.originals.some((old) => old.file === file && handlers.every((one) => old.handlers.includes(one)));
   const interim = [
     ...recordChange(record, unlessEmpty(mergeManifests([{ ...manifest, files: ownedFiles }, next]))),
-    ...recordChange(originalsRecord, originals([...new Set([...layer.originals, ...shared.originals])])),
+    ...recordChange(originalsRecord, originals([...layer.originals, ...shared.originals.filter(isNewCut)])),
   ];
   const records = [
     ...recordChange(originalsRecord, originals(shared.originals)),
