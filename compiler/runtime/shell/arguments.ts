@@ -1,4 +1,4 @@
-import { PROGRAMS, type Syntax, syntaxOf } from './programs/index.ts';
+import { PARENTS, PROGRAMS, type Syntax, syntaxOf } from './programs/index.ts';
 import type { Program, Role } from './programs/program.ts';
 
 export interface Value {
@@ -77,7 +77,9 @@ function giveRoles(operands: Value[], { roles }: Syntax, args: Arguments): void 
   const given =
     roles[0] === 'pattern' && hasFlag(args, args.program.inPlace) ? operands.filter(({ word }) => word) : operands;
   const skipped = roles[0] === 'pattern' && args.values.some(({ role }) => role === 'pattern') ? 1 : 0;
-  for (const [index, operand] of given.entries()) operand.role = roles[index + skipped] ?? roles.at(-1) ?? 'text';
+  given.forEach((operand, index) => {
+    operand.role = roles[index + skipped] ?? roles.at(-1) ?? 'text';
+  });
 }
 
 export function parseArguments(name: string, argv: string[]): Arguments {
@@ -112,8 +114,8 @@ export function parseArguments(name: string, argv: string[]): Arguments {
     if (doubtful && args.doubtfulOperands === args.operands.length) args.doubtfulOperands++;
     doubtful = false;
     args.operands.push(word);
-    path = args.operands.length <= 2 ? `${path}:${word}` : '';
-    const subcommand = PROGRAMS.get(path);
+    path = PARENTS.has(path) ? `${path}:${word}` : '';
+    const subcommand = path && PROGRAMS.get(path);
     if (subcommand) {
       syntax = syntaxOf(subcommand);
       own = [];

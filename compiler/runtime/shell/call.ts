@@ -25,7 +25,7 @@ const STREAM = /^(?:-?|\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d
 
 type Listed = Pick<Arguments, 'operands' | 'doubtfulOperands' | 'flags'>;
 
-/** Adds a command to the analysis. */
+/** Adds a command to the analysis. Its lists are copied to their exact size, since thousands may be kept. */
 export function record(
   program: string,
   argv: string[],
@@ -35,23 +35,20 @@ export function record(
   const { trace } = scope;
   trace.spend('commands', 1);
   trace.spend('words', argv.length);
-  const revealed = !argv.some(hasUnknown) && !operands.some(hasUnknown);
-  const show = (words: string[]): string[] => (revealed ? words : words.map((word) => trace.unknowns.show(word)));
-  const paths: string[] = [];
-  for (const operand of operands) {
-    const path = operand && scope.locate(operand);
-    if (path && !hasUnknown(path)) paths.push(path);
-  }
+  const { unknowns } = trace;
+  const revealed = !hasUnknown(argv.join('')) && !hasUnknown(operands.join(''));
+  const paths = operands.map((operand) => operand && scope.locate(operand));
+  const placed = !hasUnknown(scope.cwd);
   const command: ShellCommand = {
     shell: scope.language === 'bash' ? 'bash' : 'powershell',
-    program: trace.unknowns.show(program),
-    argv: show(argv),
-    operands: show(operands),
+    program: unknowns.show(program),
+    argv: revealed ? argv : unknowns.showAll(argv),
+    operands: revealed ? operands.slice() : unknowns.showAll(operands),
     doubtfulOperands,
-    flags: show(flags),
-    paths,
+    flags: revealed ? flags.slice() : unknowns.showAll(flags),
+    paths: revealed && placed && !paths.includes('') ? paths : paths.filter((path) => path && !hasUnknown(path)),
     globs: scope.globs,
-    cwd: hasUnknown(scope.cwd) ? undefined : scope.cwd,
+    cwd: placed ? scope.cwd : undefined,
     files: [],
     pipedFrom: [],
     pipedTo: [],

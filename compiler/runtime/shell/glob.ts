@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { MAX_GLOB_ENTRIES } from './limits.ts';
+import { MAX_GLOB_ENTRIES, MAX_PATH_LENGTH } from './limits.ts';
 import { kindOnDisk } from './locate.ts';
 import type { Scope } from './scope.ts';
 import { hasUnknown } from './unknowns.ts';
@@ -51,8 +51,7 @@ function namesIn(folder: string, { trace }: Scope): string[] {
 export function expandGlob(pattern: string, scope: Scope): string[] {
   const written = unescapeGlob(pattern);
   const absolute = scope.locate(written);
-  // No file has a path this long.
-  if (!isWild(pattern) || hasUnknown(absolute) || pattern.length > 4096) return [written];
+  if (!isWild(pattern) || hasUnknown(absolute) || pattern.length > MAX_PATH_LENGTH) return [written];
   scope.globs.push(absolute);
   const posixRules = scope.language === 'bash';
   const segments = pattern.split('/');

@@ -11,6 +11,8 @@ export const MAX_EXPANSION = {
   'brace alternatives': 20_000,
 };
 
+/** No system has longer paths, so longer text names no file. */
+export const MAX_PATH_LENGTH = 4096;
 /** Folder entries compared with one glob. Past that the glob also counts as written, as an unmatched one does. */
 export const MAX_GLOB_ENTRIES = 20_000;
 /** Numbers taken from the start of a range such as `{1..5000}`, besides its last. */

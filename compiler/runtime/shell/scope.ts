@@ -1,7 +1,7 @@
 import type { ShellCommand, ShellDialect } from '../../sdk/subjects.ts';
 import { PastLimit } from '../limits.ts';
 import type { ShellPlace } from './analysis.ts';
-import { MAX_EXPANSION, MAX_NESTING, TOO_DEEP, tooMany } from './limits.ts';
+import { MAX_EXPANSION, MAX_NESTING, MAX_PATH_LENGTH, TOO_DEEP, tooMany } from './limits.ts';
 import { locate } from './locate.ts';
 import { Unknowns } from './unknowns.ts';
 
@@ -92,7 +92,8 @@ export class Scope {
 
   changeFolder(word: string): void {
     this.set('OLDPWD', [this.cwd]);
-    this.cwd = this.locate(word);
+    const folder = this.locate(word);
+    this.cwd = folder.length > MAX_PATH_LENGTH ? `/${this.trace.unknowns.variable('PWD')}` : folder;
   }
 
   pushFolder(word: string): void {

@@ -36,6 +36,10 @@ export class Unknowns {
     });
   }
 
+  showAll(words: string[]): string[] {
+    return words.map((word) => this.show(word));
+  }
+
   /** The commands whose output went into `text`, through any number of pipes. */
   sourcesOf(text: string): ShellCommand[] {
     const sources = new Set<ShellCommand>();

@@ -90,11 +90,11 @@ export function runCommand(node: Command, stdin: string, scope: Scope, walk: Wal
     if (item.type === 'Assignment') assign(item, inner, walk);
     else redirected = true;
   }
+  const isProgram = name !== undefined && !scope.trace.functions.has(name);
   const run = (input: string): string => {
     // `$(< file)` prints the file.
     if (name === undefined) return redirected ? input : '';
-    return inner.callFunction(name, words.slice(1), input) ?? invoke(words, input, inner);
+    return isProgram ? invoke(words, input, inner) : (inner.callFunction(name, words.slice(1), input) ?? '');
   };
-  const owned = name !== undefined && !scope.trace.functions.has(name);
-  return redirected ? withRedirects(node.redirects, owned, stdin, scope, walk, run) : run(stdin);
+  return redirected ? withRedirects(node.redirects, isProgram, stdin, scope, walk, run) : run(stdin);
 }

@@ -88,15 +88,15 @@ class Walker {
   private chain({ commands, operators }: NodeOf<'AndOr'>, stdin: string, scope: Scope): string {
     let output = '';
     let before = scope.cwd;
-    for (const [index, command] of commands.entries()) {
+    commands.forEach((command, index) => {
       const reached = scope.cwd;
-      const isFallback = operators[index - 1] === '||';
+      const isFallback = index > 0 && operators[index - 1] === '||';
       if (isFallback) scope.cwd = before;
       before = scope.cwd;
       const printed = this.walk(command, stdin, scope);
       if (isFallback && reached !== before) scope.cwd = reached;
       if (!(isFallback && output)) output += printed;
-    }
+    });
     return output;
   }
 

@@ -11,7 +11,8 @@ export type Walk = (node: SyntaxNode, stdin: string, scope: Scope) => string;
 /** A stretch of a word. Only a `loose` one is split at spaces, and only a `loose` or `glob` one can match files. */
 type Piece = { text: string; kind: 'fixed' | 'glob' | 'loose' } | 'next-word';
 
-const NEEDS_EXPANDING = /[^\w./:=,@%+-]/;
+/** Most words need no expansion, and asking the parser for a word's parts makes it scan the word again. */
+const PLAIN = /^(?:[\w./:=,@%+-]+|'([^']*)'|"([^"$`\\]*)")$/;
 
 function tildeValue(user: string, scope: Scope): string | undefined {
   if (user === '+') return scope.cwd;
@@ -122,8 +123,9 @@ function addFields(pieces: Piece[], fields: string[], scope: Scope): void {
 
 /** Appends the arguments that a word becomes. */
 export function expandWord(word: Word, fields: string[], scope: Scope, walk: Walk): string[] {
-  if (!NEEDS_EXPANDING.test(word.text)) {
-    fields.push(word.text);
+  const plain = PLAIN.exec(word.text);
+  if (plain) {
+    fields.push(plain[1] ?? plain[2] ?? word.text);
     return fields;
   }
   const before = fields.length;

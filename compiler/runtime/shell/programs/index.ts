@@ -28,6 +28,12 @@ export function byName<T>(...tables: Record<string, T>[]): Map<string, T> {
 }
 
 export const PROGRAMS: Map<string, Program> = byName(FILE_PROGRAMS, GIT_PROGRAMS, WRAPPERS, SPECIAL_PROGRAMS);
+/** The programs and subcommands that have subcommands of their own. */
+export const PARENTS: Set<string> = new Set();
+for (const name of PROGRAMS.keys()) {
+  for (let end = name.indexOf(':'); end > 0; end = name.indexOf(':', end + 1)) PARENTS.add(name.slice(0, end));
+}
+
 const parsed = new Map<Program, Syntax>();
 
 export function syntaxOf(program: Program): Syntax {
