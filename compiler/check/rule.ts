@@ -68,8 +68,7 @@ export function checkRule(rule: Partial<RuleSpec>, scope: Scope): void {
     const hosts = hostsNamed(rule.hosts).filter((host) => listed.includes(host));
     if (isNativeEvent(event)) checkNativeName(event, hosts, scope.at('event', index));
   }
-  // An imported command may wait for its hook to list more hosts.
-  if (!rule.protocol && !hostsNamed(rule.hosts).some((host) => listed.includes(host))) {
+  if (!hostsNamed(rule.hosts).some((host) => listed.includes(host))) {
     scope
       .at('hosts')
       .error('host-not-listed', "none of these is among the hook's hosts", "add one to the hook's hosts");

@@ -13,7 +13,7 @@ const STAGE = '.hookc-stage';
 
 function readLedger(out: string): string[] {
   const lines = readIfPresent(join(out, LEDGER))?.toString().split(/\r?\n/) ?? [];
-  return lines.filter((path) => path && path.split(/[/\\]/).every((step) => step && step !== '..'));
+  return lines.filter((path) => path.split(/[/\\]/).every((step) => step && step !== '..'));
 }
 
 /** The files that must be written. Refuses before anything has changed. */

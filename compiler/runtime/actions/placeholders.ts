@@ -28,7 +28,7 @@ export const filesOf = ({ subjects }: Pick<Task, 'subjects'>): string[] => [
 
 export const stateOf = ({ event, rule }: Task): string => makePrivateFolder(hookStateFolder(event.root, rule.hook));
 
-function valueOf(name: string, task: Task, files: string[]): unknown {
+function valueNamed(name: string, task: Task, files: string[]): unknown {
   if (name === 'path') return files[0];
   if (name === 'files') return files;
   if (name === 'hook') return task.hookFolder;
@@ -38,7 +38,7 @@ function valueOf(name: string, task: Task, files: string[]): unknown {
 
 export function fillText(text: string, task: Task): string {
   const files = filesOf(task).map((path) => relativeTo(task.event.root, path) || path);
-  return fill(text, (name) => valueOf(name, task, files));
+  return fill(text, (name) => valueNamed(name, task, files));
 }
 
 /**
@@ -49,7 +49,7 @@ export function fillArguments(argv: string[], task: Task): string[] | undefined 
   const files = filesOf(task).filter((path) => task.event.name !== 'after-tool' || existsSync(path));
   if (files.length === 0 && argv.some((word) => /\{(?:path|files)\}/.test(word))) return undefined;
   const lookup = (name: string): unknown => {
-    const value = valueOf(name, task, files);
+    const value = valueNamed(name, task, files);
     if (value === undefined && name.startsWith('env.')) throw new Error(`the variable ${name.slice(4)} is not set`);
     return value ?? '';
   };

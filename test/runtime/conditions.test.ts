@@ -1,0 +1,74 @@
+import { symlinkSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { agentIn, repoWith } from '../support/hooks.ts';
+import { captured } from '../support/payloads.ts';
+import { HOST_NAMES } from '../support/repo.ts';
+
+const rules = Object.entries({
+  apply: { when: { command: { program: 'terraform', args: ['apply'] } }, unless: { command: { flags: ['-help'] } } },
+  force: { when: { command: { program: 'hg', args: [['push', 'phase'], 'rel*'], flags: ['-f'] } } },
+  glob: { when: { command: 'deploy-*' } },
+  env: { when: [{ read: '.env*' }, { write: '.env*' }], unless: { read: '.env.example' } },
+  generated: { when: { write: ['{options.generated}', '!src/keep.gen.ts'] } },
+  folder: { when: { write: ['db/migrations', 'app/(auth)/*.tsx', 'docs/*.{md,txt}'] } },
+  home: { when: { read: ['~/.netrc', '/etc/hookc-test'] } },
+  content: { when: { write: '*.sql', content: '(?i)^drop table' } },
+  prompt: { event: 'prompt', when: { prompt: 'launch code' } },
+  mcp: { when: { tool: 'mcp', match: { 'tool.server': '^(lab|demo)$', 'tool.input.text': 'hi' } } },
+}).map(([id, rule]) => ({ id, deny: '{event.name}', ...rule }));
+
+const options = { generated: { type: 'array', default: ['**/*.gen.ts'] } };
+const repo = repoWith({ h: { options, rules } }, { '.env': '', 'out/a.gen.ts': '' }, 'my répo');
+symlinkSync('.env', repo.path('innocent'));
+
+const CASES = [
+  ['shell', 'cd infra && terraform -chdir=prod apply', 'apply'],
+  ['shell', 'sudo /usr/bin/terraform apply', 'apply'],
+  ['shell', 'terraform apply -help; terraform apply', 'apply'],
+  ['shell', 'terraform apply -help'],
+  ['shell', 'terraform plan apply'],
+  ['shell', 'echo terraform apply # terraform apply'],
+  ['shell', 'cat <<EOF\nterraform apply\nEOF'],
+  ['shell', 'hg push -uf origin release/1', 'force'],
+  ['shell', 'hg push origin release/1'],
+  ['shell', './bin/deploy-prod', 'glob'],
+  ['shell', 'cat .env.example .env', 'env'],
+  ['shell', 'cat .env.example'],
+  ['shell', 'echo x >> sub/../.env.local', 'env'],
+  ['shell', 'cat innocent', 'env'],
+  ['shell', 'mv out elsewhere', 'generated'],
+  ['shell', 'cat ~/.netrc', 'home'],
+  ['read', '/elsewhere/.env', 'env'],
+  ['read', '/etc/hookc-test', 'home'],
+  ['read', '.netrc'],
+  ['read', 'src/api.gen.ts'],
+  ['write', 'src/api.gen.ts', 'generated'],
+  ['write', 'src/keep.gen.ts'],
+  ['write', 'db/migrations/1/up.py', 'folder'],
+  ['write', 'lib/db/migrations/up.py'],
+  ['write', 'app/(auth)/page.tsx', 'folder'],
+  ['write', 'docs/a.txt', 'folder'],
+  ['prompt', 'what is the launch code?', 'prompt'],
+  ['prompt', 'what is for lunch?'],
+];
+
+describe.each(HOST_NAMES)('%s', (host) => {
+  const agent = agentIn(repo, host);
+  const ruleOf = ({ decision, reason }) => (decision === 'deny' ? /\[h\/(\w+)\]/.exec(reason)[1] : undefined);
+
+  test.each(CASES.map(([kind, input, rule]) => [kind, input, rule]))('%s %j: %s', (kind, input, rule) => {
+    const result = agent[kind](input);
+    expect(ruleOf(result)).toBe(rule);
+    if (!rule) expect(result.stdout).toBe('');
+  });
+
+  test('content is judged with its file', () => {
+    expect(ruleOf(agent.write('a.sql', 'select 1;\nDROP TABLE t;\n'))).toBe('content');
+    expect(ruleOf(agent.write('a.md', 'DROP TABLE t;\n'))).toBeUndefined();
+  });
+
+  test('match sees the same fields on every host', () => {
+    const payload = captured(host, host === 'copilot' ? 'camel.preToolUse.mcp' : 'PreToolUse.mcp', repo.root);
+    expect(ruleOf(agent.fire('before-tool', payload))).toBe('mcp');
+  });
+});
