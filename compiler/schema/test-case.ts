@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { choice, closed, mapOf, oneOrMany, settings, text } from './builders.ts';
+import { choice, closed, flag, mapOf, oneOrMany, settings, text } from './builders.ts';
 import { eventName, hosts } from './shared.ts';
 
 export const testCase = closed({
@@ -18,7 +18,20 @@ export const testCase = closed({
     read: text('A file that the agent reads.'),
     write: text('A file that the agent writes.'),
     content: Type.String({ description: 'The text that `write` adds.' }),
+    search: text('A pattern that the agent searches the repo for.'),
+    fetch: text('A URL that the agent fetches. It is only ever text for the hook.'),
+    mcp: Type.String({ description: 'An MCP tool that the agent calls, as `server/tool`.', pattern: '^[^/]+/[^/]+$' }),
+    input: mapOf(Type.Unknown(), 'The arguments of the `mcp` call.'),
+    agent: text('The task that the agent gives a subagent.'),
     prompt: text("The user's prompt."),
+    ok: flag('On `after-tool`: whether the call succeeded. Default: true.'),
+    output: Type.String({ description: "On `after-tool`: the tool's output." }),
+    continued: flag('On stop events: a hook has refused the stop before. Default: false.'),
+    message: Type.String({ description: "On stop events: the agent's last words." }),
+    source: choice(['startup', 'resume', 'clear', 'compact'], 'On `session-start`. Default: `startup`.'),
+    payload: mapOf(Type.Unknown(), "Fields to set in the host's payload, as for one of a host's own events."),
+    cwd: text("The agent's working directory, relative to the scratch repo. Default: its root."),
+    env: mapOf(Type.String(), 'Environment variables for this case. Yours are not passed on, apart from `PATH`.'),
     files: mapOf(Type.String(), 'Files to put in the scratch repo first, by path.'),
     options: mapOf(Type.Unknown(), 'Options for this case.'),
     hosts: hosts("The hosts for this case. Default: the hook's."),

@@ -1,0 +1,80 @@
+import type { JsonObject } from '../../runtime/values.ts';
+import type { EventName } from '../../sdk/event.ts';
+import type { Sample, Samples } from '../samples.ts';
+import { AGENT_ID, type Call, SESSION_ID, type Situation } from '../situation.ts';
+import { EVENTS } from './events.ts';
+import { react } from './reaction.ts';
+
+const TRANSCRIPT = `/home/user/.claude/projects/-repo/${SESSION_ID}.jsonl`;
+const TURN = { prompt_id: SESSION_ID, permission_mode: 'default' };
+const MODEL = { effort: { level: 'medium' }, model: 'claude', context_window: { context_window_size: 200000 } };
+const AGENT = { agent_id: AGENT_ID, agent_type: 'general-purpose' };
+
+function toolFor(call: Call, { cwd, output }: Situation): [name: string, input: JsonObject, response: unknown] {
+  const blocks = [{ type: 'text', text: output }];
+  switch (call.kind) {
+    case 'shell':
+      return [
+        call.shell === 'bash' ? 'Bash' : 'PowerShell',
+        { command: call.command, description: 'Run a command' },
+        { stdout: output, stderr: '', interrupted: false, isImage: false },
+      ];
+    case 'read':
+      return ['Read', { file_path: call.path }, { type: 'text', file: { filePath: call.path, content: output } }];
+    case 'write':
+      return [
+        'Write',
+        { file_path: call.path, content: call.content },
+        { type: 'create', filePath: call.path, content: call.content, structuredPatch: [], originalFile: null },
+      ];
+    case 'search':
+      return ['Grep', { pattern: call.pattern, path: cwd }, { mode: 'content', filenames: [], content: output }];
+    case 'fetch':
+      return ['WebFetch', { url: call.url, prompt: 'Summarise' }, { code: 200, result: output, url: call.url }];
+    case 'mcp':
+      return [`mcp__${call.server}__${call.tool}`, call.input, blocks];
+    case 'agent':
+      return [
+        'Agent',
+        { description: 'Delegate', prompt: call.prompt, subagent_type: AGENT.agent_type },
+        { status: 'completed', content: blocks },
+      ];
+  }
+}
+
+function sample(event: EventName, situation: Situation): Sample {
+  const { call, ok, output, source, prompt, continued, message } = situation;
+  const [tool_name, tool_input, tool_response] = toolFor(call, situation);
+  const tool = { ...TURN, ...MODEL, tool_name, tool_input };
+  const used = { ...tool, tool_use_id: 'toolu_1' };
+  const stopping = { ...TURN, ...MODEL, stop_hook_active: continued, last_assistant_message: message };
+  const error = call.kind === 'shell' ? `Exit code 1\n${output}` : output;
+  const firings: Record<EventName, [string, JsonObject]> = {
+    'session-start': ['SessionStart', { source }],
+    prompt: ['UserPromptSubmit', { ...TURN, prompt }],
+    'before-tool': ['PreToolUse', used],
+    'permission-request': ['PermissionRequest', tool],
+    'after-tool': ok
+      ? ['PostToolUse', { ...used, tool_response, duration_ms: 1 }]
+      : ['PostToolUseFailure', { ...used, error, is_interrupt: false, duration_ms: 1 }],
+    stop: ['Stop', stopping],
+    'subagent-start': ['SubagentStart', AGENT],
+    'subagent-stop': ['SubagentStop', { ...stopping, ...AGENT, agent_transcript_path: TRANSCRIPT }],
+    'before-compact': ['PreCompact', { trigger: 'auto', custom_instructions: null }],
+    'session-end': ['SessionEnd', { reason: 'other' }],
+  };
+  return { event: firings[event][0], payload: firings[event][1] };
+}
+
+export const samples: Samples = {
+  events: EVENTS,
+  common: (hook_event_name, cwd) => ({ session_id: SESSION_ID, transcript_path: TRANSCRIPT, cwd, hook_event_name }),
+  sample,
+  react,
+  shell: ['/bin/sh', '-c'],
+  commands: ({ command, shell }) => ({ sh: shell === 'powershell' ? undefined : command, powershell: command }),
+  launch: (_, { root, cwd }) => ({
+    cwd,
+    env: { CLAUDE_PROJECT_DIR: root, CLAUDECODE: '1', CLAUDE_CODE_SESSION_ID: SESSION_ID },
+  }),
+};

@@ -1,0 +1,68 @@
+import type { JsonObject } from '../../runtime/values.ts';
+import type { EventName } from '../../sdk/event.ts';
+import type { Sample, Samples } from '../samples.ts';
+import { AGENT_ID, addedLines, type Call, SESSION_ID, type Situation } from '../situation.ts';
+import { EVENTS } from './events.ts';
+import { react } from './reaction.ts';
+
+const TRANSCRIPT = `/home/user/.codex/sessions/rollout-${SESSION_ID}.jsonl`;
+const SESSION = { model: 'gpt', permission_mode: 'default' };
+const TURN = { turn_id: SESSION_ID, ...SESSION };
+const AGENT = { agent_id: AGENT_ID, agent_type: 'default' };
+
+const quoted = (word: string): string => (/^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** Codex reads, searches and fetches through its shell. */
+function toolFor(call: Call): [name: string, input: JsonObject] {
+  switch (call.kind) {
+    case 'shell':
+      return ['Bash', { command: call.command }];
+    case 'read':
+      return ['Bash', { command: `cat ${quoted(call.path)}` }];
+    case 'search':
+      return ['Bash', { command: `rg -n -e ${quoted(call.pattern)} .` }];
+    case 'fetch':
+      return ['Bash', { command: `curl -s ${quoted(call.url)}` }];
+    case 'write':
+      return [
+        'apply_patch',
+        { command: `*** Begin Patch\n*** Add File: ${call.path}\n${addedLines(call.content)}*** End Patch\n` },
+      ];
+    case 'mcp':
+      return [`mcp__${call.server}__${call.tool}`, call.input];
+    case 'agent':
+      return ['collaborationspawn_agent', { task_name: 'child', message: call.prompt }];
+  }
+}
+
+function sample(event: EventName, situation: Situation): Sample | undefined {
+  const { call, ok, output, source, prompt, continued, message } = situation;
+  const [tool_name, tool_input] = toolFor(call);
+  if (event === 'after-tool' && !ok && tool_name !== 'Bash') return undefined;
+  const tool = { ...TURN, tool_name, tool_input };
+  const tool_response = call.kind === 'mcp' ? { content: [{ type: 'text', text: output }], isError: false } : output;
+  const stopping = { ...TURN, stop_hook_active: continued, last_assistant_message: message };
+  const firings: Record<EventName, [string, JsonObject]> = {
+    'session-start': ['SessionStart', { ...SESSION, source }],
+    prompt: ['UserPromptSubmit', { ...TURN, prompt }],
+    'before-tool': ['PreToolUse', { ...tool, tool_use_id: 'call_1' }],
+    'permission-request': ['PermissionRequest', tool],
+    'after-tool': ['PostToolUse', { ...tool, tool_response, tool_use_id: 'call_1' }],
+    stop: ['Stop', stopping],
+    'subagent-start': ['SubagentStart', { ...TURN, ...AGENT }],
+    'subagent-stop': ['SubagentStop', { ...stopping, ...AGENT, agent_transcript_path: TRANSCRIPT }],
+    'before-compact': ['PreCompact', { turn_id: SESSION_ID, model: SESSION.model, trigger: 'auto' }],
+    'session-end': ['SessionEnd', { reason: 'other' }],
+  };
+  return { event: firings[event][0], payload: firings[event][1] };
+}
+
+export const samples: Samples = {
+  events: EVENTS,
+  common: (hook_event_name, cwd) => ({ session_id: SESSION_ID, transcript_path: TRANSCRIPT, cwd, hook_event_name }),
+  sample,
+  react,
+  shell: ['bash', '-c'],
+  commands: ({ command, commandWindows }) => ({ sh: command, powershell: commandWindows ?? command }),
+  launch: (_, { root }) => ({ cwd: root, env: {} }),
+};

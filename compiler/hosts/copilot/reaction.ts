@@ -1,0 +1,37 @@
+import type { Verdict } from '../../runtime/outcome.ts';
+import { type JsonObject, stringOr } from '../../runtime/values.ts';
+import { crashed, type HookOutput, type Reaction, refused, replyIn, unread } from '../reaction.ts';
+import type { Sample } from '../samples.ts';
+
+const DENIES_ON_CRASH = /^(?:preToolUse|permissionRequest)$/;
+const TAKES_BLOCK = /^(?:userPromptSubmitted|postToolUse|agentStop|subagentStop)$/;
+const TAKES_CONTEXT = /^(?:sessionStart|subagentStart|userPromptSubmitted|preToolUse|postToolUse.*|notification)$/;
+
+const PERMISSIONS: Record<string, Verdict> = { deny: 'deny', ask: 'ask', allow: 'approve' };
+
+function decisionIn(event: string, reply: JsonObject): [Verdict | undefined, unknown] {
+  if (event === 'preToolUse') return [PERMISSIONS[stringOr(reply.permissionDecision)], reply.permissionDecisionReason];
+  if (event === 'permissionRequest') return [PERMISSIONS[stringOr(reply.behavior)], reply.message];
+  return TAKES_BLOCK.test(event) && reply.decision === 'block' ? ['deny', reply.reason] : ['pass', ''];
+}
+
+/** The CLI reads only the top level of a reply, after any progress lines. */
+export function react({ event }: Sample, output: HookOutput): Reaction {
+  const { stdout, code = 0 } = output;
+  const lines = stdout.split('\n');
+  const progress = lines.filter((line) => replyIn(line)?.type === 'progress');
+  const rest = lines.filter((line) => !progress.includes(line)).join('\n');
+  const reply = replyIn(rest);
+  if (code === 2 && DENIES_ON_CRASH.test(event)) return refused(stringOr(reply?.permissionDecisionReason));
+  if (code !== 0) return { ...crashed(output), verdict: DENIES_ON_CRASH.test(event) ? 'deny' : 'pass' };
+  if (!reply) return unread(rest);
+  const [verdict = 'pass', reason] = decisionIn(event, reply);
+  return {
+    verdict,
+    reason: stringOr(reason),
+    context: TAKES_CONTEXT.test(event) ? stringOr(reply.additionalContext) : '',
+    notice: progress.map((line) => stringOr(replyIn(line)?.message)).join('\n'),
+    input: event === 'preToolUse' ? reply.modifiedArgs : (reply.modifiedPrompt ?? reply.modifiedTransformedPrompt),
+    output: event === 'postToolUse' ? reply.modifiedResult : reply.modifiedResponse,
+  };
+}

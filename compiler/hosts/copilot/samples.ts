@@ -1,0 +1,84 @@
+import { resolvePath } from '../../runtime/paths.ts';
+import { type JsonObject, stringOr } from '../../runtime/values.ts';
+import type { EventName } from '../../sdk/event.ts';
+import type { Sample, Samples } from '../samples.ts';
+import { AGENT_ID, addedLines, type Call, SESSION_ID, type Situation } from '../situation.ts';
+import { EVENTS } from './events.ts';
+import { react } from './reaction.ts';
+
+const TRANSCRIPT = { transcriptPath: `/home/user/.copilot/session-state/${SESSION_ID}/events.jsonl` };
+const AGENT = { agentName: 'task', agentId: AGENT_ID, agentType: 'task', parentAgentId: SESSION_ID };
+
+function toolFor(call: Call): [name: string, input: JsonObject] {
+  switch (call.kind) {
+    case 'shell':
+      return [call.shell, { command: call.command, description: 'Run a command' }];
+    case 'read':
+      return ['view', { path: call.path }];
+    case 'write':
+      return ['create', { path: call.path, file_text: call.content }];
+    case 'search':
+      return ['grep', { pattern: call.pattern }];
+    case 'fetch':
+      return ['web_fetch', { url: call.url }];
+    case 'mcp':
+      return [`${call.server}-${call.tool}`, call.input];
+    case 'agent':
+      return ['task', { description: 'Delegate', prompt: call.prompt, agent_type: AGENT.agentType, name: 'child' }];
+  }
+}
+
+/** A permission request names and shapes some tools differently. */
+function requestFor(call: Call): [name: string, input: JsonObject] {
+  if (call.kind === 'shell') return [call.shell, { command: call.command }];
+  if (call.kind === 'mcp') return [`${call.server}/${call.tool}`, call.input];
+  if (call.kind !== 'write') return toolFor(call);
+  const added = addedLines(call.content);
+  const diff = `\n--- a/dev/null\n+++ b${call.path}\n@@ -1,0 +1,${added.split('\n').length - 1} @@\n${added}`;
+  return ['edit', { file_path: call.path, diff }];
+}
+
+/** A command that fails still counts as a success. */
+function afterCall(tool: JsonObject, { call, ok, output }: Situation): [string, JsonObject] {
+  if (!ok && call.kind !== 'shell') return ['postToolUseFailure', { ...tool, error: output }];
+  const text = call.kind === 'shell' ? `${output}\n<shellId: 0 completed with exit code ${ok ? 0 : 1}>` : output;
+  return ['postToolUse', { ...tool, toolResult: { resultType: 'success', textResultForLlm: text } }];
+}
+
+function sample(event: EventName, situation: Situation): Sample | undefined {
+  const { call, source, prompt, continued, message } = situation;
+  if (event === 'permission-request' && call.kind === 'read') return undefined;
+  if (event === 'session-start' && source === 'compact') return undefined;
+  const [toolName, toolArgs] = toolFor(call);
+  const [requested, toolInput] = requestFor(call);
+  const stopping = { ...TRANSCRIPT, stopReason: 'end_turn', stop_hook_active: continued };
+  const firings: Record<EventName, [string, JsonObject]> = {
+    'session-start': ['sessionStart', { source: source === 'resume' ? source : 'new', initialPrompt: prompt }],
+    prompt: ['userPromptSubmitted', { prompt }],
+    'before-tool': ['preToolUse', { toolName, toolArgs }],
+    'permission-request': [
+      'permissionRequest',
+      { hookName: 'permissionRequest', toolName: requested, toolInput, permissionSuggestions: [] },
+    ],
+    'after-tool': afterCall({ toolName, toolArgs }, situation),
+    stop: ['agentStop', stopping],
+    'subagent-start': ['subagentStart', { ...TRANSCRIPT, ...AGENT }],
+    'subagent-stop': ['subagentStop', { ...stopping, ...AGENT, response: message }],
+    'before-compact': ['preCompact', { ...TRANSCRIPT, trigger: 'auto', customInstructions: '' }],
+    'session-end': ['sessionEnd', { reason: 'complete' }],
+  };
+  return { event: firings[event][0], payload: firings[event][1] };
+}
+
+export const samples: Samples = {
+  events: EVENTS,
+  common: (_, cwd) => ({ sessionId: SESSION_ID, timestamp: Date.now(), cwd }),
+  sample,
+  react,
+  shell: ['bash', '--norc', '--noprofile', '-c'],
+  commands: ({ bash, powershell, command }) => ({ sh: bash ?? command, powershell: powershell ?? command }),
+  launch: ({ cwd, env }, { root }) => ({
+    cwd: resolvePath(root, stringOr(cwd)),
+    env: { COPILOT_CLI: '1', COPILOT_PROJECT_DIR: root, CLAUDE_PROJECT_DIR: root, ...(env as Record<string, string>) },
+  }),
+};

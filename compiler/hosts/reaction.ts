@@ -1,0 +1,60 @@
+import { type Outcome, SILENCE } from '../runtime/outcome.ts';
+import { isObject, type JsonObject } from '../runtime/values.ts';
+
+/** How one handler ended. */
+export interface HookOutput {
+  stdout: string;
+  stderr?: string;
+  /** Default: 0. Null when a signal ended it. */
+  code?: number | null;
+}
+
+/** What a host does after a hook has run. */
+export interface Reaction extends Outcome {
+  /** Why the host takes the hook for failed, or throws its reply away. */
+  fault?: string;
+}
+
+export const discarded = (fault: string): Reaction => ({ ...SILENCE, fault });
+
+export const refused = (reason: string): Reaction => ({ ...SILENCE, verdict: 'deny', reason });
+
+export const crashed = ({ code, stderr = '' }: HookOutput): Reaction =>
+  discarded(`the hook ${code === null ? 'was killed' : `exited with ${code}`}. ${stderr.slice(-500)}`.trim());
+
+export const objectOr = (value: unknown): JsonObject => (isObject(value) ? value : {});
+
+/** The one JSON object that is all of `text`. No text is an empty reply. */
+export function replyIn(text: string): JsonObject | undefined {
+  try {
+    const reply: unknown = /^[ \t\r\n]*$/.test(text) ? {} : JSON.parse(text);
+    return isObject(reply) ? reply : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Text that is no reply is dropped. That is a fault when it holds one, such as a denial after a log line. */
+export const unread = (text: string): Reaction =>
+  text.includes('{"') ? discarded('stdout is not one JSON object') : SILENCE;
+
+const STRICTEST_FIRST = ['deny', 'ask', 'approve', 'pass'] as const;
+
+/** What a host does after several handlers of one event. */
+export function combined(reactions: Reaction[]): Reaction {
+  const verdict = STRICTEST_FIRST.find((one) => reactions.some((reaction) => reaction.verdict === one)) ?? 'pass';
+  const joined = (key: 'reason' | 'context' | 'notice' | 'fault'): string =>
+    reactions
+      .map((reaction) => reaction[key])
+      .filter(Boolean)
+      .join('\n');
+  return {
+    verdict,
+    reason: joined('reason'),
+    context: joined('context'),
+    notice: joined('notice'),
+    input: reactions.findLast(({ input }) => input !== undefined)?.input,
+    output: reactions.findLast(({ output }) => output !== undefined)?.output,
+    fault: joined('fault') || undefined,
+  };
+}

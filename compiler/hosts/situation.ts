@@ -1,0 +1,71 @@
+import { resolvePath } from '../runtime/paths.ts';
+import type { JsonObject } from '../runtime/values.ts';
+import type { TestSpec } from '../schema/test-case.ts';
+import type { ShellDialect } from '../sdk/subjects.ts';
+
+/** The part of a test case that says what happens. */
+export type SampleInput = Omit<TestSpec, 'expect' | 'name' | 'rule' | 'text' | 'hosts' | 'options' | 'files' | 'env'>;
+
+/** Absolute paths. */
+export interface Place {
+  root: string;
+  home: string;
+  /** Default: the root. */
+  cwd?: string;
+}
+
+/** What the agent does, whichever tool its host has for that. Paths are absolute. */
+export type Call =
+  | { kind: 'shell'; command: string; shell: ShellDialect }
+  | { kind: 'read'; path: string }
+  | { kind: 'write'; path: string; content: string }
+  | { kind: 'search'; pattern: string }
+  | { kind: 'fetch'; url: string }
+  | { kind: 'mcp'; server: string; tool: string; input: JsonObject }
+  | { kind: 'agent'; prompt: string };
+
+/** A test case with every default filled in. */
+export interface Situation {
+  cwd: string;
+  call: Call;
+  prompt: string;
+  ok: boolean;
+  output: string;
+  continued: boolean;
+  message: string;
+  source: string;
+}
+
+export const SESSION_ID = '00000000-0000-4000-8000-000000000000';
+export const AGENT_ID = '00000000-0000-4000-8000-000000000001';
+
+export const eventOf = ({ event, prompt }: SampleInput): string =>
+  event ?? (prompt === undefined ? 'before-tool' : 'prompt');
+
+function callOf(input: SampleInput, absolute: (path: string) => string): Call {
+  const { shell = 'true', powershell, read, write, content = 'text\n', search, fetch, mcp, agent } = input;
+  if (powershell !== undefined) return { kind: 'shell', command: powershell, shell: 'powershell' };
+  if (read !== undefined) return { kind: 'read', path: absolute(read) };
+  if (write !== undefined) return { kind: 'write', path: absolute(write), content };
+  if (search !== undefined) return { kind: 'search', pattern: search };
+  if (fetch !== undefined) return { kind: 'fetch', url: fetch };
+  if (agent !== undefined) return { kind: 'agent', prompt: agent };
+  if (mcp === undefined) return { kind: 'shell', command: shell, shell: 'bash' };
+  const [server = '', tool = ''] = mcp.split('/');
+  return { kind: 'mcp', server, tool, input: input.input ?? {} };
+}
+
+export function situationOf(input: SampleInput, { root, home, cwd: start = root }: Place): Situation {
+  const { prompt = 'Go on.', ok = true, output = '', continued = false, message = 'Done.', source = 'startup' } = input;
+  const cwd = resolvePath(start, input.cwd ?? '.');
+  const absolute = (path: string): string =>
+    resolvePath(
+      cwd,
+      path.replace(/^~(?=[/\\]|$)/, () => home),
+    );
+  return { cwd, call: callOf(input, absolute), prompt, ok, output, continued, message, source };
+}
+
+/** Each line of `content`, marked as added in a patch or diff. */
+export const addedLines = (content: string): string =>
+  content && `+${content.replace(/\n$/, '').replaceAll('\n', '\n+')}\n`;
