@@ -40,9 +40,11 @@ options:
       - .hookc-manifest.json
       - .claude/settings.json
       - .claude/settings.local.json
+      - .claude/hookc.*.deny
       - .claude/hooks/hookc/**
       - .codex/config.toml
       - .codex/hooks.json
+      - .codex/hookc.*.deny
       - .codex/hooks/hookc/**
       - .github/copilot/settings.json
       - .github/copilot/settings.local.json

@@ -1,0 +1,45 @@
+import { cpSync, mkdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { HOSTS } from '../../compiler/hosts/index.ts';
+import { Performer } from '../../compiler/runtime/actions/performer.ts';
+import { dispatch } from '../../compiler/runtime/dispatch.ts';
+import { planFile } from '../../compiler/runtime/plan.ts';
+import { HOST_EVENTS, readCall, shellCall, writeCall } from '../support/payloads.ts';
+import { Repo, readReply } from '../support/repo.ts';
+
+// Every command in these tests is text in a payload. None is ever executed.
+const require = createRequire(import.meta.url);
+
+/** A repo with bundled hooks built and copied in, and a home folder called `user`. */
+export function guardedRepo(hooks, files = {}) {
+  const repo = new Repo(files);
+  repo.home = join(repo.home, 'user');
+  repo.env.HOME = repo.home;
+  mkdirSync(repo.home);
+  for (const hook of hooks) cpSync(`src/hooks/${hook}`, repo.path(`src/hooks/${hook}`), { recursive: true });
+  return repo.buildAndCopy();
+}
+
+/** A case in the corpus's format as a host's payload. Its /repo and /home/user become the scratch folders. */
+export function payloadFor(repo, host, { tool, path, content, command, shell }) {
+  const moved = (text) => text.replace(/(?<![\w.])\/repo\b/g, repo.root).replaceAll('/home/user', repo.home);
+  if (tool === 'read') return readCall(host, repo.root, moved(path));
+  if (path) return writeCall(host, repo.root, moved(path), content);
+  const call = shellCall(host, repo.root, moved(command));
+  if (shell !== 'powershell' || host === 'codex') return call;
+  return host === 'claude' ? { ...call, tool_name: 'PowerShell' } : { ...call, toolName: 'powershell' };
+}
+
+/** Judges a payload in this process, with the built plan, scripts and shell analysis. */
+export async function judge(repo, host, payload) {
+  const { codec, layout } = HOSTS.find(({ name }) => name === host);
+  const folder = repo.path(`${layout.folder}/hooks/hookc`);
+  const plan = JSON.parse(readFileSync(`${folder}/${planFile(host, HOST_EVENTS['before-tool'][host])}`, 'utf8'));
+  const services = new Performer({ folder, host, require, load: (file) => require(`${folder}/${file}`) });
+  process.env.HOME = repo.home;
+  return readReply(await dispatch({ plan, codec, services, folder }, payload));
+}
+
+export const casesIn = (name) =>
+  readFileSync(`test/fixtures/corpus/${name}.jsonl`, 'utf8').trim().split('\n').map((line) => JSON.parse(line));
