@@ -11,12 +11,18 @@ export const POWERSHELL_SIGNS = {
   options: ['-recurse', '-literalpath', '-whatif'],
 };
 
+/** On any line: `$env:X`, a leading `$x =`, `&` or `Verb-Noun`, `[Type]::`, and paths such as `$HOME\x` or `.\x`. */
+const POWERSHELL_SYNTAX =
+  /\$[Ee]nv:|(?:^|;) *(?:\$\w+ *=|& |[A-Z][a-z]+-[A-Z][a-z])|^\[[\w.]+\]::|\s(?:\$HOME|~|\.)\\\.?\w/m;
+
 /** For a host that has one name for its shell tool, whatever the shell. Quoted text and heredocs give no sign. */
 export function guessDialect(command: string, cwd: string): ShellDialect {
   if (isWindowsPath(cwd)) return 'powershell';
   const { verbs, programs, options } = POWERSHELL_SIGNS;
-  const [firstLine = ''] = command.slice(0, 2000).split('\n');
-  const bare = firstLine.replace(/'[^']*(?:'|$)|"[^"]*(?:"|$)|#.*/g, ' ').toLowerCase();
+  const bare = command
+    .slice(0, 2000)
+    .replace(/<<.*|"\$\(cat <<.*|\\["']|'[^']*(?:'|$)|"(?:\\.|[^"\\])*(?:"|\\?$)|#[^\n]*/gs, ' ');
+  const [firstLine = ''] = bare.toLowerCase().split('\n');
   const isSign = (statement: string): boolean => {
     const [first = '', ...rest] = statement.trim().split(/\s+/);
     const isCmdlet = /^[a-z]+-[a-z]+$/.test(first) && verbs.includes(first.split('-')[0] ?? '');
@@ -24,5 +30,5 @@ export function guessDialect(command: string, cwd: string): ShellDialect {
       isCmdlet || programs.includes(first) || rest.some((word) => options.includes(word) || /^[a-z]:\\/.test(word))
     );
   };
-  return bare.includes('$env:') || bare.split(/[;|&{(]/).some(isSign) ? 'powershell' : 'bash';
+  return POWERSHELL_SYNTAX.test(bare) || firstLine.split(/[;|&{(]/).some(isSign) ? 'powershell' : 'bash';
 }

@@ -7,14 +7,15 @@ describe.each([
   ['block-dangerous-commands', 'commands'],
   ['protect-secrets', 'secret-files'],
 ])('%s', (hook, corpus) => {
-  const repo = guardedRepo([hook]);
+  const repo = guardedRepo(hook);
   const cases = [...casesIn(corpus), ...casesIn(`more-${corpus}`)];
 
   test.each(HOST_NAMES)('decides every case as labelled on %s', async (host) => {
     const wrong = [];
     for (const one of cases) {
       const { decision, notice } = await judge(repo, host, payloadFor(repo, host, one));
-      if (decision !== one.expect || (decision === 'pass' && notice)) wrong.push(`${one.expect}: ${one.command ?? one.path} ${notice}`);
+      if (decision !== one.expect || (decision === 'pass' && notice))
+        wrong.push(`${one.expect}: ${one.command ?? one.path} ${notice}`);
     }
     expect(wrong).toEqual([]);
   });

@@ -11,13 +11,14 @@ import { Repo, readReply } from '../support/repo.ts';
 // Every command in these tests is text in a payload. None is ever executed.
 const require = createRequire(import.meta.url);
 
-/** A repo with bundled hooks built and copied in, and a home folder called `user`. */
-export function guardedRepo(hooks, files = {}) {
+/** A repo with a bundled hook built and copied in, and a home folder called `user`. */
+export function guardedRepo(hook, files = {}) {
   const repo = new Repo(files);
   repo.home = join(repo.home, 'user');
   repo.env.HOME = repo.home;
   mkdirSync(repo.home);
-  for (const hook of hooks) cpSync(`src/hooks/${hook}`, repo.path(`src/hooks/${hook}`), { recursive: true });
+  repo.hook = hook;
+  cpSync(`src/hooks/${hook}`, repo.path(`src/hooks/${hook}`), { recursive: true });
   return repo.buildAndCopy();
 }
 
@@ -34,7 +35,7 @@ export function payloadFor(repo, host, { tool, path, content, command, shell }) 
 /** Judges a payload in this process, with the built plan, scripts and shell analysis. */
 export async function judge(repo, host, payload) {
   const { codec, layout } = HOSTS.find(({ name }) => name === host);
-  const folder = repo.path(`${layout.folder}/hooks/hookc`);
+  const folder = repo.path(`${layout.folder}/hooks/${layout.sharedConfig ? '' : repo.hook}/hookc`);
   const plan = JSON.parse(readFileSync(`${folder}/${planFile(host, HOST_EVENTS['before-tool'][host])}`, 'utf8'));
   const services = new Performer({ folder, host, require, load: (file) => require(`${folder}/${file}`) });
   process.env.HOME = repo.home;
@@ -42,4 +43,7 @@ export async function judge(repo, host, payload) {
 }
 
 export const casesIn = (name) =>
-  readFileSync(`test/fixtures/corpus/${name}.jsonl`, 'utf8').trim().split('\n').map((line) => JSON.parse(line));
+  readFileSync(`test/fixtures/corpus/${name}.jsonl`, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { BEHAVIOURS } from '../../compiler/runtime/shell/behaviours/index.ts';
 import { globRegex } from '../../compiler/runtime/shell/glob.ts';
 import { PROGRAMS, syntaxOf } from '../../compiler/runtime/shell/programs/index.ts';
-import { fileWords, opaqueShapes, opaqueWords } from '../../compiler/runtime/shell/vocabulary.ts';
+import { contentWords, fileWords, opaqueShapes, opaqueWords } from '../../compiler/runtime/shell/vocabulary.ts';
 import { analyse, folderWith } from './support.ts';
 
 const cwd = folderWith(['src/a.ts', '.env']);
@@ -75,7 +75,8 @@ test('a plain command without an opaque word yields only what its words show', (
       expect(words.map((word) => posix.basename(word))).toContain(program);
       expect(operands.filter((operand) => !words.includes(operand))).toEqual([]);
       expect(flags.filter((flag) => !isVisibleFlag(flag, words))).toEqual([]);
-      for (const { access, path } of files) {
+      for (const { access, path, content } of files) {
+        if (content) expect(holds(words, contentWords)).toBe(true);
         withFiles++;
         expect(holds(words, fileWords[access])).toBe(true);
         if (!words.join().includes(':')) expect(access === 'read' ? [...named, cwd] : named).toContain(path);

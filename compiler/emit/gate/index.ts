@@ -1,7 +1,7 @@
 import type { Host } from '../../hosts/host.ts';
 import { POWERSHELL_SIGNS } from '../../runtime/dialect.ts';
 import { ENTRY_FILE, isNativeEvent, needsShellAnalysis, type Plan, type Rule } from '../../runtime/plan.ts';
-import { fileWords, opaqueShapes, opaqueWords } from '../../runtime/shell/vocabulary.ts';
+import { contentWords, fileWords, movingWords, opaqueShapes, opaqueWords } from '../../runtime/shell/vocabulary.ts';
 import { HEAD_FLAG } from '../../runtime/stdio.ts';
 import type { Destination } from '../destination.ts';
 import { GATE_DONE } from '../launcher.ts';
@@ -34,7 +34,7 @@ function diskTests(rules: Rule[], root: string): string[] {
   return [
     `case $access in *[${asked.join('')}]*)`,
     `  case $cwd/ in "${root}"/*) ;; *) return 1;; esac`,
-    '  case $command in *:*) return 1;; esac',
+    '  case $command$moved in *:*) return 1;; esac',
     '  unlinked "$cwd" || return',
     '  for word in $command; do plain_file "$word" || return; case $word in *=*) plain_file "${word#*=}" || return;; esac; done',
     '  fold "$cwd"; paths=$folded$line;;',
@@ -54,6 +54,7 @@ function shellFunction(rules: Rule[], root: string): string {
     `  case $word in ${wordList(opaqueWords)}) return 1;; esac`,
     `  case $word in ${wordList(fileWords.read)}) access=\${access%r}r;; esac`,
     `  case $word in ${wordList(fileWords.write)}) access=w$access;; esac`,
+    `  case $word in ${wordList(contentWords)}) access=c$access;; ${wordList(movingWords)}) moved=:;; esac`,
     'done',
     ...diskTests(rules, root),
   ];
@@ -124,7 +125,7 @@ ${HELPERS}
 ${shellFunction(rules, rootOf(host, destination))}
 ${readFunction(rules)}
 passes() {
-  local LC_ALL=C nl="$1" tool= cwd= command= file= line= paths= access= later= word folded
+  local LC_ALL=C nl="$1" tool= cwd= command= file= line= paths= access= moved= later= word folded
   parse "$hookc_head" || return
   case $cwd in *\\\\*|/[A-Za-z]:*) return 1;; /?*) [ -d "$cwd" ] || return;; *) return 1;; esac
   case $tool in ${branches.join(' ')} *) false;; esac || return

@@ -49,7 +49,7 @@ function fileChances({ read, write, content }: Condition): Chance[] {
   return [
     ...(read ? [accessing('r', pathTest(read))] : []),
     ...(write ? [accessing('w', pathTest(write))] : []),
-    ...(content && !read && !write ? [accessing('w')] : []),
+    ...(content && !read && !write ? [accessing('c')] : []),
   ];
 }
 

@@ -57,6 +57,15 @@ export const fileWords: { read: string[]; write: string[] } = {
   ),
 };
 
+/** Of the writers, those that can show the text they write. */
+export const contentWords: string[] = wordsWhere(
+  'dd',
+  ({ program }) => Boolean(program.inPlace) || program.operands === 'write',
+);
+
+/** Where plain commands are chained, these change the folder that later files are resolved against. */
+export const movingWords: string[] = ['cd', 'pushd', 'popd'];
+
 /** Words that send the call to Node whatever the rules are. */
 export const opaqueWords: string[] = [...wordsWhere(CODED.opaque, isOpaque), ...opaqueOptions];
 

@@ -1,4 +1,4 @@
-import { hasFlag, ownOperands } from '../arguments.ts';
+import { hasFlag, ownOperands, parseArguments } from '../arguments.ts';
 import { addFile, type Behaviour, type Call, knownText } from '../call.ts';
 import { POSIX_SHELLS } from '../programs/wrappers.ts';
 import type { Scope } from '../scope.ts';
@@ -24,7 +24,12 @@ function runFile([file = '-', ...args]: string[], call: Call, scope: Scope): str
 }
 
 const posixShell: Behaviour = (call) => {
-  const { command, args, stdin } = call;
+  const { command, argv, stdin } = call;
+  // A plus switches an option off, as in `bash +o history`.
+  const args = parseArguments(
+    'sh',
+    argv.map((word) => word.replace(/^\+(?=[exuvoO]+$)/, '-')),
+  );
   if (hasFlag(args, '-n --version --help')) return undefined;
   const scope = call.scope.fork();
   scope.args = undefined;

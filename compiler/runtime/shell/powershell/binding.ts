@@ -45,7 +45,7 @@ const parameterIn = ({ values: [word = ''], bare }: Argument): string | undefine
 /** Off Windows, `rm` and its like are the system's own programs, which their options give away. */
 export function findCmdlet(word: string, given: Argument[]): KnownCmdlet | undefined {
   cmdlets ??= indexCmdlets();
-  const found = cmdlets.get(word.toLowerCase());
+  const found = cmdlets.get(word.toLowerCase().replace(/^microsoft\.powershell\.\w+\\/, ''));
   if (!found) return /^[A-Z][a-z]+-[A-Z]\w+$/.test(word) ? { name: word, cmdlet: UNLISTED } : undefined;
   const isForeign = (argument: Argument): boolean => {
     const name = parameterIn(argument);

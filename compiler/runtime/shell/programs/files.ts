@@ -53,7 +53,7 @@ export const FILE_PROGRAMS: ProgramTable = {
     options: '-f=pattern --arg== --argjson== --indent= --rawfile==read --slurpfile==read',
     operands: 'pattern read',
   },
-  yq: { options: '-o= -p= -I=', operands: 'read', inPlace: '-i --inplace' },
+  'yq yq:e yq:eval': { options: '-o= -p= -I=', operands: 'text read', inPlace: '-i --inplace' },
   'vi vim nvim nano pico emacs ed ex code notepad dos2unix unix2dos patch': { options: '-c=', operands: 'edit' },
   'tee sponge': { operands: 'write' },
   touch: { options: '-r= -d= -t= --reference= --date=', operands: 'write' },
