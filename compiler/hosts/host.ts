@@ -54,6 +54,8 @@ export interface Host {
   toleratesDuplicateKeys: boolean;
   /** What only the user can do before installed hooks fire. */
   nextSteps: string[];
+  /** A further step when hooks are installed in a linked git worktree. */
+  worktreeStep?: string;
   /** The most seconds that the host waits on an event, where it has a cap. */
   timeoutCaps: Record<string, number>;
   /** Keys that a config needs beside `hooks`. */

@@ -111,4 +111,5 @@ export function applyChanges({ interim, changes, leftovers, folders }: ChangeSet
   commit(staged.filter((file) => !isRecord(file)));
   removeEmpty(folders);
   commit(staged.filter(isRecord));
+  removeEmpty(folders.filter((folder) => records.some((path) => dirname(path) === folder)));
 }

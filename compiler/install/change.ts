@@ -33,3 +33,6 @@ export const textChange = (
   before: string | undefined,
   after: string | undefined,
 ): Change[] => (before === after ? [] : [{ kind, path, before, after }]);
+
+export const actionOf = ({ before, after }: Change): 'create' | 'update' | 'delete' =>
+  after === undefined ? 'delete' : before === undefined ? 'create' : 'update';

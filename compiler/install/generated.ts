@@ -1,11 +1,12 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, posix, relative, sep } from 'node:path';
 import { Refusal } from '../diagnostics/diagnostic.ts';
+import { GIT_ATTRIBUTES, NOTICE_FILE } from '../emit/runtime-files.ts';
 import type { OutputFile } from '../output.ts';
-import { ENTRY_FILE } from '../runtime/plan.ts';
+import { ENTRY_FILE, SHELL_FILE } from '../runtime/plan.ts';
 import type { Change } from './change.ts';
 import { readIfPresent, realLocation } from './disk.ts';
-import { isGeneratedPath, type Target } from './target.ts';
+import { isGeneratedPath, isMarker, type Target } from './target.ts';
 
 const ON_WINDOWS = process.platform === 'win32';
 
@@ -36,16 +37,27 @@ function refuseLinkedFolders({ root, isRepo, hosts }: Target, paths: string[]): 
   }
 }
 
-/** The files that are hookc's beyond doubt, for when the manifest is lost or behind. */
-export function recogniseFiles(target: Target, wanted: OutputFile[]): string[] {
-  return target.hosts.flatMap(({ name, folder }) => {
+const namesIn = (folder: string): string[] =>
+  existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder) : [];
+
+/** The files that are hookc's beyond doubt, for when the manifest is behind. `expected` are those it had if it is lost. */
+export function recogniseFiles(target: Target, expected: OutputFile[]): string[] {
+  return target.hosts.flatMap((host) => {
+    const { name, folder } = host;
     const place = join(target.root, folder);
-    const names = existsSync(place) && statSync(place).isDirectory() ? readdirSync(place) : [];
-    const runtime = names.filter((file) => file.startsWith(`${name}.`) && /\.(?:plan|sh|cjs)$/.test(file));
+    const names = namesIn(place);
+    const isRuntime = (file: string): boolean =>
+      [ENTRY_FILE, SHELL_FILE, NOTICE_FILE, '.gitattributes'].includes(file) ||
+      new RegExp(`^(?:${name}\\.(?:\\w+\\.(?:plan|sh)|cjs)|\\w+-protocol\\.cjs)$`).test(file);
+    const isSigned =
+      names.includes('.gitattributes') && readIfPresent(join(place, '.gitattributes'))?.includes(GIT_ATTRIBUTES);
     const config = readIfPresent(`${place}.json`)?.includes(`${folder}/`) ? [`${folder}.json`] : [];
-    if (runtime.length === 0 || !names.includes(ENTRY_FILE)) return config;
-    const expected = wanted.map(({ path }) => path).filter((path) => path.startsWith(`${folder}/`));
-    return [...[ENTRY_FILE, ...runtime].map((file) => `${folder}/${file}`), ...expected, ...config];
+    const markerFolder = posix.dirname(posix.dirname(folder));
+    const markers = namesIn(join(target.root, markerFolder)).map((file) => posix.join(markerFolder, file));
+    const beside = [...config, ...markers.filter((path) => isMarker(host, path))];
+    if (!isSigned && !(names.includes(ENTRY_FILE) && names.includes(`${name}.cjs`))) return beside;
+    const shipped = expected.map(({ path }) => path).filter((path) => path.startsWith(`${folder}/`));
+    return [...names.filter(isRuntime).map((file) => `${folder}/${file}`), ...shipped, ...beside];
   });
 }
 

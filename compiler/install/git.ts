@@ -9,6 +9,7 @@ export interface Checkout {
   gitFolder: string;
   /** The exclude file, which all worktrees share. */
   excludeFile: string;
+  isWorktree: boolean;
 }
 
 /** Undefined unless `root` is the top of a checkout. Read from the files, because starting git costs more. */
@@ -19,7 +20,7 @@ export function checkoutAt(root: string): Checkout | undefined {
   const gitFolder = resolve(root, link);
   if (!existsSync(join(gitFolder, 'HEAD'))) return undefined;
   const common = String(readIfPresent(join(gitFolder, 'commondir')) ?? '.').trim();
-  return { gitFolder, excludeFile: resolve(gitFolder, common, 'info', 'exclude') };
+  return { gitFolder, excludeFile: resolve(gitFolder, common, 'info', 'exclude'), isWorktree: common !== '.' };
 }
 
 /** Each worktree has lines of its own, so that uninstalling in one does not expose another's file. */

@@ -20,7 +20,7 @@ import {
   recordChange,
   unlessEmpty,
 } from './manifest.ts';
-import { hostOfConfig, isAboveGenerated, type Target, type TargetHost } from './target.ts';
+import { hostOfConfig, isAboveGenerated, runsGenerated, type Target, type TargetHost } from './target.ts';
 
 export interface Goal {
   installation: Installation;
@@ -48,7 +48,7 @@ interface Layer {
 
 const PERSONAL_MANIFEST = 'hookc-manifest.json';
 
-function planConfigs(target: Target, layer: Layer, generated: string[], uninstall: boolean) {
+function planConfigs(target: Target, layer: Layer, uninstall: boolean) {
   const { kind, configs, manifest } = layer;
   const named = [
     ...configs.map(({ path }) => path),
@@ -68,7 +68,7 @@ function planConfigs(target: Target, layer: Layer, generated: string[], uninstal
       originals: layer.originals.filter((one) => one.file === file),
       ownership: manifest.configs[file],
       keepsPositions: host.positionalTrust && !uninstall,
-      runsGeneratedFile: (handler) => textsOf(handler).some((text) => generated.some((path) => text.includes(path))),
+      isGenerated: (handler) => textsOf(handler).some((text) => runsGenerated(target, text)),
     });
     if (Array.isArray(update)) {
       diagnostics.push(...update);
@@ -84,18 +84,14 @@ function planConfigs(target: Target, layer: Layer, generated: string[], uninstal
 }
 
 /** Hosts read a personal file from the top of a checkout only. */
-function planPersonal(
-  target: Target,
-  goal: Goal,
-  generated: string[],
-): Pick<ChangeSet, 'interim' | 'changes' | 'leftovers'> {
+function planPersonal(target: Target, goal: Goal): Pick<ChangeSet, 'interim' | 'changes' | 'leftovers'> {
   const checkout = goal.committedOnly ? undefined : checkoutAt(target.root);
   if (!checkout) return { interim: [], changes: [], leftovers: [] };
   const record = readRecord(join(checkout.gitFolder, PERSONAL_MANIFEST));
   const manifest = manifestIn(record, target);
   const configs = goal.installation.configs.filter(({ personal }) => personal);
   const layer: Layer = { kind: 'personal', configs, manifest, originals: [], replacements: [] };
-  const { changes, owned } = planConfigs(target, layer, generated, goal.uninstall ?? false);
+  const { changes, owned } = planConfigs(target, layer, goal.uninstall ?? false);
   const next: Manifest = { files: [], folders: [], configs: owned };
   // A file that hookc made and the host has since put personal settings into has to stay out of git.
   const staysHidden = ([file, { created }]: [string, { created: string[] }]): boolean =>
@@ -121,7 +117,7 @@ export function planInstall(target: Target, goal: Goal): InstallPlan {
   const inRoot = (path: string): string => join(target.root, path);
   const [record, originalsRecord] = [readRecord(inRoot(MANIFEST_FILE)), readRecord(inRoot(ORIGINALS_FILE))];
   const manifest = manifestIn(record, target);
-  const recognised = recogniseFiles(target, installation.files);
+  const recognised = recogniseFiles(target, record.versions.length === 0 ? installation.files : []);
   const ownedFiles = [...manifest.files, ...recognised];
   const files = uninstall ? [] : installation.files;
   const generated = generatedChanges(target, files, ownedFiles);
@@ -134,14 +130,16 @@ export function planInstall(target: Target, goal: Goal): InstallPlan {
     originals: originalsIn(originalsRecord, target),
     replacements: uninstall ? [] : (goal.replacements ?? []),
   };
-  const shared = planConfigs(target, layer, everyFile, uninstall);
-  const personal = planPersonal(target, goal, everyFile);
+  const shared = planConfigs(target, layer, uninstall);
+  const personal = planPersonal(target, goal);
 
   const paths = files.map(({ path }) => path).sort();
+  const foldersFor = (files: string[]): string[] =>
+    [...(target.isRepo || files.length === 0 ? [] : ['.']), ...foldersAbove(files)].sort();
   const lost = record.versions.length === 0 ? foldersAbove(recognised) : [];
   const isMade = (folder: string): boolean =>
     !isAboveGenerated(target, folder) || [...manifest.folders, ...lost].includes(folder) || !existsSync(inRoot(folder));
-  const needed = foldersAbove([...paths, ...Object.keys(shared.owned)]).sort();
+  const needed = foldersFor([...paths, ...Object.keys(shared.owned)]);
   const folders = needed.filter((folder) => isAboveGenerated(target, folder) && isMade(folder));
   const next: Manifest = { files: paths, folders, configs: shared.owned };
   const originals = (list: Original[]): object | undefined => (list.length > 0 ? { originals: list } : undefined);
@@ -163,7 +161,7 @@ export function planInstall(target: Target, goal: Goal): InstallPlan {
     interim: changes.length > 0 ? [...interim.filter(isWritten), ...personal.interim] : [],
     changes,
     leftovers: [...[MANIFEST_FILE, ORIGINALS_FILE, ...everyFile, ...configFiles].map(inRoot), ...personal.leftovers],
-    folders: foldersAbove([...everyFile, ...configFiles])
+    folders: foldersFor([...everyFile, ...configFiles])
       .filter((one) => !needed.includes(one) && isMade(one))
       .map(inRoot),
     reviews: shared.reviews,

@@ -1,3 +1,4 @@
+import { isOwnCommand } from '../emit/launcher.ts';
 import type { ConfigFormat } from '../hosts/config-format.ts';
 
 /** What installing needs to know about a host. */
@@ -5,6 +6,8 @@ export interface TargetHost {
   name: string;
   /** The generated folder, relative to the target's root. */
   folder: string;
+  /** How the names of its marker files start, if it has any. */
+  markerPrefix?: string;
   configFormat: Pick<ConfigFormat, 'check'>;
   /** Its review of a handler is tied to the handler's position. */
   positionalTrust: boolean;
@@ -23,12 +26,21 @@ export interface Target {
 const isPlainRelative = (path: string): boolean =>
   path.split('/').every((part) => /^[^\\:\p{Cc}]+$/u.test(part) && !/^[. ]+$/.test(part));
 
-/** The only places where hookc owns whole files: a generated folder, and a config of the same name beside it. */
-export const isGeneratedPath = ({ hosts }: Target, path: string): boolean =>
-  isPlainRelative(path) && hosts.some(({ folder }) => path.startsWith(`${folder}/`) || path === `${folder}.json`);
+export const isMarker = ({ markerPrefix }: TargetHost, path: string): boolean =>
+  markerPrefix !== undefined && path.startsWith(markerPrefix) && /^\.\w+\.deny$/.test(path.slice(markerPrefix.length));
 
-export const isAboveGenerated = ({ hosts }: Target, path: string): boolean =>
-  hosts.some(({ folder }) => folder.startsWith(`${path}/`));
+/** The only places where hookc owns whole files: a generated folder, a config of the same name, and markers. */
+export const isGeneratedPath = ({ hosts }: Target, path: string): boolean =>
+  isPlainRelative(path) &&
+  hosts.some((host) => path.startsWith(`${host.folder}/`) || path === `${host.folder}.json` || isMarker(host, path));
+
+/** A host's home counts, as `.`, since hookc may have had to create it. */
+export const isAboveGenerated = ({ hosts, isRepo }: Target, path: string): boolean =>
+  path === '.' ? !isRepo : hosts.some(({ folder }) => folder.startsWith(`${path}/`));
+
+/** Whether a command starts something in one of the generated folders. */
+export const runsGenerated = ({ hosts }: Target, command: string): boolean =>
+  isOwnCommand(command) && hosts.some(({ folder }) => command.includes(`/${folder}/`));
 
 export function hostOfConfig({ hosts, isRepo }: Target, path: string): TargetHost | undefined {
   if (!isPlainRelative(path) || !path.endsWith('.json')) return undefined;

@@ -111,6 +111,8 @@ function means(text: string, value: unknown): boolean {
 /** Sets one value by splicing the text, so that comments, layout and line ends stay. Undefined deletes the key. */
 export function editYaml(text: string, keys: string[], value: unknown): string {
   const document = parseDocument(text);
+  // Loading the file reports these, with their positions.
+  if (document.errors.length > 0) return text;
   const top = document.contents;
   const end = text.trimEnd().length;
   const first = (): string => splice(text, end, end, blockLines(text, '', keys, value)).replace(/^\r?\n(.*)/s, '$1\n');

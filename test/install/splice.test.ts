@@ -31,7 +31,7 @@ function run(state, entries, { positionalTrust = false, replacements = [] } = {}
     ownership: state.ownership,
     originals: state.originals ?? [],
     keepsPositions: positionalTrust && entries !== undefined,
-    runsGeneratedFile: () => false,
+    isGenerated: () => false,
   });
   expect(update).not.toBeInstanceOf(Array);
   return update;

@@ -42,6 +42,8 @@ export const codex: Host = {
   nextSteps: [
     'restart Codex, trust this folder, and approve the hooks in its review (/hooks); until then it skips them without a word',
   ],
+  worktreeStep:
+    "install in the main checkout too: in a linked worktree, Codex reads only the main checkout's hooks.json",
   timeoutCaps: { SessionEnd: 3, Interrupt: 3 },
   configHeader: {},
   entryFor: ({ sh, powershell }, timeout) => ({

@@ -12,7 +12,7 @@ export interface Ownership extends Containers {
 
 export interface EntryRules {
   /** Recognises a handler of hookc's that the manifest does not list, such as one edited by hand. */
-  runsGeneratedFile(handler: unknown): boolean;
+  isGenerated(handler: unknown): boolean;
   /** Leave a vacant entry wherever a removal would move a later handler. */
   keepsPositions: boolean;
 }
@@ -32,7 +32,7 @@ export function listOf(json: JsonText, event: string): unknown[] {
 export function ownedAmong(present: Handler[], listed: string[], rules: EntryRules): Handler[] {
   const pool = [...listed];
   const isOwned = ({ fingerprint, value }: Handler): boolean =>
-    takeFrom(pool, (one) => one === fingerprint) !== undefined || rules.runsGeneratedFile(value);
+    takeFrom(pool, (one) => one === fingerprint) !== undefined || rules.isGenerated(value);
   return present.toReversed().filter(isOwned).reverse();
 }
 

@@ -1,4 +1,5 @@
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree } from 'jsonc-parser';
+import { Refusal } from '../../diagnostics/diagnostic.ts';
 import type { JsonPath } from '../../hosts/config-format.ts';
 import type { JsonObject } from '../../runtime/values.ts';
 
@@ -156,7 +157,7 @@ export class JsonText {
     const errors: ParseError[] = [];
     this.tree = parseTree(this.text, errors) as Node;
     if (errors.length > 0 || JSON.stringify(getNodeValue(this.tree)) !== JSON.stringify(this.model)) {
-      throw new Error('an edit to a JSON file did not give the intended value, so nothing was written');
+      throw new Refusal('a config has a shape that hookc cannot edit safely, so nothing was changed');
     }
   }
 }

@@ -74,7 +74,7 @@ function duplicateKeys({ type, children = [] }: Node): Node[] {
 /** Why the host would run nothing from this file, or why entries for `events` have no place in it. */
 export function rejections(
   config: Pick<ConfigFile, 'file' | 'text' | 'bom'>,
-  host: TargetHost,
+  host: Omit<TargetHost, 'folder'>,
   events: string[],
 ): Diagnostic[] {
   if (config.bom && !host.toleratesBom) {

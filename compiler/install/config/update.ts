@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import { type Diagnostic, diagnosticAt } from '../../diagnostics/diagnostic.ts';
 import type { ConfigEntry } from '../../output.ts';
 import type { TargetHost } from '../target.ts';
@@ -35,6 +36,9 @@ function presumedOwnership(present: Handler[], rules: EntryRules): Ownership {
   return { handlers: [], created: events.size > 0 ? [FILE, '/hooks', ...events] : [], blanks: {} };
 }
 
+const resembles = (text: string, runs: string): boolean =>
+  text.includes(runs) || distance(text, runs) < runs.length / 2;
+
 function editedOriginals(config: ConfigFile, json: JsonText, foreign: Handler[], goal: ConfigGoal): Diagnostic[] {
   const known = new Set([...foreign.map((one) => one.fingerprint), ...goal.originals.flatMap((one) => one.handlers)]);
   const imported = new Set(goal.replacements.map(({ fingerprint }) => fingerprint));
@@ -42,13 +46,13 @@ function editedOriginals(config: ConfigFile, json: JsonText, foreign: Handler[],
     const isEdited = (handler: Handler): boolean =>
       handler.event === event &&
       !imported.has(handler.fingerprint) &&
-      textsOf(handler.value).some((text) => text.includes(runs));
+      textsOf(handler.value).some((text) => resembles(text, runs));
     const edited = known.has(fingerprint) ? undefined : foreign.find(isEdited);
     if (!edited) return [];
     return diagnosticAt(config, json.node(['hooks', event, edited.entryIndex])?.offset ?? 0, 1, {
       code: 'original-changed',
       message: `this handler has changed since it was imported as ${hook}, so both would run`,
-      fix: `delete the folder of ${hook} and run \`hookc import\` again, or delete this handler`,
+      fix: `delete the folder of ${hook} and run \`hookc import\` again; to run both, delete its \`replaces\``,
     });
   });
 }

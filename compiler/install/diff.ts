@@ -1,11 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Change } from './change.ts';
 
-export type Action = 'create' | 'update' | 'delete';
-
-export const actionOf = ({ before, after }: Change): Action =>
-  after === undefined ? 'delete' : before === undefined ? 'create' : 'update';
-
 /** Bundles and plans are single long lines that nobody reads. */
 const MAX_SHOWN_LINE = 2000;
 

@@ -1,0 +1,72 @@
+import { homedir } from 'node:os';
+import { join, posix, resolve } from 'node:path';
+import type { Target as Compiled } from '../bundle/targets.ts';
+import { type Destination, installedForUser, installedInRepo } from '../emit/destination.ts';
+import { emitForRepo, emitForUser } from '../emit/installation.ts';
+import type { Host } from '../hosts/host.ts';
+import { HOSTS } from '../hosts/index.ts';
+import type { Hook } from '../load/hook.ts';
+import type { Installation, SharedConfig } from '../output.ts';
+import type { Replacement } from './config/originals.ts';
+import { readIfPresent } from './disk.ts';
+import type { Goal } from './plan.ts';
+import { hostOfConfig, runsGenerated, type Target, type TargetHost } from './target.ts';
+
+/** A target together with what compiled hooks put there. */
+export interface Place {
+  target: Target;
+  goal: Goal;
+}
+
+const targetHost = (host: Host, { runtime, markerPrefix }: Destination): TargetHost => ({
+  ...host,
+  folder: runtime,
+  markerPrefix,
+});
+
+export const repoTarget = (root: string): Target => ({
+  root,
+  isRepo: true,
+  hosts: HOSTS.map((host) => targetHost(host, installedInRepo(host))),
+});
+
+export function userTarget(host: Host): Target {
+  const { variable, folder } = host.layout.home;
+  const root = resolve(process.env[variable] || join(homedir(), folder));
+  return { root, isRepo: false, hosts: [targetHost(host, installedForUser(host))] };
+}
+
+/** Adds the configs that get no entries now but still hold some, which a lost manifest would not name. */
+function withStaleConfigs(target: Target, installation: Installation, hosts: readonly Host[]): Installation {
+  const known = hosts.flatMap(({ name, layout }): SharedConfig[] => {
+    const config = (file: string | undefined, personal: boolean): SharedConfig[] =>
+      file ? [{ path: posix.join(target.isRepo ? layout.folder : '', file), host: name, entries: [], personal }] : [];
+    return [...config(layout.sharedConfig, false), ...(target.isRepo ? config(layout.personalConfig, true) : [])];
+  });
+  const isStale = ({ path }: SharedConfig): boolean =>
+    !installation.configs.some((config) => config.path === path) &&
+    runsGenerated(target, String(readIfPresent(join(target.root, path))));
+  return { ...installation, configs: [...installation.configs, ...known.filter(isStale)] };
+}
+
+/** An original stays on a host that its hook is not installed for. */
+function replacementsOf(target: Target, hooks: Hook[]): Replacement[] {
+  return hooks.flatMap(({ name, spec, hosts }) =>
+    (spec.replaces ?? [])
+      .filter(({ file }) => hosts.some((host) => host.name === hostOfConfig(target, file)?.name))
+      .map((replaced) => ({ hook: name, ...replaced })),
+  );
+}
+
+export function repoPlace(root: string, compiled: Compiled[]): Place {
+  const target = repoTarget(root);
+  const hooks = [...new Set(compiled.map(({ hook }) => hook))];
+  const installation = withStaleConfigs(target, emitForRepo(compiled), HOSTS);
+  return { target, goal: { installation, replacements: replacementsOf(target, hooks) } };
+}
+
+export const userPlaces = (compiled: Compiled[]): Place[] =>
+  HOSTS.map((host) => {
+    const target = userTarget(host);
+    return { target, goal: { installation: withStaleConfigs(target, emitForUser(host, compiled), [host]) } };
+  });

@@ -1,0 +1,116 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { Target as Compiled } from '../bundle/targets.ts';
+import { compile, compileOrRefuse } from '../compile.ts';
+import { type Diagnostic, Refusal } from '../diagnostics/diagnostic.ts';
+import { HOSTS } from '../hosts/index.ts';
+import { yamlFilesAt } from '../load/hook.ts';
+import { findProjectRoot } from '../load/project.ts';
+import { applyChanges } from './apply.ts';
+import type { Change } from './change.ts';
+import { realLocation } from './disk.ts';
+import { withLock } from './lock.ts';
+import { MANIFEST_FILE, readRecord } from './manifest.ts';
+import { type Place, repoPlace, userPlaces, userTarget } from './places.ts';
+import { type InstallPlan, planInstall } from './plan.ts';
+import { ProjectFile, personalRoot } from './project-file.ts';
+
+export interface RunOptions {
+  user?: boolean;
+  dryRun?: boolean;
+  check?: boolean;
+}
+
+/** What a run did, or would do. */
+export interface Run {
+  file: ProjectFile;
+  compiled: Compiled[];
+  diagnostics: Diagnostic[];
+  /** To hookc.yaml and the hooks' sources. */
+  edits: Change[];
+  plans: (Place & { plan: InstallPlan })[];
+}
+
+/** Changes hookc.yaml in memory, and gives any further files to write. */
+export type Edit = (file: ProjectFile) => Change[];
+
+export function repoRoot(): string {
+  const root = findProjectRoot(process.cwd());
+  if (realLocation(root) === realLocation(homedir())) {
+    throw new Refusal('this is your home folder, not a repo; to act on all of your repos, add --user');
+  }
+  return root;
+}
+
+/** At user scope, a repo's hookc.yaml serves as long as the person has none of their own. */
+export function projectFileFor({ user }: RunOptions, willEdit = false): ProjectFile {
+  if (!user) return new ProjectFile(repoRoot());
+  if (yamlFilesAt(personalRoot(), 'hookc').length > 0) return new ProjectFile(personalRoot());
+  if (!willEdit) return new ProjectFile(findProjectRoot(process.cwd()));
+  if (HOSTS.some((host) => existsSync(join(userTarget(host).root, MANIFEST_FILE)))) {
+    throw new Refusal(
+      "your user hooks came from a repo's hookc.yaml. Change that and run `hookc install --user` there, or start afresh with `hookc uninstall --user`",
+    );
+  }
+  return new ProjectFile(personalRoot());
+}
+
+export const placesFor = ({ user }: RunOptions, root: string, compiled: Compiled[]): Place[] =>
+  user ? userPlaces(compiled) : [repoPlace(root, compiled)];
+
+export const applyEdits = (changes: Change[]): void =>
+  applyChanges({ interim: [], changes, leftovers: changes.map(({ path }) => path), folders: [] });
+
+/** Everything is planned before anything is written. */
+async function perform(options: RunOptions, prepare: () => Promise<Run>): Promise<Run> {
+  if (options.check || options.dryRun) return prepare();
+  return withLock(options.user ? homedir() : repoRoot(), async () => {
+    const run = await prepare();
+    for (const [index, { plan }] of run.plans.entries()) {
+      applyChanges(
+        index === 0
+          ? { ...plan, changes: [...run.edits, ...plan.changes], leftovers: [run.file.path, ...plan.leftovers] }
+          : plan,
+      );
+    }
+    return run;
+  });
+}
+
+export function install(options: RunOptions, edit?: Edit): Promise<Run> {
+  return perform(options, async () => {
+    const file = projectFileFor(options, edit !== undefined);
+    const edits = [...(edit?.(file) ?? []), ...file.changes()];
+    const project = file.load();
+    if (!edit && file.saved === undefined && project.hooks.length === 0) {
+      throw new Refusal(
+        `there is no hookc.yaml in ${file.root}; start with: hookc add NAME, or hookc new NAME`,
+        project.diagnostics,
+      );
+    }
+    const { targets: compiled, diagnostics } = await compileOrRefuse(project);
+    const plans = placesFor(options, file.root, compiled).map((place) => ({
+      ...place,
+      plan: planInstall(place.target, { ...place.goal, committedOnly: options.check }),
+    }));
+    return { file, compiled, diagnostics, edits, plans };
+  });
+}
+
+/** Needs no working hooks. They are compiled only to recognise their files when a manifest is lost. */
+export function uninstall(options: RunOptions): Promise<Run> {
+  return perform(options, async () => {
+    const file = projectFileFor(options);
+    const isLost = ({ target: { root, hosts } }: Place): boolean =>
+      readRecord(join(root, MANIFEST_FILE)).versions.length === 0 &&
+      hosts.some(({ folder }) => existsSync(join(root, folder)));
+    const known = placesFor(options, file.root, []);
+    const places = known.some(isLost) ? placesFor(options, file.root, (await compile(file.load())).targets) : known;
+    const plans = places.map((place) => ({
+      ...place,
+      plan: planInstall(place.target, { ...place.goal, uninstall: true }),
+    }));
+    return { file, compiled: [], diagnostics: [], edits: [], plans };
+  });
+}

@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs';
+import { basename, isAbsolute, join, relative, resolve } from 'node:path';
+import { Refusal } from '../diagnostics/diagnostic.ts';
+import { didYouMean } from '../diagnostics/suggest.ts';
+import { copyOf, listHookFiles } from '../load/files.ts';
+import { isHookFolder, loadHook } from '../load/hook.ts';
+import { hookNamesIn } from '../load/project.ts';
+import { BUNDLED_HOOKS } from '../package.ts';
+import type { Change } from './change.ts';
+import { readIfPresent } from './disk.ts';
+import type { ProjectFile } from './project-file.ts';
+
+/** The files that bring a hook from outside into the repo's own folder. */
+function copiesOf(folder: string, destination: string): Change[] {
+  const { paths, diagnostics } = listHookFiles(loadHook(folder));
+  if (diagnostics.length > 0) throw new Refusal(`${folder} cannot be copied`, diagnostics);
+  const files = paths.map((path) => copyOf(join(destination, path), join(folder, path)));
+  if (!existsSync(destination))
+    return files.map(({ path, content, executable }) => ({ kind: 'generated', path, after: content, executable }));
+  if (files.every(({ path, content }) => readIfPresent(path)?.equals(Buffer.from(content)))) return [];
+  throw new Refusal(`${destination} exists and differs; delete it to take a fresh copy`);
+}
+
+/** A repo must compile on every clone, so a folder outside it is copied in. A person's own file just points there. */
+function addFolder(file: ProjectFile, folder: string, isPersonal: boolean): Change[] {
+  const name = basename(folder);
+  const path = relative(file.root, folder).replaceAll('\\', '/');
+  if (!isHookFolder(folder)) throw new Refusal(`${folder} is not a hook: it has no hook.yaml`);
+  if (folder === resolve(file.root, file.source, name)) return [];
+  if (!isPersonal && (path.startsWith('../') || isAbsolute(path))) {
+    file.ensureSource();
+    const copies = copiesOf(folder, resolve(file.root, file.source, name));
+    if (file.has(['hooks', name, 'path'])) file.set(['hooks', name, 'path'], undefined);
+    file.pending.set(name, folder);
+    return copies;
+  }
+  if (file.ownHooks.includes(name)) throw new Refusal(`there is already a hook called ${name} in ${file.source}`);
+  file.set(['hooks', name, 'path'], isPersonal ? folder : path);
+  return [];
+}
+
+/** Switches a hook on, by name or by folder, and gives its name and any files to write. */
+export function switchOn(file: ProjectFile, wanted: string, isPersonal: boolean): { name: string; copies: Change[] } {
+  const known = [...file.ownHooks, ...hookNamesIn(BUNDLED_HOOKS)];
+  const isName = !/[/\\]|^\./.test(wanted) && (known.includes(wanted) || file.has(['hooks', wanted]));
+  if (!isName && !/[/\\]/.test(wanted) && !isHookFolder(wanted)) {
+    throw new Refusal(`there is no hook "${wanted}"; ${didYouMean(wanted, known)}`);
+  }
+  const name = isName ? wanted : basename(resolve(wanted));
+  const copies = isName ? [] : addFolder(file, resolve(wanted), isPersonal);
+  const isOwn = file.ownHooks.includes(name) || file.pending.has(name);
+  if (file.has(['hooks', name, 'enabled'])) file.set(['hooks', name, 'enabled'], undefined);
+  if (!isOwn && !file.has(['hooks', name])) file.set(['hooks', name], {});
+  if (isOwn && /^(?:\{\})?$/.test(String(file.get(['hooks', name]) ?? '')) && file.has(['hooks', name]))
+    file.set(['hooks', name], undefined);
+  return { name, copies };
+}
+
+/** One of the repo's own hooks keeps its folder. */
+export function switchOff(file: ProjectFile, wanted: string): void {
+  const name = basename(resolve(wanted));
+  if (file.ownHooks.includes(name)) file.set(['hooks', name, 'enabled'], false);
+  else if (file.has(['hooks', name])) file.set(['hooks', name], undefined);
+  else {
+    const { hooks, diagnostics } = file.load();
+    const names = hooks.map((hook) => hook.name);
+    throw new Refusal(
+      `no hook "${name}" is on here${names.length > 0 ? `; ${didYouMean(name, names)}` : ''}`,
+      diagnostics,
+    );
+  }
+}
