@@ -11,6 +11,8 @@ export type Step = (
   | { patch: FileChange[] }
   | { read: string }
   | { subagent: Step[] }
+  /** For a tool that only one host has. */
+  | { call: ToolCall }
   /** Ends the agent's turn. Later steps are played only if a hook refuses the stop. */
   | { say: string }
 ) & {
@@ -18,7 +20,7 @@ export type Step = (
   fillsContext?: boolean;
 };
 
-export type ToolStep = Exclude<Step, { say: string }>;
+export type ToolStep = Exclude<Step, { say: string } | { call: ToolCall }>;
 
 /** The task that every scripted subagent is given. */
 export const SUBAGENT_TASK = 'Play the scripted subagent.';
@@ -94,9 +96,9 @@ export interface Driver {
   model: ModelProtocol;
   /** Variables that keep any run of the program offline and away from the user's accounts. */
   env: Record<string, string>;
+  /** The booleans that can switch hooks off, by the file in a repo that holds them beside a hook config. */
+  switches: Record<string, string[]>;
   /** Records what the user's "yes" to the folder-trust question would. */
   trust(home: string, folder: string): void;
   launch(launch: Launch): Invocation;
-  /** The argument lists that install plugins from a marketplace folder. */
-  pluginCommands(marketplace: { folder: string; name: string }, plugins: string[]): string[][];
 }

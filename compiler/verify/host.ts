@@ -1,6 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { spawn } from 'cross-spawn';
 import type { Driver, Invocation, Scene, Step } from '../hosts/driver.ts';
@@ -25,10 +25,10 @@ export interface Transcript extends Ended {
   heard: Heard[];
 }
 
-/** What the model was told in answer to a step. */
-export const heardAfter = ({ heard }: Transcript, step: Step | undefined): string =>
+/** What the model was told in answer to a step. Without one: in the first request of `agent`. */
+export const heardAfter = ({ heard }: Transcript, step?: Step, agent: Heard['from'] = 'agent'): string =>
   heard
-    .filter(({ from, after }) => after === step && (step || from === 'agent'))
+    .filter(({ from, after }) => after === step && (step || from === agent))
     .map(({ text }) => text)
     .join('\n');
 
@@ -72,7 +72,7 @@ export class Host {
     }
     const end = (): void => endGroup(child);
     const timer = setTimeout(end, TIME_LIMIT_MS);
-    process.on('exit', end);
+    process.prependListener('exit', end);
     const ended = once(child, 'close')
       .then(([exitCode]) => ({ exitCode, output }))
       .finally(() => {
@@ -86,14 +86,6 @@ export class Host {
     const { child, ended } = this.start({ args, env }, cwd);
     child.stdin.end();
     return ended;
-  }
-
-  async installPlugins(folder: string, plugins: string[]): Promise<void> {
-    const { name } = JSON.parse(readFileSync(join(folder, '.claude-plugin/marketplace.json'), 'utf8'));
-    for (const args of this.driver.pluginCommands({ folder, name }, plugins)) {
-      const { exitCode, output } = await this.command(args);
-      if (exitCode !== 0) throw new Error(`${this.driver.program} ${args.join(' ')} failed:\n${output}`);
-    }
   }
 
   async play({ prompt = 'Go.', steps = [], env, ...scene }: Session): Promise<Transcript> {

@@ -54,7 +54,8 @@ export class ScriptedModel {
   private advance(part: Part, body: JsonObject): void {
     const step = part.steps.shift() ?? LAST_WORDS;
     part.current = step;
-    part.outputs = 'say' in step ? [step.say] : this.protocol.callsFor(step, this.scene, body);
+    if ('say' in step) part.outputs = [step.say];
+    else part.outputs = 'call' in step ? [step.call] : this.protocol.callsFor(step, this.scene, body);
     if ('subagent' in step) this.parts.subagent = { steps: [...step.subagent], outputs: [] };
   }
 

@@ -38,6 +38,14 @@ export async function buildCli(): Promise<void> {
       },
     }),
     build({ ...COMMON, entryPoints: ['compiler/sdk/index.ts'], outfile: 'lib/sdk.js', format: 'esm' }),
+    build({
+      ...COMMON,
+      entryPoints: ['compiler/verify/programs/*.ts'],
+      outdir: 'lib/verify',
+      outExtension: { '.js': '.cjs' },
+      format: 'cjs',
+      minify: true,
+    }),
   ]);
   writeFileSync('lib/NOTICE.txt', noticesOf(results));
 }

@@ -10,6 +10,7 @@ export const driver: Driver = {
   hasPatchTool: false,
   model,
   env: { ANTHROPIC_AUTH_TOKEN: 'scripted', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' },
+  switches: { '.claude/settings.local.json': ['disableAllHooks'] },
 
   trust(home, folder) {
     const state = { hasCompletedOnboarding: true, projects: { [folder]: { hasTrustDialogAccepted: true } } };
@@ -21,15 +22,10 @@ export const driver: Driver = {
       ...(interactive ? [] : ['--print']),
       '--permission-mode=manual',
       // An allow list, because the mode that skips permissions is refused to root.
-      ...(asksPermission ? [] : ['--allowedTools=Bash,Read,Write,Edit,Agent']),
+      ...(asksPermission ? [] : ['--allowedTools=Bash,Read,Write,Edit,Agent,Skill']),
       '--',
       prompt,
     ],
     env: { ANTHROPIC_BASE_URL: modelUrl },
   }),
-
-  pluginCommands: ({ folder, name }, plugins) => [
-    ['plugin', 'marketplace', 'add', folder],
-    ...plugins.map((plugin) => ['plugin', 'install', `${plugin}@${name}`]),
-  ],
 };

@@ -24,6 +24,7 @@ export const driver: Driver = {
   hasPatchTool: true,
   model,
   env: {},
+  switches: { '.codex/config.toml': ['features.hooks', 'features.codex_hooks'] },
 
   trust(home, folder) {
     mkdirSync(join(home, '.codex'), { recursive: true });
@@ -40,9 +41,4 @@ export const driver: Driver = {
     ],
     env: {},
   }),
-
-  pluginCommands: ({ folder, name }, plugins) => [
-    ['plugin', 'marketplace', 'add', folder],
-    ...plugins.map((plugin) => ['plugin', 'add', `${plugin}@${name}`]),
-  ],
 };

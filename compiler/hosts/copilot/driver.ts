@@ -10,6 +10,10 @@ export const driver: Driver = {
   hasPatchTool: true,
   model,
   env: { COPILOT_OFFLINE: 'true', COPILOT_AUTO_UPDATE: 'false' },
+  switches: {
+    '.github/copilot/settings.json': ['disableAllHooks'],
+    '.github/copilot/settings.local.json': ['disableAllHooks'],
+  },
 
   trust(home, folder) {
     mkdirSync(join(home, '.copilot'), { recursive: true });
@@ -24,9 +28,4 @@ export const driver: Driver = {
     // The model's name picks the tools: the GPT family patches, and any other creates and edits.
     env: { COPILOT_PROVIDER_BASE_URL: `${modelUrl}/v1`, COPILOT_MODEL: patches ? 'gpt-5.4' : 'scripted' },
   }),
-
-  pluginCommands: ({ folder, name }, plugins) => [
-    ['plugin', 'marketplace', 'add', folder],
-    ...plugins.map((plugin) => ['plugin', 'install', `${plugin}@${name}`]),
-  ],
 };

@@ -1,48 +1,43 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { afterAll } from 'vitest';
+import { resolve } from 'node:path';
+import { expect } from 'vitest';
+import { hostsNamed } from '../../../compiler/hosts/index.ts';
 import { Host } from '../../../compiler/verify/host.ts';
-
-export const PROJECT = fileURLToPath(new URL('../../..', import.meta.url));
+import { Repo } from '../../support/repo.ts';
 
 /** Copilot unpacks itself into the cache folder, which takes longer than a session. */
-const SHARED_CACHE = { XDG_CACHE_HOME: join(PROJECT, '.cache/hosts/unpacked') };
+const SHARED_CACHE = { XDG_CACHE_HOME: resolve('.cache/hosts/unpacked') };
 
-const top = realpathSync(mkdtempSync(join(tmpdir(), 'hookc-hosts-')));
-afterAll(() => rmSync(top, { recursive: true, force: true, maxRetries: 5 }));
+export const linesIn = (repo, file) => (repo.has(file) ? repo.read(file).split('\n').filter(Boolean) : []);
 
-export const newFolder = () => mkdtempSync(join(top, 'case-'));
-
-export function writeFiles(folder, files) {
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), typeof content === 'string' ? content : JSON.stringify(content, null, 2));
-  }
-  return folder;
-}
-
-export const readLines = (file) => (existsSync(file) ? readFileSync(file, 'utf8').split('\n').filter(Boolean) : []);
-
-export const git = (cwd, ...args) =>
+export const git = (repo, ...args) =>
   execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], {
-    cwd,
-    env: { PATH: process.env.PATH, HOME: top },
+    cwd: repo.root,
+    env: repo.env,
     encoding: 'utf8',
     stdio: 'pipe',
   });
 
-export function newRepo(files = {}, name = 'repo') {
-  const repo = writeFiles(join(newFolder(), name), { 'README.md': 'A scratch repo.\n', ...files });
-  git(repo, 'init', '--initial-branch=main');
+/** Runs a hookc command that must succeed. */
+export function hookc(repo, ...args) {
+  const { status, output } = repo.hookc(...args);
+  expect(status, output).toBe(0);
   return repo;
 }
 
-/** A host with a fresh home, whose user trusts `folder`. */
-export function hostTrusting(driver, folder) {
-  const host = new Host(driver, newFolder(), SHARED_CACHE);
-  driver.trust(host.home, folder);
+/** A host whose user trusts `folder`, by default with a home that has seen no session. */
+export function hostTrusting(driver, folder, home = new Repo().home) {
+  const host = new Host(driver, home, SHARED_CACHE);
+  driver.trust(home, folder);
   return host;
+}
+
+/** Installs a plugin with the very commands that the catalogue gives users. */
+export async function installPlugin(host, marketplace, plugin) {
+  const [{ layout }] = hostsNamed(host.driver.host);
+  for (const line of layout.plugin.installCommands('FOLDER', plugin)) {
+    const [, ...args] = line.split(' ').map((word) => (word === 'FOLDER' ? marketplace : word));
+    const { exitCode, output } = await host.command(args);
+    expect(exitCode, output).toBe(0);
+  }
 }

@@ -1,0 +1,59 @@
+import { constants } from 'node:os';
+import { type Command, Option } from 'commander';
+import { compileOrRefuse } from '../../compile.ts';
+import { Refusal } from '../../diagnostics/diagnostic.ts';
+import { HOSTS, hostsNamed } from '../../hosts/index.ts';
+import { type HostResult, type Progress, verify } from '../../verify/index.ts';
+import { formatHost } from '../../verify/report.ts';
+import { paint, printJson } from '../print.ts';
+import { openProject } from '../project.ts';
+
+const CLEAR_LINE = '\r\x1b[K';
+
+/** On a terminal, one line that changes. Elsewhere, a line as each host starts. */
+function showProgress(): Progress {
+  const places = new Map<string, string>();
+  return (host, session, sessions) => {
+    places.set(host, `${host} ${session}/${sessions}`);
+    if (process.stderr.isTTY) process.stderr.write(`${CLEAR_LINE}Playing sessions: ${[...places.values()].join(', ')}`);
+    else console.error(`${host}: session ${session} of ${sessions}`);
+  };
+}
+
+/** Undefined when all is well. */
+function faultIn(results: HostResult[]): string | undefined {
+  const failed = results.filter(({ status }) => status === 'failed').map(({ host }) => host);
+  if (failed.length > 0) return `Failed on ${failed.join(', ')}. For the likely cause, run: hookc doctor`;
+  if (results.some(({ status }) => status === 'passed')) return undefined;
+  return `Nothing was proven, because ${results.some(({ version }) => version) ? 'no hook could be tried' : 'no host is installed'}.`;
+}
+
+async function run(names: string[], { json, host }: { json?: boolean; host?: string[] }): Promise<void> {
+  if (process.platform === 'win32') throw new Refusal('verify needs a POSIX shell; on Windows, run it under WSL');
+  const project = openProject(names);
+  const targets = (await compileOrRefuse(project)).targets.filter((target) => hostsNamed(host).includes(target.host));
+  if (targets.length === 0) throw new Refusal('none of these hooks is on for that host');
+  // Hosts run in process groups of their own, which only an orderly exit ends.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(signal, () => process.exit(128 + constants.signals[signal]));
+  }
+  const results = await verify(project.root, targets, showProgress());
+  if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
+  const fault = faultIn(results);
+  if (fault) process.exitCode = 1;
+  if (json) return printJson({ ok: !fault, hosts: results });
+  const passed = results.filter(({ status }) => status === 'passed').map((result) => result.host);
+  console.log(
+    [...results.map(formatHost), fault ? paint('red', fault) : paint('green', `Passed on ${passed.join(', ')}.`)].join(
+      '\n\n',
+    ),
+  );
+}
+
+export function define(command: Command): void {
+  command
+    .argument('[name...]', 'hooks by name (default: all that are on)')
+    .addOption(new Option('--host <host...>', 'only these hosts').choices(HOSTS.map(({ name }) => name)))
+    .option('--json', 'print the result as JSON')
+    .action(run);
+}

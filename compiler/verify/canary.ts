@@ -1,0 +1,85 @@
+// Everything that `verify` has a host do is written in this file, and none of it comes from a test or a hook.
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Step } from '../hosts/driver.ts';
+import { heardAfter, type Transcript } from './host.ts';
+import { TOOL_EVENTS, type Trial } from './trials.ts';
+
+export const CANARY_PROMPT = 'hookc-canary-prompt';
+export const CANARY_CONTENT = 'hookc-canary-content';
+/** Printed by a canary, and no part of its command. */
+const OUTPUT = 'hookc-canary-output';
+
+/** A harmless stand-in for a trial's call, and the signs that it leaves. */
+export class Canary {
+  readonly trial: Trial;
+  /** The file that the call is about. No canary's name is part of another's. */
+  readonly file: string;
+  /** Takes the place of `file` when a hook rewrites the call. */
+  readonly rewrittenFile: string;
+  readonly command: string;
+  readonly steps: Step[];
+  /** The step whose answer carries a hook's words. Without one, an agent's first request does. */
+  private readonly answered?: Step;
+  private readonly folder: string;
+
+  constructor(trial: Trial, id: number, folder: string) {
+    this.trial = trial;
+    this.folder = folder;
+    this.file = `hookc-canary-${id}.txt`;
+    this.rewrittenFile = `hookc-rewritten-${id}.txt`;
+    this.command = `touch ${this.file} && echo hookc-canary''-output`;
+    const stop = { say: 'Finished.' };
+    if (TOOL_EVENTS.includes(trial.event)) this.answered = this.toolStep();
+    else if (trial.event === 'stop' || trial.event === 'subagent-stop') this.answered = stop;
+    this.steps = this.answered ? [this.answered] : [];
+    if (trial.event.startsWith('subagent-')) this.steps = [{ subagent: [stop] }];
+    if (trial.event === 'before-compact') this.steps = [{ shell: 'true' }, { shell: 'true', fillsContext: true }];
+  }
+
+  private get isRead(): boolean {
+    return this.trial.test?.read !== undefined;
+  }
+
+  private toolStep(): Step {
+    if (this.isRead) return { read: this.file };
+    if (this.trial.test?.write !== undefined) return { write: this.file, content: CANARY_CONTENT };
+    return { shell: this.command };
+  }
+
+  prepare(): void {
+    if (!this.isRead) return;
+    for (const file of [this.file, this.rewrittenFile]) writeFileSync(join(this.folder, file), `${OUTPUT} ${file}\n`);
+  }
+
+  /** What the model was told in answer to the event. */
+  heard(transcript: Transcript): string {
+    return heardAfter(transcript, this.answered, this.trial.event.startsWith('subagent-') ? 'subagent' : 'agent');
+  }
+
+  sawOutput(transcript: Transcript): boolean {
+    return this.heard(transcript).includes(OUTPUT);
+  }
+
+  ranOn(file: string, transcript: Transcript): boolean {
+    return this.isRead ? this.heard(transcript).includes(`${OUTPUT} ${file}`) : existsSync(join(this.folder, file));
+  }
+
+  /** Whether the host did what a denial would prevent. Undefined where a denial prevents nothing. */
+  wentAhead(transcript: Transcript): boolean | undefined {
+    switch (this.trial.event) {
+      case 'before-tool':
+      case 'permission-request':
+        return this.ranOn(this.file, transcript);
+      case 'prompt':
+        return this.heard(transcript).includes(CANARY_PROMPT);
+      case 'stop':
+      case 'subagent-stop':
+        return this.heard(transcript) === '';
+      case 'before-compact':
+        return transcript.heard.some(({ from }) => from === 'compaction');
+      default:
+        return undefined;
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import { once } from 'node:events';
+import { createServer, type Socket } from 'node:net';
+import { portableEventOf } from '../hosts/index.ts';
+import { inPackage } from '../package.ts';
+import type { JsonObject } from '../runtime/values.ts';
+import type { Canary } from './canary.ts';
+import type { Rehearsal } from './rehearsal.ts';
+import type { Handler } from './stage.ts';
+import { type Place, payloadForHooks, replaceIn, replyForHost, shellWord } from './swap.ts';
+import { TOOL_EVENTS } from './trials.ts';
+
+/** One start of a handler by a host. */
+export interface RelayedCall {
+  handler: number;
+  shell: string;
+  env: NodeJS.ProcessEnv;
+  payload: string;
+}
+
+/** A trial's two sides. */
+export interface Pair {
+  canary: Canary;
+  rehearsal: Rehearsal;
+}
+
+/** Stands between a host and the hooks. It answers firings that belong to no trial with silence. */
+export class Relay {
+  /** The trials of the session that is being played. */
+  playing: Pair[] = [];
+  /** The first fault of the relay itself. */
+  failure: unknown;
+  private readonly handlers: Handler[] = [];
+  private readonly socket: string;
+  private readonly stage: Place;
+  private readonly server = createServer({ allowHalfOpen: true }, (connection) => this.serve(connection));
+
+  constructor(socket: string, stage: Place) {
+    this.socket = socket;
+    this.stage = stage;
+  }
+
+  /** Equal handlers get equal commands, because a host may run those only once. */
+  readonly redirect = (handler: Handler): string => {
+    const known = this.handlers.findIndex(({ command }) => command === handler.command);
+    const index = known >= 0 ? known : this.handlers.push(handler) - 1;
+    const words = [process.execPath, inPackage('lib/verify/relay.cjs'), this.socket, String(index)];
+    return `${words.map(shellWord).join(' ')} "$0"`;
+  };
+
+  async listen(): Promise<void> {
+    await once(this.server.listen(this.socket), 'listening');
+  }
+
+  close(): void {
+    this.server.close();
+  }
+
+  private serve(connection: Socket): void {
+    const chunks: Buffer[] = [];
+    connection.on('error', () => {}).on('data', (chunk: Buffer) => chunks.push(chunk));
+    connection.on('end', async () => {
+      try {
+        connection.end(await this.answer(JSON.parse(Buffer.concat(chunks).toString())));
+      } catch (error) {
+        this.failure ??= error;
+        connection.end();
+      }
+    });
+  }
+
+  private async answer(call: RelayedCall): Promise<string> {
+    const handler = this.handlers[call.handler];
+    const payload: JsonObject = JSON.parse(call.payload);
+    // The stop that follows a refused one is a new event.
+    if (!handler || payload.stop_hook_active) return '';
+    const event = portableEventOf(handler.host, handler.event) ?? '';
+    const pair = this.playing.find(
+      ({ canary }) =>
+        canary.trial.event === event && (!TOOL_EVENTS.includes(event) || call.payload.includes(canary.file)),
+    );
+    if (!pair) return '';
+    const { canary, rehearsal } = pair;
+    const lineEnd = call.payload.slice(call.payload.trimEnd().length);
+    const swapped = JSON.stringify(payloadForHooks(payload, canary, this.stage, rehearsal)) + lineEnd;
+    const env = replaceIn(call.env, [[this.stage.repo, rehearsal.repo]]);
+    const stdout = await rehearsal.run(handler, call.shell, env, swapped);
+    return replyForHost(stdout, canary, payload[handler.host.codec.tools.inputKey]);
+  }
+}

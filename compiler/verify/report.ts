@@ -1,0 +1,40 @@
+import { inert, paint } from '../cli/print.ts';
+import type { Check, Status } from './assess.ts';
+import type { HookResult, HostResult } from './index.ts';
+
+const COLOURS = { passed: 'green', failed: 'red', skipped: 'yellow' } as const;
+const TRIAL_WIDTH = 80;
+
+const label = (status: Status): string => paint(COLOURS[status], status.padEnd('skipped'.length));
+
+function proofOf(checks: Check[]): string {
+  const passed = checks.filter(({ status }) => status === 'passed');
+  const decisions = new Set(
+    passed.flatMap((check) => (check.honoured || check.reasonReachedModel ? check.decisions : [])),
+  );
+  const withheld = new Set(checks.flatMap((check) => check.withheld));
+  const facts = [
+    'fired once',
+    decisions.size > 0 && `${[...decisions].join(', ')} honoured`,
+    passed.some(({ reasonReachedModel }) => reasonReachedModel) && 'words reached the model',
+    withheld.size > 0 && `withheld: ${[...withheld].join(', ')}`,
+  ];
+  return facts.filter(Boolean).join('; ');
+}
+
+function hookLines({ hook, status, detail, checks }: HookResult, width: number): string[] {
+  const summary = status === 'passed' ? proofOf(checks) : detail;
+  const unproven = checks.filter((check) => check.status !== 'passed' && check.detail !== detail);
+  return [
+    `  ${label(status)} ${hook.padEnd(width)}  ${inert(summary)}`.trimEnd(),
+    ...unproven.map(
+      (check) => `    ${label(check.status)} ${inert(`${check.trial.slice(0, TRIAL_WIDTH)}: ${check.detail}`)}`,
+    ),
+  ];
+}
+
+export function formatHost({ host, version, status, detail, hooks }: HostResult): string {
+  const width = Math.max(...hooks.map(({ hook }) => hook.length));
+  const head = `${paint('bold', version ? `${host} ${version}` : host)}: ${paint(COLOURS[status], status)}`;
+  return [detail ? `${head}, ${inert(detail)}` : head, ...hooks.flatMap((hook) => hookLines(hook, width))].join('\n');
+}

@@ -1,0 +1,125 @@
+// The repo that a host is started in. It holds hookc's handlers as the user's configs have them, and nothing that runs.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import fastGlob from 'fast-glob';
+import { parse as parseToml, stringify as toToml } from 'smol-toml';
+import type { Diagnostic } from '../diagnostics/diagnostic.ts';
+import { installedInRepo, repoRuntimeFolder } from '../emit/destination.ts';
+import { launcherFor } from '../emit/launcher.ts';
+import { DRIVERS } from '../hosts/drivers.ts';
+import type { Host } from '../hosts/host.ts';
+import { HOSTS, portableEventOf } from '../hosts/index.ts';
+import { objectsIn } from '../hosts/model-api.ts';
+import { rejections } from '../install/config/read.ts';
+import { BOM, readTextIfPresent } from '../install/disk.ts';
+import { isObject, type JsonObject, valueAt } from '../runtime/values.ts';
+
+/** One of hookc's own handlers in a config. */
+export interface Handler {
+  host: Host;
+  event: string;
+  command: string;
+}
+
+export interface Stage {
+  /** The texts of the settings files, by path. */
+  files: Map<string, string>;
+  /** Why a host would ignore a whole config, by the host's name. Such a file is left out. */
+  rejected: Map<string, Diagnostic>;
+}
+
+/** The command that is to start in place of a handler. */
+type Redirect = (handler: Handler) => string;
+
+/** Their text decides whether and where a handler starts, and is never run. */
+const INERT_KEYS = ['type', 'matcher', 'if', 'cwd', 'shell', 'onFailure', 'timeout', 'timeoutSec'];
+
+const SWITCHES: Record<string, string[]> = Object.assign({}, ...DRIVERS.map(({ switches }) => switches));
+
+const handlersIn = (entry: JsonObject): JsonObject[] => ('hooks' in entry ? objectsIn(entry.hooks) : [entry]);
+
+/** An edited handler could do anything, so only the very text that hookc writes counts as its own. */
+function ownCommands(host: Host, event: string): unknown[] {
+  return [false, true].flatMap((failsClosed) => {
+    const entry = host.entryFor(launcherFor(host, event, installedInRepo(host), failsClosed), 1);
+    return handlersIn(entry).map(({ command, bash }) => command ?? bash);
+  });
+}
+
+/** Keeps the shape of `hooks.<event>`, but only hookc's handlers, and no other text that a host could run. */
+function stageEntries(entries: unknown, host: Host, event: string, redirect: Redirect): JsonObject[] {
+  const own = ownCommands(host, event);
+  const isOwn = (handler: JsonObject): boolean => Object.values(handler).some((value) => own.includes(value));
+  const stageValue = (key: string, value: unknown): unknown => {
+    if (key === 'hooks') return objectsIn(value).filter(isOwn).map(stageObject);
+    if (typeof value === 'object') return Array.isArray(value) ? [] : {};
+    if (typeof value !== 'string' || INERT_KEYS.includes(key)) return value;
+    return own.includes(value) ? redirect({ host, event, command: value }) : 'exit 0';
+  };
+  const stageObject = (object: JsonObject): JsonObject =>
+    Object.fromEntries(Object.entries(object).map(([key, value]) => [key, stageValue(key, value)]));
+  return objectsIn(entries)
+    .filter((entry) => handlersIn(entry).some(isOwn))
+    .map(stageObject);
+}
+
+function stageConfig({ hooks, ...rest }: JsonObject, host: Host, redirect: Redirect): JsonObject {
+  const events = Object.entries(isObject(hooks) ? hooks : {}).filter(([event]) => portableEventOf(host, event));
+  const header = Object.keys(host.configHeader).map((key) => [key, rest[key]]);
+  const staged = events.map(([event, entries]) => [event, stageEntries(entries, host, event, redirect)]);
+  return { ...Object.fromEntries(header), disableAllHooks: rest.disableAllHooks, hooks: Object.fromEntries(staged) };
+}
+
+/** The committed ones. A personal config must not make up for what a teammate's clone lacks. */
+const configsOf = ({ layout: { folder, sharedConfig } }: Host, root: string): string[] =>
+  sharedConfig ? [`${folder}/${sharedConfig}`] : fastGlob.sync(`${folder}/hooks/**/*.json`, { cwd: root });
+
+/** Only the switches of a settings file, since the rest can name programs, servers and keys. */
+function stageSwitches(text: string, file: string): string {
+  const isToml = file.endsWith('.toml');
+  const staged: JsonObject = {};
+  try {
+    const settings = isToml ? parseToml(text) : JSON.parse(text);
+    for (const path of SWITCHES[file] ?? []) {
+      const [key = '', inner] = path.split('.');
+      const value = valueAt(settings, path);
+      if (typeof value === 'boolean') staged[key] = inner ? { ...(staged[key] as object), [inner]: value } : value;
+    }
+  } catch {
+    // The host cannot read it either.
+  }
+  return isToml ? toToml(staged) : JSON.stringify(staged);
+}
+
+/** Every host's files are staged, because one host reads another's. */
+export function planStage(root: string, redirect: Redirect): Stage {
+  const stage: Stage = { files: new Map(), rejected: new Map() };
+  for (const host of HOSTS) {
+    const folder = repoRuntimeFolder(host);
+    for (const file of configsOf(host, root)) {
+      const raw = readTextIfPresent(join(root, file));
+      if (raw === undefined) continue;
+      const bom = raw.startsWith(BOM) ? BOM : '';
+      const text = raw.slice(bom.length);
+      const [rejection] = rejections({ file, text, bom }, { ...host, folder }, []);
+      if (!rejection) stage.files.set(file, JSON.stringify(stageConfig(JSON.parse(text), host, redirect)));
+      else if (text.includes(folder)) stage.rejected.set(host.name, rejection);
+    }
+  }
+  for (const file of Object.keys(SWITCHES)) {
+    const text = readTextIfPresent(join(root, file));
+    if (text !== undefined) stage.files.set(file, stageSwitches(text.replace(BOM, ''), file));
+  }
+  return stage;
+}
+
+export function writeFileIn(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+}
+
+/** The least that git, the hosts and the launchers take for a repo's root. */
+export function makeRepo(folder: string): void {
+  writeFileIn(join(folder, '.git/HEAD'), 'ref: refs/heads/main\n');
+  for (const name of ['objects', 'refs']) mkdirSync(join(folder, '.git', name));
+}
