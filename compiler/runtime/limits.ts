@@ -7,8 +7,6 @@ export const MATCH_TIMEOUT_MS = 2000;
 export const MAX_FOLDER_ENTRIES = 50_000;
 /** Characters kept of one decision's text. A host discards an oversized reply, and a denial with it. */
 export const MAX_TEXT = 50_000;
-/** Characters of a command's output that reach the agent. */
-export const MAX_QUOTED_OUTPUT = 8000;
 export const MAX_LOG_BYTES = 1024 * 1024;
 
 /** Input past a stated limit. No guard can judge it, so guards deny it. */

@@ -1,18 +1,13 @@
-import { stripVTControlCharacters } from 'node:util';
 import { context, deny } from '../../sdk/decisions.ts';
+import { describeFailure } from '../../sdk/failure.ts';
 import type { CommandResult } from '../../sdk/script.ts';
-import { MAX_QUOTED_OUTPUT } from '../limits.ts';
 import type { CommandAction, ProtocolAction } from '../plan.ts';
 import { runProgram } from './children.ts';
 import { fillArguments } from './placeholders.ts';
 import type { Answer, Protocol, Task } from './task.ts';
 
 /** Names the command as the author wrote it, because filled arguments can hold secrets from the environment. */
-function failure(action: CommandAction, { code, output }: CommandResult): string {
-  const plain = stripVTControlCharacters(output).trim();
-  const end = plain.length > MAX_QUOTED_OUTPUT ? `…${plain.slice(-MAX_QUOTED_OUTPUT)}` : plain;
-  return `\`${action.argv.join(' ')}\` failed (${code === null ? 'killed' : `exit ${code}`})${end && `:\n${end}`}`;
-}
+const failure = ({ argv }: CommandAction, result: CommandResult): string => describeFailure(argv.join(' '), result);
 
 export async function performCommand(action: CommandAction, task: Task): Promise<Answer[]> {
   const argv = fillArguments(action.argv, task);

@@ -1,0 +1,31 @@
+import type { ShellCommand } from 'hookc';
+
+const LEFT_OUT = '[…]';
+/** A heredoc or here-string, in either shell. */
+const INLINE_DOCUMENT = /<<|@["']\r?\n/;
+/** Programs whose arguments are the text that they write. */
+const PRINTER = /^(?:echo|printf|apply_patch|Write-Output|(?:Set|Add)-Content|Out-File|New-Item)$/i;
+
+function outline({ program, argv }: ShellCommand): string {
+  const words = PRINTER.test(program) ? [LEFT_OUT] : argv.map((word) => (/\s/.test(word) ? LEFT_OUT : word));
+  return [program, ...words].join(' ');
+}
+
+/**
+ * The command line, unless it carries a file's contents. Then it is the commands that would run, without their
+ * free text. Cutting the contents out of the line instead would let a quoted `<<` hide the commands after it.
+ */
+export function withoutContents(line: string, commands: ShellCommand[]): string {
+  const writes = ({ files }: ShellCommand): boolean =>
+    files.some(({ access, path }) => access === 'write' && !path.startsWith('/dev/'));
+  const carriesText = (command: ShellCommand): boolean =>
+    command.files.some(({ content }) => content) ||
+    (PRINTER.test(command.program) && [command, ...command.pipedTo].some(writes));
+  if (!INLINE_DOCUMENT.test(line) && !commands.some(carriesText)) return line;
+  return (
+    commands
+      .filter(({ program }) => program)
+      .map(outline)
+      .join('; ') || LEFT_OUT
+  );
+}

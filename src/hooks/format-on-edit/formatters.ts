@@ -1,0 +1,110 @@
+import { dirname, extname, relative } from 'node:path';
+import { Surroundings } from './surroundings.ts';
+
+/** How to start a formatter. Files with equal invocations are formatted in one run. */
+export interface Invocation {
+  name: string;
+  argv: string[];
+  cwd: string;
+}
+
+interface Formatter {
+  program: string;
+  /** Absent when the formatter itself tells which files it knows. */
+  extensions?: string[];
+  isConfigured(around: Surroundings): boolean;
+  /** Weaker evidence than a config, which counts only where no formatter has one. */
+  isDependency?(around: Surroundings): boolean;
+  /** The repo uses the tool, but not to format this file. */
+  isRuledOut?(around: Surroundings, pathInRepo: string): boolean;
+  args(around: Surroundings): string[];
+  /** Default: the repo's root. */
+  cwd?(around: Surroundings): string | undefined;
+}
+
+const BIOME_CONFIGS = ['biome.json', 'biome.jsonc', '.biome.json', '.biome.jsonc'];
+const PRETTIER_CONFIGS = [
+  '.prettierrc',
+  ...['json', 'json5', 'yaml', 'yml', 'toml'].map((type) => `.prettierrc.${type}`),
+  ...['js', 'cjs', 'mjs', 'ts', 'cts', 'mts'].flatMap((type) => [`.prettierrc.${type}`, `prettier.config.${type}`]),
+];
+const RUFF_CONFIGS = ['ruff.toml', '.ruff.toml'];
+const PYTHON_TOOL_LISTS = ['pyproject.toml', 'requirements.txt', 'requirements-dev.txt', '.pre-commit-config.yaml'];
+
+const namesPythonTool = (around: Surroundings, tool: string): boolean =>
+  around.mentions(new RegExp(String.raw`(?:^|["']|^\[tool\.|\bid: *)(?:${tool})(?![\w-])`, 'm'), ...PYTHON_TOOL_LISTS);
+
+/** A top-level `formatter` section that is switched off, as opposed to one in a language's section or an override. */
+function turnsFormatterOff(config: string): boolean {
+  let depth = 0;
+  for (const { 0: token, index } of config.matchAll(/"(?:[^"\\]|\\.)*"|\/\/.*|\/\*[\s\S]*?\*\/|[{}]/g)) {
+    if (token === '{' || token === '}') depth += token === '{' ? 1 : -1;
+    if (depth === 1 && token === '"formatter"') return /^[^}]*"enabled"\s*:\s*false/.test(config.slice(index));
+  }
+  return false;
+}
+
+const FORMATTERS: Formatter[] = [
+  {
+    program: 'ruff',
+    extensions: ['.py', '.pyi', '.ipynb'],
+    isConfigured: (around) => around.files(...RUFF_CONFIGS).length > 0 || namesPythonTool(around, 'ruff|ruff-format'),
+    // Many repos lint with ruff and format with something else.
+    isRuledOut: (around) =>
+      namesPythonTool(around, 'black|yapf|autopep8') &&
+      !around.mentions(/^\[(?:tool\.ruff\.)?format\]|\bid: *ruff-format/m, ...RUFF_CONFIGS, ...PYTHON_TOOL_LISTS),
+    args: () => ['format', '--force-exclude', '--no-cache'],
+  },
+  {
+    program: 'gofmt',
+    extensions: ['.go'],
+    isConfigured: (around) => around.files('go.mod', 'go.work').length > 0,
+    isRuledOut: (_, path) => /(?:^|[\\/])(?:vendor|testdata)[\\/]/.test(path),
+    args: () => ['-w'],
+  },
+  {
+    program: 'rustfmt',
+    extensions: ['.rs'],
+    isConfigured: (around) => around.files('Cargo.toml', 'rustfmt.toml', '.rustfmt.toml').length > 0,
+    args(around) {
+      const edition = /^\s*(?:package\.)?edition\s*=\s*["'](\d+)/m.exec(around.texts('Cargo.toml').join('\n'))?.[1];
+      return edition ? ['--edition', edition] : [];
+    },
+    cwd: (around) => around.folders[0],
+  },
+  {
+    program: 'biome',
+    extensions: '.js .jsx .cjs .mjs .ts .tsx .cts .mts .json .jsonc .css .graphql .gql .vue .svelte .astro'.split(' '),
+    isConfigured: (around) => around.files(...BIOME_CONFIGS).length > 0,
+    isDependency: (around) => around.mentions(/"@biomejs\/biome"\s*:/, 'package.json'),
+    isRuledOut: (around) => turnsFormatterOff(around.texts(...BIOME_CONFIGS)[0] ?? ''),
+    args: () => ['format', '--write', '--no-errors-on-unmatched', '--files-ignore-unknown=true', '--colors=off'],
+    cwd: (around) => around.files(...BIOME_CONFIGS).map(dirname)[0],
+  },
+  {
+    program: 'prettier',
+    isConfigured: (around) =>
+      around.files(...PRETTIER_CONFIGS).length > 0 || around.mentions(/"prettier"\s*:\s*\{/, 'package.json'),
+    isDependency: (around) => around.mentions(/"prettier"\s*:/, 'package.json'),
+    args(around) {
+      // Prettier looks for these in one folder only. Version 2 takes just the last that it is given.
+      const ignoreFiles = [...around.files('.prettierignore'), ...around.files('.gitignore')].reverse();
+      return ['--write', '--ignore-unknown', ...ignoreFiles.flatMap((path) => ['--ignore-path', path])];
+    },
+  },
+];
+
+/** The formatter that the repo evidently uses for this file, if it is installed. */
+export function detectFormatter(file: string, root: string): Invocation | undefined {
+  const around = new Surroundings(file, root);
+  const candidates = FORMATTERS.filter(
+    ({ extensions, isRuledOut }) =>
+      (extensions?.includes(extname(file)) ?? true) && !isRuledOut?.(around, relative(root, file)),
+  );
+  const formatter =
+    candidates.find(({ isConfigured }) => isConfigured(around)) ??
+    candidates.find(({ isDependency }) => isDependency?.(around));
+  const program = formatter && around.program(formatter.program);
+  if (!formatter || !program) return undefined;
+  return { name: formatter.program, argv: [program, ...formatter.args(around)], cwd: formatter.cwd?.(around) ?? root };
+}
