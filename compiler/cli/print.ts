@@ -20,7 +20,7 @@ const COLOURS = { error: 'red', warning: 'yellow', note: 'cyan' } as const;
 
 export function formatDiagnostic({ severity, code, message, fix, file, line, column, frame }: Diagnostic): string {
   const head = `${inert(file)}:${line}:${column}: ${paint(COLOURS[severity], `${severity}[${code}]`)}: ${inert(message)}`;
-  return severity === 'note' ? head : `${head}\n${frame.replace(/^/gm, '  ')}\n  fix: ${inert(fix)}\n`;
+  return severity === 'note' ? head : `${head}\n${frame && `${frame.replace(/^/gm, '  ')}\n`}  fix: ${inert(fix)}\n`;
 }
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {

@@ -1,11 +1,10 @@
-import { cpSync, existsSync, mkdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { driver as claude } from '../../compiler/hosts/claude/driver.ts';
 import { driver as codex } from '../../compiler/hosts/codex/driver.ts';
 import { driver as copilot } from '../../compiler/hosts/copilot/driver.ts';
 import { heardAfter } from '../../compiler/verify/host.ts';
 import { Repo } from '../support/repo.ts';
-import { git, hostTrusting, newFolder, newRepo } from './support/sandbox.ts';
+import { git, hostTrusting } from './support/sandbox.ts';
 
 /** A repo whose one hook has these files, built and copied in. */
 function repoWith({ host }, spec, files) {
@@ -13,12 +12,8 @@ function repoWith({ host }, spec, files) {
     'hook.yaml': JSON.stringify({ name: 'own', description: 'A test.', hosts: [host], ...spec }),
     ...files,
   };
-  const built = new Repo(
-    Object.fromEntries(Object.entries(source).map(([path, text]) => [`src/hooks/own/${path}`, text])),
-  );
-  const repo = newRepo();
-  cpSync(built.buildAndCopy().path(`dist/${host}`), repo, { recursive: true });
-  return repo;
+  const inHook = Object.entries(source).map(([path, text]) => [`src/hooks/own/${path}`, text]);
+  return new Repo(Object.fromEntries(inHook)).buildAndCopy();
 }
 
 /** A repo with one script for each event, given as the source of what it returns. */
@@ -33,7 +28,7 @@ function replying(driver, replies) {
   return repoWith(driver, { rules }, Object.fromEntries(scripts));
 }
 
-const play = (driver, cwd, steps) => hostTrusting(driver, cwd).play({ cwd, steps });
+const play = (driver, { root }, steps) => hostTrusting(driver, root).play({ cwd: root, steps });
 
 describe('claude', () => {
   test('shows the model a replaced output, and context after a batch', async () => {
@@ -51,13 +46,14 @@ describe('claude', () => {
   test('ends the turn on continue: false', async () => {
     const repo = replying(claude, { PostToolUse: "{ continue: false, stopReason: 'enough' }" });
     await play(claude, repo, [{ shell: 'touch first' }, { shell: 'touch second' }]);
-    expect(['first', 'second'].map((name) => existsSync(`${repo}/${name}`))).toEqual([true, false]);
+    expect(['first', 'second'].map((name) => repo.has(name))).toEqual([true, false]);
   });
 
   test('works in the folder that a WorktreeCreate script names', async () => {
-    const folder = `${newFolder()}/café tree`;
-    mkdirSync(folder);
-    const repo = replying(claude, { WorktreeCreate: JSON.stringify({ hookSpecificOutput: { worktreePath: folder } }) });
+    const tree = new Repo({}, 'café tree');
+    const repo = replying(claude, {
+      WorktreeCreate: JSON.stringify({ hookSpecificOutput: { worktreePath: tree.root } }),
+    });
     git(repo, 'add', '.');
     git(repo, 'commit', '-m', 'Start');
     const launch = (options) => {
@@ -65,7 +61,7 @@ describe('claude', () => {
       return { args: ['--worktree=tree', ...args], env };
     };
     const { output } = await play({ ...claude, launch }, repo, [{ shell: 'touch marker' }]);
-    expect(existsSync(`${folder}/marker`), output).toBe(true);
+    expect(tree.has('marker'), output).toBe(true);
   });
 
   test("starts a hook's own handler only for the calls that its `if` names", async () => {
@@ -73,7 +69,7 @@ describe('claude', () => {
     const config = JSON.stringify({ hooks: { PreToolUse: [{ matcher: 'Bash', hooks: [handler] }] } });
     const repo = repoWith(claude, {}, { 'claude/hooks.json': config });
     await play(claude, repo, [{ shell: 'touch guarded' }, { shell: 'touch free' }]);
-    expect(['guarded', 'free'].map((name) => existsSync(`${repo}/${name}`))).toEqual([false, true]);
+    expect(['guarded', 'free'].map((name) => repo.has(name))).toEqual([false, true]);
   });
 });
 
@@ -85,7 +81,7 @@ describe('codex', () => {
     });
     const step = { shell: 'touch old' };
     expect(heardAfter(await play(codex, repo, [step]), step)).toContain('WAS touch old');
-    expect(['old', 'new'].map((name) => existsSync(`${repo}/${name}`))).toEqual([false, true]);
+    expect(['old', 'new'].map((name) => repo.has(name))).toEqual([false, true]);
   });
 
   test('never asks the model after continue: false at the start', async () => {
@@ -112,6 +108,6 @@ describe('copilot', () => {
     const repo = replying(copilot, { userPromptSubmitted: "{ handled: true, responseContent: 'FROM THE HOOK' }" });
     const played = await play(copilot, repo, [{ shell: 'touch marker' }]);
     expect(played.output).toContain('FROM THE HOOK');
-    expect(existsSync(`${repo}/marker`)).toBe(false);
+    expect(repo.has('marker')).toBe(false);
   });
 });

@@ -1,0 +1,168 @@
+import { readFileSync } from 'node:fs';
+import { type ParseError, parse, parseTree } from 'jsonc-parser';
+import { parse as parseToml, TomlError } from 'smol-toml';
+import { type Diagnostic, diagnosticAt, type Problem, type Source } from '../diagnostics/diagnostic.ts';
+import { diagnosticInJson } from '../diagnostics/json.ts';
+import type { JsonPath } from '../hosts/config-format.ts';
+import type { Host } from '../hosts/host.ts';
+import { rejections, syntaxErrors } from '../install/config/read.ts';
+import { BOM } from '../install/disk.ts';
+import { readSource, sourceOf } from '../load/source.ts';
+import { isObject, type JsonObject, messageOf } from '../runtime/values.ts';
+import { isFile } from './site.ts';
+
+export interface Plugin {
+  /** `name@marketplace` */
+  id: string;
+  folder: string;
+}
+
+/** A file that a host reads hooks from. */
+export interface ConfigFile {
+  path: string;
+  /** Empty when the file cannot be parsed. */
+  value: JsonObject;
+  /** What is wrong with the file itself. */
+  findings: Diagnostic[];
+  /** The host ignores the whole file. */
+  isDropped: boolean;
+  plugin?: Plugin;
+  at(path: JsonPath, problem: Problem): Diagnostic;
+}
+
+export interface Handler {
+  config: ConfigFile;
+  event: string;
+  matcher: string | undefined;
+  fields: JsonObject;
+  /** `hooks`, the event, the entry's index and, inside a group, `hooks` and the handler's index. */
+  path: JsonPath;
+}
+
+export const objectAt = (value: unknown, ...keys: string[]): JsonObject => {
+  const found = keys.reduce((inner, key) => (isObject(inner) ? inner[key] : undefined), value);
+  return isObject(found) ? found : {};
+};
+
+/** A finding about a file as a whole. */
+export const aboutFile = (path: string, problem: Problem): Diagnostic => ({
+  ...diagnosticAt(sourceOf(path, ''), 0, 1, problem),
+  frame: '',
+});
+
+/** A host's own record, of which nothing is ever shown. Empty when it is missing or damaged. */
+export function readState(path: string): JsonObject {
+  try {
+    const errors: ParseError[] = [];
+    const value = parse(new TextDecoder().decode(readFileSync(path)), errors);
+    return errors.length === 0 ? objectAt(value) : {};
+  } catch {
+    return {};
+  }
+}
+
+const unreadable = (path: string, findings: Diagnostic[]): ConfigFile => ({
+  path,
+  value: {},
+  findings,
+  isDropped: true,
+  at: (_path, problem) => aboutFile(path, problem),
+});
+
+function checked(host: Host, config: Pick<ConfigFile, 'path' | 'value' | 'at'>, hooks: unknown): ConfigFile {
+  // Whether a switch takes effect depends on the other files, which each host's doctor weighs.
+  const found = host.configFormat.check(hooks).filter(({ code }) => code !== 'hooks-off');
+  const findings = found.map((finding) => config.at(finding.path, finding));
+  return { ...config, findings, isDropped: found.some(({ loses }) => loses === 'file') };
+}
+
+/** None when there is no such file. */
+function withSource(path: string, read: (source: Source) => ConfigFile): ConfigFile[] {
+  if (!isFile(path)) return [];
+  try {
+    const source = readSource(path);
+    return ['error' in source ? unreadable(path, [source.error]) : read(source)];
+  } catch (error) {
+    const problem = { code: 'unreadable', message: messageOf(error), fix: 'let your user read this file' };
+    return [unreadable(path, [aboutFile(path, problem)])];
+  }
+}
+
+export function readJsonConfig(host: Host, path: string, plugin?: Plugin): ConfigFile[] {
+  return withSource(path, (source) => {
+    const broken = syntaxErrors(source);
+    const tree = broken.length === 0 ? parseTree(source.text) : undefined;
+    if (!tree) return unreadable(path, broken);
+    const value = parse(source.text);
+    const at: ConfigFile['at'] = (where, problem) => diagnosticInJson(source, tree, where, problem);
+    const config = checked(host, { path, value: objectAt(value), at }, value);
+    const bom = readFileSync(path, 'utf8').startsWith(BOM) ? BOM : '';
+    const textual = rejections({ ...source, bom }, host, []).filter(({ code }) => code.startsWith('json-'));
+    return { ...config, findings: [...textual, ...config.findings], isDropped: config.isDropped || textual.length > 0 };
+  }).map((config) => ({ ...config, plugin }));
+}
+
+/** The parser keeps no positions, so each key is looked for after the one before it. */
+function placeInToml(source: Source, path: JsonPath, problem: Problem): Diagnostic {
+  let [offset, key] = [0, ''];
+  for (const step of path) {
+    const searches = typeof step === 'number' ? Array<string>(step).fill(`${key}]]`) : [step];
+    for (const text of searches) offset = Math.max(offset, source.text.indexOf(text, offset + 1));
+    if (typeof step === 'string') key = step;
+  }
+  return diagnosticAt(source, offset, key.length, problem);
+}
+
+/** `hooksOf` picks the part that is a hook config. */
+export function readTomlConfig(host: Host, path: string, hooksOf: (value: JsonObject) => JsonObject): ConfigFile[] {
+  return withSource(path, (source) => {
+    try {
+      const whole = parseToml(source.text);
+      const value = { ...whole };
+      return checked(
+        host,
+        { path, value, at: (where, problem) => placeInToml(source, where, problem) },
+        hooksOf(value),
+      );
+    } catch (error) {
+      if (!(error instanceof TomlError)) throw error;
+      const offset = source.text
+        .split('\n', error.line - 1)
+        .reduce((sum, line) => sum + line.length + 1, error.column - 1);
+      const problem = {
+        code: 'toml-syntax',
+        message: error.message.split('\n')[0] ?? '',
+        fix: 'correct the TOML here',
+      };
+      return unreadable(path, [diagnosticAt(source, offset, 1, problem)]);
+    }
+  });
+}
+
+/** Every handler in a config, in a group or not. */
+export function handlersIn(config: ConfigFile): Handler[] {
+  const objectsIn = (list: unknown): [number, JsonObject][] =>
+    Array.isArray(list) ? [...list.entries()].filter(([, item]) => isObject(item)) : [];
+  return Object.entries(objectAt(config.value, 'hooks')).flatMap(([event, entries]) =>
+    objectsIn(entries).flatMap(([index, entry]) => {
+      const shared = { config, event, matcher: typeof entry.matcher === 'string' ? entry.matcher : undefined };
+      const path = ['hooks', event, index];
+      if (entry.hooks === undefined) return { ...shared, fields: entry, path };
+      return objectsIn(entry.hooks).map(([inner, fields]) => ({ ...shared, fields, path: [...path, 'hooks', inner] }));
+    }),
+  );
+}
+
+export const hasHooks = (config: ConfigFile): boolean => handlersIn(config).length > 0;
+
+/** Files that look like a host's hook config, in places where it does not look. */
+export const misplaced = (host: Host, paths: string[], rightPlace: string): Diagnostic[] =>
+  paths
+    .filter((path) => Object.keys(objectAt(readState(path), 'hooks')).length > 0)
+    .map((path) =>
+      aboutFile(path, {
+        code: 'unread-config',
+        message: `${host.title} does not read this file, so its hooks never run`,
+        fix: `move them to ${rightPlace}`,
+      }),
+    );

@@ -1,0 +1,107 @@
+import { type Diagnostic, inOrder } from '../diagnostics/diagnostic.ts';
+import type { HostDoctor } from '../hosts/doctor.ts';
+import type { Driver } from '../hosts/driver.ts';
+import { DRIVERS } from '../hosts/drivers.ts';
+import type { Host } from '../hosts/host.ts';
+import { hostsNamed } from '../hosts/index.ts';
+import { redact } from '../sdk/secrets.ts';
+import { firstCommand } from './command-line.ts';
+import { startProblem } from './commands.ts';
+import { type ConfigFile, handlersIn } from './config-file.ts';
+import { type CommandHook, duplicates } from './duplicates.ts';
+import { launcherFindings, launcherOf } from './generated.ts';
+import { installationFindings } from './installation.ts';
+import { recentErrors } from './recent.ts';
+import { findProgram, homeOf, isFolder, type Site } from './site.ts';
+import { oldHost, versionOf } from './versions.ts';
+
+export interface HostSummary {
+  name: string;
+  title: string;
+  /** Its program is on PATH, or its folder is in the user's home. */
+  found: boolean;
+  version: string | null;
+  /** How many handlers the files that it reads hold. */
+  handlers: number;
+}
+
+export interface Report {
+  hosts: HostSummary[];
+  findings: Diagnostic[];
+}
+
+interface HostReport {
+  summary: HostSummary;
+  findings: Diagnostic[];
+  /** The folders of hookc's runtime that it starts. */
+  runtimes: string[];
+}
+
+function commandHooks(host: Host, doctor: HostDoctor, site: Site, configs: ConfigFile[]): CommandHook[] {
+  return configs.flatMap(handlersIn).flatMap((handler) => {
+    const start = doctor.startOf(handler, site);
+    if (!start) return [];
+    return {
+      handler,
+      start,
+      command: firstCommand(start, site.top),
+      launcher: launcherOf(host, site, handler, String(start.command)),
+    };
+  });
+}
+
+async function examineHost(host: Host, driver: Driver, site: Site): Promise<HostReport> {
+  const { doctor }: { doctor: HostDoctor } = await import(`../hosts/${host.name}/doctor.ts`);
+  const program = findProgram(driver.program);
+  const found = program !== undefined || isFolder(homeOf(host));
+  const { configs, findings: own } = doctor.examine(site, found);
+  const hooks = commandHooks(
+    host,
+    doctor,
+    site,
+    configs.filter(({ isDropped }) => !isDropped),
+  );
+  const handlers = configs.flatMap(handlersIn).length - hooks.filter(({ command }) => command?.doesNothing).length;
+  const launchers = hooks.flatMap(({ launcher }) => launcher ?? []);
+  const version = program && (await versionOf(driver, program));
+
+  const findings = [
+    // A plugin's oddities are its author's business.
+    ...configs.flatMap(({ findings, plugin }) => findings.filter(({ severity }) => !plugin || severity === 'error')),
+    ...own,
+    ...hooks.flatMap(({ handler, start, command }) => {
+      const problem = startProblem(start, command);
+      return problem
+        ? handler.config.at([...handler.path, problem.code === 'missing-folder' ? 'cwd' : start.key], problem)
+        : [];
+    }),
+    ...launcherFindings(launchers),
+    ...duplicates(doctor, host.title, hooks),
+    ...(program && handlers > 0 ? oldHost(driver, host.title, program, version) : []),
+  ];
+  return {
+    summary: { name: host.name, title: host.title, found, version: version ?? null, handlers },
+    findings,
+    runtimes: launchers.map(({ folder }) => folder),
+  };
+}
+
+/** Reads what each host would read. It writes nothing there, and runs no hook. */
+export async function diagnose(site: Site): Promise<Report> {
+  const examined = await Promise.all(
+    DRIVERS.flatMap((driver) => hostsNamed(driver.host).map((host) => examineHost(host, driver, site))),
+  );
+  const ofHosts = examined.flatMap(({ findings }) => findings);
+  // `install` refuses a config for the same faults that its host drops it for.
+  const isNew = (one: Diagnostic): boolean =>
+    !ofHosts.some(({ code, line, column }) => code === one.code && line === one.line && column === one.column);
+  const runtimes = examined.flatMap((report) => report.runtimes);
+  const all = [...ofHosts, ...(await installationFindings(site)).filter(isNew), ...recentErrors(site, runtimes)];
+  // Settings hold tokens, and this report gets pasted into issues.
+  const findings = inOrder(all).map((finding) => ({
+    ...finding,
+    message: redact(finding.message),
+    frame: redact(finding.frame),
+  }));
+  return { hosts: examined.map(({ summary }) => summary), findings };
+}

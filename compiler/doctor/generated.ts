@@ -1,0 +1,60 @@
+import { join } from 'node:path';
+import type { Diagnostic } from '../diagnostics/diagnostic.ts';
+import { isOwnCommand } from '../emit/launcher.ts';
+import type { Host } from '../hosts/host.ts';
+import { shownPath } from '../load/source.ts';
+import { ENTRY_FILE, planFile } from '../runtime/plan.ts';
+import { asList, stringOr, valueAt } from '../runtime/values.ts';
+import { missingProgram } from './commands.ts';
+import { type Handler, readState } from './config-file.ts';
+import { findProgram, homeOf, isFile, type Site } from './site.ts';
+
+/** A handler that starts hookc's runtime. */
+export interface Launcher {
+  handler: Handler;
+  folder: string;
+  /** The files that it cannot do without. */
+  needs: string[];
+  /** The hooks that it runs. */
+  hooks: string[];
+}
+
+export const isGenerated = ({ fields }: Handler): boolean =>
+  Object.values(fields).some((value) => isOwnCommand(stringOr(value)));
+
+/** `line` is what the host would run of this handler. */
+export function launcherOf(host: Host, site: Site, handler: Handler, line: string): Launcher | undefined {
+  const [, runtime, entry, name = '', event = ''] =
+    /node "\$hookc_base\/([^"]+)\/([^"]+)" (\w+) (\w+)/.exec(line) ?? [];
+  if (!runtime || entry !== ENTRY_FILE) return undefined;
+  const { plugin } = handler.config;
+  const folder = join(plugin?.folder ?? (line.includes(host.layout.home.variable) ? homeOf(host) : site.root), runtime);
+  const plan = join(folder, planFile(name, event));
+  const hooks = asList(readState(plan).rules).map((rule) => stringOr(valueAt(rule, 'hook')));
+  return {
+    handler,
+    folder,
+    needs: [join(folder, ENTRY_FILE), join(folder, `${name}.cjs`), plan],
+    hooks: [...new Set(hooks)],
+  };
+}
+
+/** One finding for each cause, however many events it stops. */
+export function launcherFindings(launchers: Launcher[]): Diagnostic[] {
+  const at = ({ handler }: Launcher, problem: Parameters<Handler['config']['at']>[1]): Diagnostic =>
+    handler.config.at(handler.path, problem);
+  const missing = new Map<string, Diagnostic>();
+  for (const launcher of launchers) {
+    const file = launcher.needs.find((path) => !isFile(path));
+    if (!file || missing.has(file)) continue;
+    const fix = launcher.handler.config.plugin
+      ? 'install the plugin again'
+      : 'run `hookc install` (with --user for your own hooks), or restore it from git';
+    missing.set(
+      file,
+      at(launcher, { code: 'missing-script', message: `there is no ${shownPath(file)}, so hookc cannot start`, fix }),
+    );
+  }
+  const [first] = launchers;
+  return [...(first && !findProgram('node') ? [at(first, missingProgram('node'))] : []), ...missing.values()];
+}

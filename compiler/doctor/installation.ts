@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import type { Target } from '../bundle/targets.ts';
+import { compile } from '../compile.ts';
+import { type Diagnostic, hasErrors, Refusal } from '../diagnostics/diagnostic.ts';
+import { driftOf } from '../install/drift.ts';
+import { MANIFEST_FILE } from '../install/manifest.ts';
+import { type Place, repoPlace, userPlaces } from '../install/places.ts';
+import { personalRoot } from '../install/project-file.ts';
+import { yamlFilesAt } from '../load/hook.ts';
+import { loadProject } from '../load/project.ts';
+import { shownPath } from '../load/source.ts';
+import { aboutFile } from './config-file.ts';
+import { isFile, type Site } from './site.ts';
+
+const NAMED_FILES = 3;
+
+async function staleOutput(
+  root: string,
+  placesOf: (targets: Target[]) => Place[],
+  install: string,
+): Promise<Diagnostic[]> {
+  const project = loadProject(root);
+  const { targets, diagnostics } = await compile(project);
+  if (hasErrors(diagnostics)) return diagnostics.filter(({ severity }) => severity === 'error');
+  try {
+    // What a clone's personal files lack is for their host's doctor to explain.
+    const stale = driftOf(placesOf(targets))
+      .filter(({ personal }) => !personal)
+      .map(({ path }) => shownPath(path));
+    if (stale.length === 0) return [];
+    const more = stale.length > NAMED_FILES ? ` and ${stale.length - NAMED_FILES} more` : '';
+    const message = `what is installed differs from the hooks' source: ${stale.slice(0, NAMED_FILES).join(', ')}${more}`;
+    return [aboutFile(project.configPath, { code: 'stale-output', message, fix: `run \`${install}\`` })];
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    if (error.diagnostics.length > 0) return [...error.diagnostics];
+    return [
+      aboutFile(project.configPath, {
+        code: 'cannot-install',
+        message: error.message,
+        fix: `put that right, then run \`${install}\``,
+      }),
+    ];
+  }
+}
+
+/** Compiles the hooks that are on, in memory, and compares them with what is installed. */
+export async function installationFindings({ root }: Site): Promise<Diagnostic[]> {
+  const hasProjectFile = (folder: string): boolean => yamlFilesAt(folder, 'hookc').length > 0;
+  const isInstalledHere = root !== personalRoot() && (hasProjectFile(root) || isFile(join(root, MANIFEST_FILE)));
+  return [
+    ...(isInstalledHere ? await staleOutput(root, (targets) => [repoPlace(root, targets)], 'hookc install') : []),
+    ...(hasProjectFile(personalRoot()) ? await staleOutput(personalRoot(), userPlaces, 'hookc install --user') : []),
+  ];
+}

@@ -1,0 +1,50 @@
+import { createHash } from 'node:crypto';
+import { posix, relative } from 'node:path';
+import type { Handler } from '../../doctor/config-file.ts';
+import { ON_WINDOWS } from '../../doctor/site.ts';
+import { isObject, type JsonObject } from '../../runtime/values.ts';
+import { CLOSING, SUBJECTS } from './config.ts';
+import { native } from './native.ts';
+
+const DEFAULT_TIMEOUT = 600;
+const DEFAULT_CONTEXT_LIMIT = 2500;
+
+const snakeCase = (event: string): string => event.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
+
+/** Where config.toml keeps the review of a handler, under `hooks.state`. */
+export function reviewKey({ config, event, path }: Handler): string {
+  const { plugin } = config;
+  const file = plugin
+    ? `${plugin.id}:${posix.join(...relative(plugin.folder, config.path).split(/[/\\]/))}`
+    : config.path;
+  return [file, snakeCase(event), path[2], path[4]].join(':');
+}
+
+/** The handler as Codex understands it: defaults filled in or left out, and other keys forgotten. */
+function normalised({ event, fields }: Handler): JsonObject {
+  const { type, server, tool, input = {}, statusMessage, onFailure, additionalContextLimit: limit } = fields;
+  const isClosing = CLOSING.events.includes(event);
+  const seconds = Math.max(1, Number(fields.timeout ?? (isClosing ? 1 : DEFAULT_TIMEOUT)));
+  const timeout = isClosing ? Math.min(seconds, CLOSING.maxTimeout) : seconds;
+  const shared = { type, timeout, statusMessage, onFailure: onFailure === 'block' ? onFailure : undefined };
+  if (type === 'mcp_tool') return { ...shared, server, tool, input };
+  const hasLimit = limit !== DEFAULT_CONTEXT_LIMIT && native.effects(event).includes('context');
+  return {
+    ...shared,
+    command: (ON_WINDOWS && (fields.commandWindows ?? fields.command_windows)) || fields.command,
+    async: fields.async ?? false,
+    additionalContextLimit: hasLimit ? limit : undefined,
+  };
+}
+
+function canonical(_key: string, value: unknown): unknown {
+  if (!isObject(value)) return value ?? undefined;
+  return Object.fromEntries(Object.entries(value).sort(([first], [second]) => (first < second ? -1 : 1)));
+}
+
+/** What Codex records when the user approves a handler. Any other hash means that it has changed since. */
+export function reviewHash(handler: Handler): string {
+  const { event, matcher } = handler;
+  const identity = { event_name: snakeCase(event), matcher: SUBJECTS[event] && matcher, hooks: [normalised(handler)] };
+  return `sha256:${createHash('sha256').update(JSON.stringify(identity, canonical)).digest('hex')}`;
+}
