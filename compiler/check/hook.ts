@@ -8,7 +8,7 @@ import { checkRule } from './rule.ts';
 import type { Scope } from './scope.ts';
 
 /** The folders that `install` writes have these names. */
-const RESERVED_NAMES = ['hookc', 'hookc-user'];
+export const RESERVED_NAMES = ['hookc', 'hookc-user'];
 const TOOL_INPUTS = ['shell', 'powershell', 'read', 'write', 'search', 'fetch', 'mcp', 'agent'] as const;
 
 function checkTest(test: TestSpec, ids: string[], scope: Scope): void {

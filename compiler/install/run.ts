@@ -35,7 +35,7 @@ export interface Run {
 /** Changes hookc.yaml in memory, and gives any further files to write. */
 export type Edit = (file: ProjectFile) => Change[];
 
-export function repoRoot(): string {
+function repoRoot(): string {
   const root = findProjectRoot(process.cwd());
   if (realLocation(root) === realLocation(homedir())) {
     throw new Refusal('this is your home folder, not a repo; to act on all of your repos, add --user');
@@ -56,11 +56,23 @@ export function projectFileFor({ user }: RunOptions, willEdit = false): ProjectF
   return new ProjectFile(personalRoot());
 }
 
-export const placesFor = ({ user }: RunOptions, root: string, compiled: Compiled[]): Place[] =>
+const placesFor = ({ user }: RunOptions, root: string, compiled: Compiled[]): Place[] =>
   user ? userPlaces(compiled) : [repoPlace(root, compiled)];
 
-export const applyEdits = (changes: Change[]): void =>
-  applyChanges({ interim: [], changes, leftovers: changes.map(({ path }) => path), folders: [] });
+/** For a command that writes hooks' sources, and installs nothing. */
+export function editProject<T extends { changes: Change[] }>(
+  { dryRun }: RunOptions,
+  plan: (file: ProjectFile) => T | Promise<T>,
+): Promise<T & { file: ProjectFile }> {
+  const work = async (): Promise<T & { file: ProjectFile }> => {
+    const file = new ProjectFile(repoRoot());
+    const planned = await plan(file);
+    const changes = [...file.changes(), ...planned.changes];
+    if (!dryRun) applyChanges({ interim: [], changes, leftovers: [file.path], folders: [] });
+    return { ...planned, changes, file };
+  };
+  return dryRun ? work() : withLock(repoRoot(), work);
+}
 
 /** Everything is planned before anything is written. */
 async function perform(options: RunOptions, prepare: () => Promise<Run>): Promise<Run> {

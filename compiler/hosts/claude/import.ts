@@ -1,0 +1,31 @@
+import { HOOKS_IN_FRONTMATTER, type Importer, type Leftover } from '../../import/importer.ts';
+import { claude } from './index.ts';
+import { ruleFor } from './protocol/rule.ts';
+
+const frontmatterUnder = (folder: string): Leftover => ({
+  globs: [`${folder}{agents,commands,skills}/**/*.md`],
+  sign: HOOKS_IN_FRONTMATTER,
+  reason: 'hooks in frontmatter apply only while that skill or agent is in use',
+});
+
+export const importer: Importer = {
+  host: claude,
+  commandKeys: ['command', 'args'],
+  leftovers: [
+    frontmatterUnder('.claude/'),
+    {
+      globs: ['.claude/settings.local.json'],
+      sign: /"command"\s*:\s*"(?!(?:[^"\\]|\\.)*hooks\/hookc\b)/,
+      reason: 'these hooks are personal, and an imported hook is shared with the team',
+    },
+  ],
+  plugin: {
+    manifest: '.claude-plugin/plugin.json',
+    leftovers: [
+      frontmatterUnder(''),
+      { globs: ['hooks/hooks.json'], sign: /"modules"\s*:/, reason: 'modules load only from a plugin' },
+    ],
+    unportable: /CLAUDE_PLUGIN_(?:DATA|OPTION_\w+)|\$\{user_config\.\w+\}/,
+  },
+  porting: { readers: ['copilot'], ruleFor },
+};

@@ -1,0 +1,77 @@
+import type { NativeHandler } from '../../../import/importer.ts';
+import { PLACEHOLDER } from '../../../runtime/actions/placeholders.ts';
+import { asList, stringOr, withoutEmpty } from '../../../runtime/values.ts';
+import type { RuleSpec } from '../../../schema/hook.ts';
+import { EVENT_NAMES, type ToolKind } from '../../../sdk/event.ts';
+import { SUBJECTS, SYNTAX, TOOLS } from '../matchers.ts';
+import { PROTOCOL_EVENTS } from './events.ts';
+import { isSelected } from './payloads.ts';
+
+/** The tools that other hosts' calls are shown as. */
+const KIND_OF_TOOL: Record<string, ToolKind> = {
+  Bash: 'shell',
+  PowerShell: 'shell',
+  Write: 'write',
+  Edit: 'write',
+  Read: 'read',
+  Grep: 'search',
+  Glob: 'search',
+  WebFetch: 'fetch',
+  Agent: 'agent',
+};
+
+const DEFAULT_TIMEOUT = 30;
+const OWN_FOLDER = /"?\$\{CLAUDE_PLUGIN_ROOT\}"?/g;
+const ONLY_ON_CLAUDE = /\btranscript_path\b|\bCLAUDE_ENV_FILE\b/;
+
+/** Undefined when the matcher may select a tool of any kind. */
+function kindsSelected(matcher: string | undefined): ToolKind[] | undefined {
+  const listed = matcher ? SYNTAX.listed(matcher) : undefined;
+  if (!listed) return undefined;
+  const kinds = Object.entries(KIND_OF_TOOL).flatMap(([name, kind]) => (isSelected(matcher, name) ? kind : []));
+  return [...new Set<ToolKind>(listed.some((name) => name.startsWith('mcp__')) ? [...kinds, 'mcp'] : kinds)];
+}
+
+/** A plain command becomes an argument list, which needs no shell on any system. */
+function argvOf(command: string, args: unknown): string[] {
+  const withFolder = (word: string): string => word.replace(OWN_FOLDER, '{hook}');
+  if (args)
+    return [command, ...asList(args).map(String)].map((word) =>
+      withFolder(word).replace('${CLAUDE_PROJECT_DIR}', '{event.root}'),
+    );
+  const words = withFolder(command.trim())
+    .split(/ +/)
+    .map((word) => word.replace(/^"?(\{hook\}[^"]*)"?$/, '$1'));
+  if (words.every((word) => /^(?:\{hook\})?[\w./:,-]+$/.test(word))) return words;
+  return ['sh', '-c', command.replace(/(?<=^|\s)\$\{CLAUDE_(?:PLUGIN_ROOT|PROJECT_DIR)\}/g, '"$&"')];
+}
+
+function objection({ handler, code }: NativeHandler): string | undefined {
+  const text = [handler.command, ...asList(handler.args)].join(' ');
+  const missing = ONLY_ON_CLAUDE.exec(`${text}\n${code}`)?.[0];
+  if (handler.type !== 'command') return `a ${handler.type} handler needs Claude Code`;
+  if (handler.if) return 'only Claude Code applies its `if`';
+  if (handler.async || handler.asyncRewake) return 'it runs in the background';
+  if (handler.shell === 'powershell') return 'it needs PowerShell';
+  if (/PLUGIN_ROOT\S*\.[cm]?ts\b/.test(text)) return 'a rule ships no TypeScript sources';
+  if (code === undefined) return 'its script is not in this repo, so hookc cannot tell what it needs';
+  if (missing) return `it uses ${missing}, which differs on other hosts`;
+  return text.search(PLACEHOLDER) >= 0 ? 'its command has braces that a rule would take for a placeholder' : undefined;
+}
+
+export function ruleFor(native: NativeHandler): Omit<RuleSpec, 'id'> | string {
+  const { matcher, handler } = native;
+  const event = EVENT_NAMES.find((name) => PROTOCOL_EVENTS[name] === native.event);
+  if (!event) return `other hosts have no ${native.event}`;
+  const tool = SUBJECTS[native.event] === TOOLS ? kindsSelected(matcher) : undefined;
+  if (tool?.length === 0) return `other hosts have no tool like ${matcher}`;
+  const rule = {
+    event,
+    when: tool && { tool },
+    run: argvOf(stringOr(handler.command), handler.args),
+    protocol: 'claude' as const,
+    matcher: SUBJECTS[native.event] && matcher,
+    timeout: typeof handler.timeout === 'number' ? handler.timeout : DEFAULT_TIMEOUT,
+  };
+  return objection(native) ?? withoutEmpty(rule);
+}

@@ -1,0 +1,14 @@
+import type { Importer } from '../../import/importer.ts';
+import { codex } from './index.ts';
+
+export const importer: Importer = {
+  host: codex,
+  commandKeys: ['command', 'commandWindows', 'command_windows'],
+  leftovers: [
+    {
+      globs: ['.codex/config.toml'],
+      sign: /^\[\[hooks\./m,
+      reason: 'hookc does not edit TOML; move these hooks to .codex/hooks.json to import them',
+    },
+  ],
+};

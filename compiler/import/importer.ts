@@ -1,0 +1,39 @@
+import type { Host } from '../hosts/host.ts';
+import type { JsonObject } from '../runtime/values.ts';
+import type { RuleSpec } from '../schema/hook.ts';
+
+/** Files that may hold hooks which hookc cannot take over. */
+export interface Leftover {
+  globs: string[];
+  /** Matches where such a file declares hooks. */
+  sign: RegExp;
+  reason: string;
+}
+
+/** One handler of a hook's own hooks.json. */
+export interface NativeHandler {
+  event: string;
+  matcher?: string;
+  handler: JsonObject;
+  /** The text of the scripts that it runs, or undefined when one of them is not in the repo. */
+  code: string | undefined;
+}
+
+/** All that `hookc import` needs to know about one host. */
+export interface Importer {
+  host: Host;
+  /** The keys of a handler that hold a command line, a program or its arguments. */
+  commandKeys: string[];
+  leftovers: Leftover[];
+  /** For a host whose plugins can be imported. Paths are relative to the plugin's folder. */
+  plugin?: { manifest: string; leftovers: Leftover[]; unportable: RegExp };
+  /** For a host whose protocol the runtime speaks. */
+  porting?: {
+    /** The other hosts that run this host's config as it is, and so must not lose its hooks. */
+    readers: string[];
+    /** The rule that runs this handler on other hosts, or why none would be sound. */
+    ruleFor(handler: NativeHandler): Omit<RuleSpec, 'id'> | string;
+  };
+}
+
+export const HOOKS_IN_FRONTMATTER = /(?<=^\uFEFF?---\r?\n(?:(?!---).*\r?\n){0,200})hooks:/;

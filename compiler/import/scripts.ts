@@ -1,0 +1,80 @@
+import { lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
+import { join, posix, relative, sep } from 'node:path';
+import { realLocation } from '../install/disk.ts';
+import type { OutputFile } from '../output.ts';
+
+/** A hook is committed once for each host, so what it brings along has to stay small. */
+const MAX_BYTES = 5 * 1024 * 1024;
+const NEVER_COPIED = /^(?:node_modules|__pycache__|venv|vendor|logs?|\..*|.*\.(?:log|jsonl|pyc))$/;
+const SCRIPT = /\.(?:[cm]?[jt]s|(?:ba|z)?sh|py|rb|pl|php|ps1|cmd|bat)$/;
+const NODE_SCRIPT = /\.[cm]?[jt]s$/;
+const OWN_LOCATION =
+  /__file__|__dir(?:name)?_*\b|__filename|import\.meta|require\.main|BASH_SOURCE|PSScriptRoot|%~dp0|\$\{?0\b|argv\[0\]/i;
+const CLIMBS = /\.\.(?:[/\\"']|$)|\.parent\.parent|\.parents\[|dirname\W+(?:os\.path\.)?dirname/m;
+const IMPORT = /(?:\bfrom|\bimport|\brequire)\s*\(?\s*['"]([^'"]+)['"]/g;
+
+export const textOf = ({ content }: OutputFile): string => String(content);
+
+export const looksLikeScript = (path: string): boolean => SCRIPT.test(path);
+
+export const isScript = (file: OutputFile): boolean => looksLikeScript(file.path) || textOf(file).startsWith('#!');
+
+/** A regular file inside `root`, reached through no link that leads out. */
+export function isFileIn(root: string, path: string): boolean {
+  try {
+    const real = realLocation(join(root, path));
+    return relative(realLocation(root), real).split(sep)[0] !== '..' && lstatSync(real).isFile();
+  } catch {
+    return false;
+  }
+}
+
+export function isScriptIn(root: string, path: string): boolean {
+  if (!isFileIn(root, path) || /(?:^|\/)(?:node_modules|\.?venv|vendor)\//.test(path)) return false;
+  return looksLikeScript(path) || readFileSync(join(root, path)).subarray(0, 2).toString() === '#!';
+}
+
+function isMentioned(name: string, text: string): boolean {
+  const stem = name.replace(/\.(?:py|rb|[cm]?[jt]s)$/, '').replace(/[^\w-]/g, '\\$&');
+  const asModule = `(?:\\b(?:from|import|require_relative)\\s+['"]?|\\./|/\\s*['"]|['"]\\s*[,/]\\s*['"])${stem}\\b|\\b${stem}/`;
+  return (name.includes('.') && text.includes(name)) || new RegExp(asModule).test(text);
+}
+
+/** These entries of a folder and every neighbour that they mention, or undefined when that is too much. */
+export function withNeighbours(root: string, folder: string, seeds: string[]): OutputFile[] | undefined {
+  const files: OutputFile[] = [];
+  let size = 0;
+  const namesIn = (path: string): string[] =>
+    readdirSync(join(root, folder, path)).filter((name) => !NEVER_COPIED.test(name));
+  const take = (path: string): void => {
+    const full = join(root, folder, path);
+    if (size > MAX_BYTES) return;
+    if (lstatSync(full).isDirectory()) for (const name of namesIn(path)) take(posix.join(path, name));
+    if (!isFileIn(root, posix.join(folder, path))) return;
+    const stats = lstatSync(realLocation(full));
+    size += stats.size;
+    if (size <= MAX_BYTES) files.push({ path, content: readFileSync(full), executable: (stats.mode & 0o100) !== 0 });
+  };
+  for (const seed of new Set(seeds)) take(seed);
+  let unseen = namesIn('.').filter((name) => !seeds.includes(name));
+  // The list grows while it is walked.
+  for (const file of files) {
+    if (!isScript(file)) continue;
+    const mentioned = unseen.filter((name) => isMentioned(name, textOf(file)));
+    unseen = unseen.filter((name) => !mentioned.includes(name));
+    mentioned.forEach(take);
+  }
+  return size > MAX_BYTES ? undefined : files;
+}
+
+/** Why a script would behave differently as a copy in another folder. */
+export function tieToPlace(file: OutputFile, folder: string): string | undefined {
+  const text = textOf(file);
+  const isNode = NODE_SCRIPT.test(file.path);
+  if (OWN_LOCATION.test(text) && (isNode || folder === '.' || CLIMBS.test(text))) return 'depends on its own location';
+  if (/\.[cm]?ts$/.test(file.path)) return "is TypeScript, run with the repo's own set-up";
+  const imports = isNode ? [...text.matchAll(IMPORT)].map(([, name = '']) => name) : [];
+  const outside = imports.find((name) => !name.startsWith('./') && !isBuiltin(name));
+  return outside && `imports ${outside}`;
+}

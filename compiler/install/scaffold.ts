@@ -1,0 +1,103 @@
+import { existsSync } from 'node:fs';
+import { join, posix, relative, resolve } from 'node:path';
+import { stringify } from 'yaml';
+import { RESERVED_NAMES } from '../check/hook.ts';
+import { Refusal } from '../diagnostics/diagnostic.ts';
+import { hookNamesIn, OWN_SOURCE } from '../load/project.ts';
+import { BUNDLED_HOOKS } from '../package.ts';
+import { type Change, textChange } from './change.ts';
+import { readTextIfPresent } from './disk.ts';
+import { EDITOR_FOLDER, editorFiles, TYPES_FILE } from './editor-files.ts';
+import { INSTALLED_SCHEMAS, type ProjectFile, schemaComment } from './project-file.ts';
+
+const DECLARATIVE = `description: Leaves publishing to CI.
+rules:
+  - id: publish
+    event: before-tool
+    when: { command: { program: [npm, pnpm, yarn], args: [publish] } }
+    unless: { command: { flags: [--dry-run] } }
+    deny: CI publishes this package. Push a release tag instead.
+tests:
+  - { shell: 'npm run build && npm publish', expect: deny }
+  - { shell: 'npm publish --dry-run', expect: pass }
+  - { shell: 'echo npm publish', expect: pass }
+`;
+
+const SCRIPTED = `description: Keeps pre-releases from becoming the latest version.
+rules:
+  - id: publish
+    event: before-tool
+    when: { command: { program: npm, args: [publish] } }
+    script: check.ts
+tests:
+  - { shell: 'npm publish', expect: deny }
+  - { shell: 'npm publish --tag next', expect: pass }
+  - { shell: 'echo npm publish', expect: pass }
+`;
+
+const SCRIPT = `import { defineScript, deny } from 'hookc';
+
+// \`subjects\` holds the parsed commands that met the rule's \`when\`. Return nothing to let the call through.
+export default defineScript('before-tool', (_event, { subjects }) => {
+  const isUntagged = subjects.some(({ command }) => !command?.flags.includes('--tag'));
+  return isUntagged ? deny('Name the channel, as in: npm publish --tag next') : undefined;
+});
+`;
+
+/** Leaves room for a number within the schema's limit. */
+const MAX_NAME_STEM = 60;
+
+export const kebabCase = (text: string): string =>
+  text
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .replace(/(?<=[a-z0-9])(?=[A-Z])/g, '-')
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .slice(0, MAX_NAME_STEM)
+    .replace(/^-|-$/g, '');
+
+/** Why a new hook cannot have this name. */
+export function nameTaken(file: ProjectFile, name: string): string | undefined {
+  if (RESERVED_NAMES.includes(name)) return `hookc uses the name ${name} itself`;
+  if (existsSync(resolve(file.root, file.source, name))) return `${posix.join(file.source, name)} already exists`;
+  if (hookNamesIn(BUNDLED_HOOKS).includes(name)) return `${name} is a bundled hook, which one of yours would hide`;
+  return file.has(['hooks', name, 'path']) ? `hookc.yaml already has a hook called ${name}` : undefined;
+}
+
+/** Readies the folder of the repo's own hooks, and gives what a hook.yaml in it starts with. */
+export function prepareSource(
+  file: ProjectFile,
+  withTypes: boolean,
+): { changes: Change[]; header: string; isInstalled: boolean } {
+  file.ensureSource(`${OWN_SOURCE}/${EDITOR_FOLDER}`);
+  const source = resolve(file.root, file.source);
+  const installed = [join(file.root, INSTALLED_SCHEMAS)].find(existsSync);
+  const schemas = relative(join(source, 'hook'), installed ?? join(source, EDITOR_FOLDER)).replaceAll('\\', '/');
+  const changes = (installed ? [] : editorFiles(withTypes)).flatMap(({ path, content }) => {
+    const place = join(source, EDITOR_FOLDER, path);
+    return textChange('generated', place, readTextIfPresent(place)?.replaceAll('\r\n', '\n'), String(content));
+  });
+  return { changes, header: schemaComment(`${schemas}/hook.schema.json`), isInstalled: installed !== undefined };
+}
+
+/** The files of a small hook that works and passes its tests. */
+export function scaffold(file: ProjectFile, name: string, withScript: boolean): Change[] {
+  if (kebabCase(name) !== name)
+    throw new Refusal(`a hook's name is kebab-case, such as ${kebabCase(name) || 'safe-deploys'}`);
+  const { changes, header, isInstalled } = prepareSource(file, withScript);
+  const taken = nameTaken(file, name);
+  if (taken) throw new Refusal(`${taken}; choose another name`);
+  const reference = isInstalled ? '' : `/// <reference path="../${EDITOR_FOLDER}/${TYPES_FILE}" />\n`;
+  const create = (path: string, after: string): Change => ({
+    kind: 'generated',
+    path: resolve(file.root, file.source, name, path),
+    after,
+  });
+  const script = withScript ? [create('check.ts', reference + SCRIPT)] : [];
+  return [
+    ...changes,
+    ...script,
+    create('hook.yaml', header + stringify({ name }) + (withScript ? SCRIPTED : DECLARATIVE)),
+  ];
+}
