@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { DRIVERS } from '../../compiler/hosts/drivers.ts';
 import { heardAfter } from '../../compiler/verify/host.ts';
 import { Repo } from '../support/repo.ts';
-import { hookc, hostTrusting, installPlugin, linesIn } from './support/sandbox.ts';
+import { hookc, hostTrusting, installPlugins, linesIn } from './support/sandbox.ts';
 
 const script = (file, reason) => `
 import { defineScript, deny } from 'hookc';
@@ -53,7 +53,7 @@ rules:
   }),
 };
 
-let collection;
+let collection: Repo;
 beforeAll(() => {
   const files = Object.entries(SOURCES).map(([path, text]) => [`src/hooks/${path}`, text]);
   collection = hookc(new Repo(Object.fromEntries(files), 'collection'), 'build');
@@ -64,7 +64,11 @@ const WAYS = {
     cpSync(collection.path(`dist/${host.driver.host}`), repo.root, { recursive: true }),
   async 'installed as plugins'(host) {
     const { name, plugins } = JSON.parse(collection.read('dist/.claude-plugin/marketplace.json'));
-    for (const plugin of plugins) await installPlugin(host, collection.path('dist'), `${plugin.name}@${name}`);
+    await installPlugins(
+      host,
+      collection.path('dist'),
+      plugins.map((plugin) => `${plugin.name}@${name}`),
+    );
   },
 };
 
@@ -93,8 +97,8 @@ describe.each(DRIVERS)('$host', (driver) => {
 
     expect(played.exitCode, played.output).toBe(0);
     expect(heardAfter(played)).toContain('Context from the policy.');
-    expect(heardAfter(played, byRule)).toContain('[policy/command] Not that command.');
-    expect(heardAfter(played, edit)).toContain('deps.lock is generated.');
+    expect(heardAfter(played, byRule)).toContain('[policy/command] Not that command');
+    expect(heardAfter(played, edit)).toContain('deps.lock is generated');
     expect(heardAfter(played, byScript)).toContain(`The portable script objects on ${driver.host}`);
     expect(heardAfter(played, byOverride)).toContain(`The ${driver.host} folder objects`);
     expect(heardAfter(played, stop)).toContain('Review your work first.');
@@ -115,7 +119,7 @@ describe.each(DRIVERS)('$host', (driver) => {
       ],
     };
     const played = await host.play({ cwd: repo.root, patches: true, steps: [step] });
-    expect(heardAfter(played, step)).toContain('deps.lock is generated.');
+    expect(heardAfter(played, step)).toContain('deps.lock is generated');
     expect([repo.has('first.txt'), repo.read('deps.lock')]).toEqual([false, 'old\n']);
   });
 

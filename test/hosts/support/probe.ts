@@ -21,7 +21,7 @@ export default (event) => {
   return { approve, ask, context, deny, 'replace-output': replaceOutput }[effect]('${WORDS}');
 };`;
 
-let built;
+let built: Repo;
 
 /** A fresh repo with one compiled hook that listens to every portable event. */
 export function repoWithProbe(host, files = {}) {
