@@ -1,4 +1,4 @@
-import { bundleTargets, type Target } from './bundle/targets.ts';
+import { bundleScriptsOf, finishTarget, type Target } from './bundle/targets.ts';
 import { checkHook } from './check/hook.ts';
 import { Scope } from './check/scope.ts';
 import { type Diagnostic, hasErrors, inOrder, Refusal } from './diagnostics/diagnostic.ts';
@@ -16,14 +16,15 @@ export async function compile({
   hooks,
   diagnostics: loading,
 }: Pick<Project, 'hooks' | 'diagnostics'>): Promise<Compilation> {
-  const diagnostics = [...loading, ...hooks.flatMap((hook) => hook.diagnostics)];
-  const planned = hooks.flatMap((hook) => {
-    const scope = new Scope(hook, diagnostics);
+  const scopes = hooks.map((hook) => new Scope(hook, [...hook.diagnostics]));
+  const planned = scopes.flatMap((scope) => {
     checkHook(scope);
     return planTargets(scope);
   });
-  const targets = await bundleTargets(planned, diagnostics);
-  return { targets, diagnostics: inOrder(diagnostics) };
+  const bundled = await bundleScriptsOf(planned);
+  const diagnostics = inOrder([...loading, ...scopes.flatMap((scope) => scope.diagnostics), ...bundled.diagnostics]);
+  const targets = hasErrors(diagnostics) ? [] : planned.map((target) => finishTarget(target, bundled.bundles));
+  return { targets, diagnostics };
 }
 
 /** For a command that cannot go on after an error. */

@@ -13,6 +13,12 @@ export interface Bundle {
   notices: string;
 }
 
+export interface Bundled {
+  /** By the real path of the source. */
+  bundles: Map<string, Bundle>;
+  diagnostics: Diagnostic[];
+}
+
 const SDK = inPackage('lib', 'sdk.js');
 
 /** Nothing here depends on the folder that the build runs in, or on a tsconfig.json above it. */
@@ -96,7 +102,7 @@ async function build(entries: string[], options: BuildOptions): Promise<Map<stri
 export async function bundleScripts(
   modules: string[],
   standalone: string[],
-): Promise<{ bundles: Map<string, Bundle>; diagnostics: Diagnostic[] }> {
+): Promise<Bundled> {
   const awaiting: string[] = [];
   for (;;) {
     const entries = [...new Set([...modules, ...standalone])].filter((path) => !awaiting.includes(path));

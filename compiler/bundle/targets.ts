@@ -1,5 +1,4 @@
 import { readFileSync, realpathSync } from 'node:fs';
-import { type Diagnostic, hasErrors } from '../diagnostics/diagnostic.ts';
 import type { Host } from '../hosts/host.ts';
 import { copyOf } from '../load/files.ts';
 import type { Hook } from '../load/hook.ts';
@@ -9,7 +8,7 @@ import type { PlannedRule } from '../plan/rules.ts';
 import { filesNamedBy, type PlannedTarget } from '../plan/targets.ts';
 import type { Rule } from '../runtime/plan.ts';
 import { withoutEmpty } from '../runtime/values.ts';
-import { type Bundle, bundleScripts } from './scripts.ts';
+import { type Bundle, type Bundled, bundleScripts } from './scripts.ts';
 
 /** One hook on one host, ready to be put in any destination. */
 export interface Target {
@@ -63,7 +62,8 @@ function checkExport({ rule, scope }: PlannedRule, path: string, source: string)
   }
 }
 
-function finish(target: PlannedTarget, bundles: Map<string, Bundle>): Target {
+/** For a target without errors. */
+export function finishTarget(target: PlannedTarget, bundles: Map<string, Bundle>): Target {
   const { hook, host, native, files } = target;
   const shipped = new Map<string, OutputFile>();
   const ship = (path: string, suffix: string): { name: string; code: string } => {
@@ -93,19 +93,14 @@ function finish(target: PlannedTarget, bundles: Map<string, Bundle>): Target {
   return { hook, host, rules, nativeEntries: native.entries, files: [...shipped.values()], shippedName };
 }
 
-/** Adds the scripts' problems to `diagnostics`. When that list holds an error, there are no targets. */
-export async function bundleTargets(planned: PlannedTarget[], diagnostics: Diagnostic[]): Promise<Target[]> {
-  const modules = planned.flatMap((target) => sourcesOf(target, target.rules.flatMap(scriptOf)));
-  const { bundles, diagnostics: problems } = await bundleScripts(
-    modules,
-    planned.flatMap((target) => sourcesOf(target, programsOf(target))),
+export function bundleScriptsOf(planned: PlannedTarget[]): Promise<Bundled> {
+  const modules = planned.flatMap((target) =>
+    target.rules.flatMap((rule) => {
+      const [path = ''] = scriptOf(rule);
+      const sources = sourcesOf(target, [path]);
+      for (const source of sources) checkExport(rule, path, source);
+      return sources;
+    }),
   );
-  diagnostics.push(...problems);
-  for (const target of planned) {
-    for (const rule of target.rules) {
-      for (const path of scriptOf(rule))
-        for (const source of sourcesOf(target, [path])) checkExport(rule, path, source);
-    }
-  }
-  return hasErrors(diagnostics) ? [] : planned.map((target) => finish(target, bundles));
+  return bundleScripts(modules, planned.flatMap((target) => sourcesOf(target, programsOf(target))));
 }

@@ -18,6 +18,6 @@ export const portableEventOf = ({ codec }: Host, hostEvent: string): EventName |
 
 /** The portable event that some host calls by this name, or nearly so. */
 export function portableNameFor(word: string): EventName | undefined {
-  if (nearest(word, EVENT_NAMES)) return undefined;
-  return HOSTS.map((host) => portableEventOf(host, nearest(word, host.codec.native.eventNames) ?? '')).find(Boolean);
+  const meant = nearest(word, [...EVENT_NAMES, ...HOSTS.flatMap(({ codec }) => codec.native.eventNames)]) ?? '';
+  return HOSTS.map((host) => portableEventOf(host, meant)).find(Boolean);
 }

@@ -17,6 +17,8 @@ export interface PlannedTarget {
   files: HookFiles;
 }
 
+const UNREADABLE = ['unknown-event', 'missing-action', 'json-syntax', 'json-comment', 'not-utf8'];
+
 /** The hook's files that a rule's command names as `{hook}/…`. */
 export const filesNamedBy = ({ rule: { action } }: PlannedRule): string[] =>
   ('argv' in action ? action.argv : []).flatMap((word) => /^(?:-[\w-]+=)?\{hook\}\/([^{]+)$/.exec(word)?.[1] ?? []);
@@ -85,7 +87,9 @@ export function planTargets(scope: Scope): PlannedTarget[] {
   const idle = targets
     .filter(({ rules, native }) => rules.length + native.entries.length === 0)
     .map(({ host }) => host.name);
-  if (idle.length > 0 && !hook.incomplete) {
+  // A rule or a config that could not be read may be the missing one.
+  const isWhole = !hook.incomplete && !diagnostics.some(({ code }) => UNREADABLE.includes(code));
+  if (idle.length > 0 && isWhole) {
     const busy = listed.map(({ name }) => name).filter((name) => !idle.includes(name));
     const fix = `add a rule or ${idle[0]}/${NATIVE_CONFIG}${busy.length > 0 ? `, or write hosts: [${busy.join(', ')}]` : ''}`;
     scope

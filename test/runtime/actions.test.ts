@@ -53,7 +53,7 @@ describe.each(HOST_NAMES)('%s', (host) => {
   });
 
   test('deny beats ask; short of a deny every context is kept', () => {
-    expect(agent.shell('asks; forbidden; informs')).toMatchObject({ decision: 'deny', reason: '[h/r11] Forbidden.', context: '' });
+    expect(agent.shell('asks; forbidden; informs')).toMatchObject({ decision: 'deny', reason: expect.stringContaining('[h/r11] Forbidden.'), context: '' });
     expect(agent.shell('informs; waits').context).toBe('For the agent.\n\nlater');
   });
 

@@ -18,7 +18,7 @@ const rules = Object.entries({
 }).map(([id, rule]) => ({ id, deny: '{event.name}', ...rule }));
 
 const options = { generated: { type: 'array', default: ['**/*.gen.ts'] } };
-const repo = repoWith({ h: { options, rules } }, { '.env': '', 'out/a.gen.ts': '' }, 'my répo');
+const repo = repoWith({ h: { options, rules } }, { '.env': '', 'api/a.gen.ts': '' }, 'my répo');
 symlinkSync('.env', repo.path('innocent'));
 
 const CASES = [
@@ -36,7 +36,7 @@ const CASES = [
   ['shell', 'cat .env.example'],
   ['shell', 'echo x >> sub/../.env.local', 'env'],
   ['shell', 'cat innocent', 'env'],
-  ['shell', 'mv out elsewhere', 'generated'],
+  ['shell', 'mv api elsewhere', 'generated'],
   ['shell', 'cat ~/.netrc', 'home'],
   ['read', '/elsewhere/.env', 'env'],
   ['read', '/etc/hookc-test', 'home'],
