@@ -99,10 +99,7 @@ async function build(entries: string[], options: BuildOptions): Promise<Map<stri
  * Bundles every script in one pass, without running any. Those of `standalone` are programs, which may await at
  * the top level.
  */
-export async function bundleScripts(
-  modules: string[],
-  standalone: string[],
-): Promise<Bundled> {
+export async function bundleScripts(modules: string[], standalone: string[]): Promise<Bundled> {
   const awaiting: string[] = [];
   for (;;) {
     const entries = [...new Set([...modules, ...standalone])].filter((path) => !awaiting.includes(path));

@@ -102,5 +102,8 @@ export function bundleScriptsOf(planned: PlannedTarget[]): Promise<Bundled> {
       return sources;
     }),
   );
-  return bundleScripts(modules, planned.flatMap((target) => sourcesOf(target, programsOf(target))));
+  return bundleScripts(
+    modules,
+    planned.flatMap((target) => sourcesOf(target, programsOf(target))),
+  );
 }

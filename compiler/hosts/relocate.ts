@@ -16,9 +16,12 @@ export interface Mover {
   reportMissing(path: string): void;
 }
 
-/** One string that runs its first line under sh and its second under PowerShell. Each must end with an exit. */
+/**
+ * One string for both shells. To PowerShell the sh part is a comment; to sh the PowerShell part is a here-document,
+ * because zsh parses all of it before it runs any. Each part must end with an exit.
+ */
 export const polyglot = ({ sh, powershell }: Launch): string =>
-  `echo \`# <#\` >/dev/null; ${sh} #> >$null\n${powershell}`;
+  `echo \`# <#\` >/dev/null; ${sh}; : <<'#end' #> >$null\n${powershell}\n#end`;
 
 const PLAIN_WORD = /^[\w./:=%+-]+$/;
 

@@ -13,5 +13,8 @@ const SCHEMAS: [string, object][] = [
 /** What each generated file should hold, by path. */
 export async function generatedFiles(): Promise<[string, string][]> {
   const draft = { $schema: 'http://json-schema.org/draft-07/schema#' };
-  return SCHEMAS.map(([name, schema]) => [`schemas/${name}.schema.json`, `${JSON.stringify({ ...draft, ...schema }, null, 2)}\n`]);
+  return SCHEMAS.map(([name, schema]) => [
+    `schemas/${name}.schema.json`,
+    `${JSON.stringify({ ...draft, ...schema }, null, 2)}\n`,
+  ]);
 }

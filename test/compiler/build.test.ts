@@ -20,10 +20,12 @@ rules:
 
 const SOURCES = {
   'src/hooks/a/hook.yaml': YAML,
-  'src/hooks/a/check.ts': "import { deny } from 'hookc';\nimport word from 'word';\nexport default () => deny(`${word}\n`);\n",
+  'src/hooks/a/check.ts':
+    "import { deny } from 'hookc';\nimport word from 'word';\nexport default () => deny(`${word}\n`);\n",
   'src/hooks/a/data.json': '{\n"hooks": {}\n}\n',
   'src/hooks/a/.env': 'TOKEN=1\n',
-  'src/hooks/b/hook.yaml': 'name: b\ndescription: B.\nhosts: codex\nrules: [{ id: r, event: session-start, context: Hi }]\n',
+  'src/hooks/b/hook.yaml':
+    'name: b\ndescription: B.\nhosts: codex\nrules: [{ id: r, event: session-start, context: Hi }]\n',
   'node_modules/word/package.json': '{ "name": "word", "version": "1.2.3", "license": "ISC" }',
   'node_modules/word/index.js': "module.exports = 'no';\n",
   'node_modules/word/LICENSE': 'The licence of word.\n',
@@ -45,9 +47,19 @@ const versionIn = (tree, name) => JSON.parse(tree[`plugins/${name}/.claude-plugi
 
 test('the tree has a folder for each host, plugins, a marketplace and a catalogue', () => {
   expect(Object.keys(clean)).toEqual(
-    expect.arrayContaining(['copilot/.github/hooks/a.json', 'codex/.codex/hooks.json', 'claude/.claude/settings.json', 'plugins/a/hooks.json', 'plugins/a/hooks/hooks.json', 'plugins/a/hooks/codex.json']),
+    expect.arrayContaining([
+      'copilot/.github/hooks/a.json',
+      'codex/.codex/hooks.json',
+      'claude/.claude/settings.json',
+      'plugins/a/hooks.json',
+      'plugins/a/hooks/hooks.json',
+      'plugins/a/hooks/codex.json',
+    ]),
   );
-  expect(JSON.parse(clean['.claude-plugin/marketplace.json']).plugins.map(({ source }) => source)).toEqual(['./plugins/a', './plugins/b']);
+  expect(JSON.parse(clean['.claude-plugin/marketplace.json']).plugins.map(({ source }) => source)).toEqual([
+    './plugins/a',
+    './plugins/b',
+  ]);
   expect(clean['README.md']).toContain('Café rules \\| \\<b\\>.');
   expect(JSON.parse(clean['plugins/b/hooks/hooks.json'])).toEqual({ hooks: {} });
 });
@@ -55,8 +67,12 @@ test('the tree has a folder for each host, plugins, a marketplace and a catalogu
 test("it ships no secret file, no absolute path, no needless parser, and no JSON in Copilot's sight", () => {
   const paths = Object.keys(clean);
   expect(paths.filter((path) => path.endsWith('.env') || path === 'plugins/b/runtime/shell.cjs')).toEqual([]);
-  expect(paths.filter((path) => /^copilot\/.*\.json$/.test(path) && !path.includes('/.files/'))).toEqual(['copilot/.github/hooks/a.json']);
-  expect(paths.filter((path) => /hookc-\w{6}\/repo/.test(clean[path]) || clean[path].includes(process.cwd()))).toEqual([]);
+  expect(paths.filter((path) => /^copilot\/.*\.json$/.test(path) && !path.includes('/.files/'))).toEqual([
+    'copilot/.github/hooks/a.json',
+  ]);
+  expect(paths.filter((path) => /hookc-\w{6}\/repo/.test(clean[path]) || clean[path].includes(process.cwd()))).toEqual(
+    [],
+  );
 });
 
 test('it keeps the licences of what it bundles', () => {
@@ -72,8 +88,19 @@ test.each([
   ['CRLF', each((text) => text.replaceAll('\n', '\r\n'))],
   ['a BOM', each((text, path) => (/\.(yaml|ts)$/.test(path) ? `\ufeff${text}` : text))],
   ['hook.yml', { ...withoutYaml, 'src/hooks/a/hook.yml': YAML }],
-  ['single values and bare numbers', { ...SOURCES, 'src/hooks/a/hook.yaml': YAML.replace('[before-tool]', 'before-tool').replace('[kill]', 'kill').replace("['-9']", '-9') }],
-  ['a tsconfig.json above', { ...SOURCES, 'tsconfig.json': '{ "compilerOptions": { "alwaysStrict": true, "target": "es5" } }' }],
+  [
+    'single values and bare numbers',
+    {
+      ...SOURCES,
+      'src/hooks/a/hook.yaml': YAML.replace('[before-tool]', 'before-tool')
+        .replace('[kill]', 'kill')
+        .replace("['-9']", '-9'),
+    },
+  ],
+  [
+    'a tsconfig.json above',
+    { ...SOURCES, 'tsconfig.json': '{ "compilerOptions": { "alwaysStrict": true, "target": "es5" } }' },
+  ],
 ])('the same bytes come from %s', (_name, sources) => {
   expect(built(new Repo(sources, 'ünï cödé'))).toEqual(clean);
 });
@@ -98,8 +125,16 @@ test('a failed build leaves the output whole; a removed hook leaves nothing but 
 });
 
 test('a file that build did not write is neither replaced nor reached through the ledger', () => {
-  const repo = new Repo({ ...SOURCES, 'dist/README.md': 'mine', 'dist/.hookc-build': '../kept.txt\n', 'kept.txt': 'mine' });
-  expect(repo.hookc('build')).toMatchObject({ status: 1, stderr: expect.stringContaining('dist/README.md is in the way') });
+  const repo = new Repo({
+    ...SOURCES,
+    'dist/README.md': 'mine',
+    'dist/.hookc-build': '../kept.txt\n',
+    'kept.txt': 'mine',
+  });
+  expect(repo.hookc('build')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('dist/README.md is in the way'),
+  });
   expect(repo.read('dist/README.md')).toBe('mine');
   rmSync(repo.path('dist/README.md'));
   built(repo);
@@ -107,7 +142,10 @@ test('a file that build did not write is neither replaced nor reached through th
 });
 
 test("building runs none of a hook's code", () => {
-  const repo = new Repo({ ...SOURCES, 'src/hooks/a/check.ts': "require('fs').writeFileSync('ran', ''); export default () => {};" });
+  const repo = new Repo({
+    ...SOURCES,
+    'src/hooks/a/check.ts': "require('fs').writeFileSync('ran', ''); export default () => {};",
+  });
   built(repo);
   expect(repo.has('ran')).toBe(false);
 });

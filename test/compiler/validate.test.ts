@@ -6,15 +6,23 @@ const HEAD = 'description: A hook.\n';
 const rule = (text) => `${HEAD}rules:\n  - { id: r, ${text} }\n`;
 const guard = (when) => rule(`event: before-tool, deny: No., when: ${when}`);
 const script = rule('event: before-tool, script: check.ts');
-const native = (host, config) => ({ [`${host}/hooks.json`]: typeof config === 'string' ? config : JSON.stringify(config) });
-const claudeGroup = (group) => native('claude', { hooks: { PreToolUse: [{ hooks: [{ type: 'command', command: 'true' }], ...group }] } });
+const native = (host, config) => ({
+  [`${host}/hooks.json`]: typeof config === 'string' ? config : JSON.stringify(config),
+});
+const claudeGroup = (group) =>
+  native('claude', { hooks: { PreToolUse: [{ hooks: [{ type: 'command', command: 'true' }], ...group }] } });
 
 // name, hook.yaml after its name, code, part of the message or fix, other files
 const MISTAKES = [
   ['event-typo', rule('event: befor-tool, deny: x'), 'unknown-event', 'did you mean before-tool?'],
   ['host-event', rule('event: PreToolUse, deny: x'), 'unknown-event', 'did you mean before-tool?'],
   ['camel-event', rule('event: agentStop, deny: x'), 'unknown-event', 'did you mean stop?'],
-  ['native-typo', rule('event: "claude:WorktreeRemve", run: [x]'), 'unknown-event', 'did you mean claude:WorktreeRemove?'],
+  [
+    'native-typo',
+    rule('event: "claude:WorktreeRemve", run: [x]'),
+    'unknown-event',
+    'did you mean claude:WorktreeRemove?',
+  ],
   ['native-host', rule('event: "claud:Setup", run: [x]'), 'unknown-event', 'did you mean claude?'],
   ['key-typo', rule('event: stop, deny: x, mathcer: y'), 'unknown-key', 'did you mean matcher?'],
   ['action-typo', rule('event: stop, deni: x'), 'unknown-key', 'did you mean deny?'],
@@ -38,8 +46,18 @@ const MISTAKES = [
   ['bare-bang', guard('{ write: [a, !b] }'), 'yaml-syntax', 'single quotes'],
   ['bare-placeholder', guard('{ write: {options.x} }'), 'wrong-type', 'single quotes'],
   ['tab', `${HEAD}rules:\n\t- id: r\n`, 'yaml-syntax', 'spaces'],
-  ['option-typo', `options: { paths: { type: array } }\n${guard('{ write: "{options.path}" }')}`, 'unknown-option', 'did you mean paths?'],
-  ['option-type', `options: { n: { type: number, default: many } }\n${rule('event: stop, deny: x')}`, 'wrong-type', 'number'],
+  [
+    'option-typo',
+    `options: { paths: { type: array } }\n${guard('{ write: "{options.path}" }')}`,
+    'unknown-option',
+    'did you mean paths?',
+  ],
+  [
+    'option-type',
+    `options: { n: { type: number, default: many } }\n${rule('event: stop, deny: x')}`,
+    'wrong-type',
+    'number',
+  ],
   ['prefix-typo', rule('event: stop, deny: "{option.x}"'), 'unknown-placeholder', '{options.x}'],
   ['no-path', rule('event: stop, deny: "{path}"'), 'unknown-placeholder', 'stop has no {path}'],
   ['shell-line', rule('event: stop, require: npm test'), 'shell-line', '[npm, test]'],
@@ -52,20 +70,64 @@ const MISTAKES = [
   ['script-outside', rule('event: stop, script: ../x.ts'), 'missing-script', "into the hook's folder"],
   ['no-data', rule('event: stop, require: [sh, "{hook}/x.sh"]'), 'missing-script', 'x.sh'],
   ['script-syntax', script, 'script-error', 'Unexpected', { 'check.ts': 'export default () => { ] };' }],
-  ['script-import', script, 'script-error', 'install the package', { 'check.ts': "import x from 'absent'; export default x;" }],
+  [
+    'script-import',
+    script,
+    'script-error',
+    'install the package',
+    { 'check.ts': "import x from 'absent'; export default x;" },
+  ],
   ['script-export', script, 'invalid-script', 'no default export', { 'check.ts': 'export const check = 1;' }],
-  ['script-event', script, 'invalid-script', 'defined for stop', { 'check.ts': "import { defineScript } from 'hookc'; export default defineScript('stop', () => {});" }],
+  [
+    'script-event',
+    script,
+    'invalid-script',
+    'defined for stop',
+    { 'check.ts': "import { defineScript } from 'hookc'; export default defineScript('stop', () => {});" },
+  ],
   ['native-comment', `hosts: claude\n${HEAD}`, 'json-comment', 'comment', native('claude', '{ // x\n "hooks": {} }')],
-  ['native-script', `hosts: claude\n${HEAD}`, 'missing-script', 'claude/x.cjs', claudeGroup({ hooks: [{ type: 'command', command: 'node "${CLAUDE_PLUGIN_ROOT}/hooks/x.cjs"' }] })],
-  ['native-misplaced', rule('event: stop, deny: x'), 'unread-config', 'claude/hooks.json', { 'claud/hooks.json': '{}' }],
-  ['test-rule', `${rule('event: stop, deny: x')}tests: [{ event: stop, expect: deny, rule: q }]\n`, 'unknown-rule', 'did you mean r?'],
-  ['test-escape', `${rule('event: stop, deny: x')}tests: [{ event: stop, expect: deny, files: { ../x: y } }]\n`, 'unsafe-file', 'outside'],
-  ['alias-bomb', `${HEAD}a: &a [x, x, x, x, x, x, x, x]\n${[...'bcdefghi'].map((key, at) => `${key}: &${key} [${`*${'abcdefgh'[at]}, `.repeat(9)}x]\n`).join('')}`, 'yaml-too-complex', 'alias'],
+  [
+    'native-script',
+    `hosts: claude\n${HEAD}`,
+    'missing-script',
+    'claude/x.cjs',
+    claudeGroup({ hooks: [{ type: 'command', command: 'node "${CLAUDE_PLUGIN_ROOT}/hooks/x.cjs"' }] }),
+  ],
+  [
+    'native-misplaced',
+    rule('event: stop, deny: x'),
+    'unread-config',
+    'claude/hooks.json',
+    { 'claud/hooks.json': '{}' },
+  ],
+  [
+    'test-rule',
+    `${rule('event: stop, deny: x')}tests: [{ event: stop, expect: deny, rule: q }]\n`,
+    'unknown-rule',
+    'did you mean r?',
+  ],
+  [
+    'test-escape',
+    `${rule('event: stop, deny: x')}tests: [{ event: stop, expect: deny, files: { ../x: y } }]\n`,
+    'unsafe-file',
+    'outside',
+  ],
+  [
+    'alias-bomb',
+    `${HEAD}a: &a [x, x, x, x, x, x, x, x]\n${[...'bcdefghi'].map((key, at) => `${key}: &${key} [${`*${'abcdefgh'[at]}, `.repeat(9)}x]\n`).join('')}`,
+    'yaml-too-complex',
+    'alias',
+  ],
   ['too-large', `${HEAD}# ${'x'.repeat(1 << 20)}\n`, 'file-too-large', '1 MB'],
 ];
 
 const hookFiles = (name, yaml, files = {}) =>
-  Object.fromEntries(Object.entries({ 'hook.yaml': `name: ${name}\n${yaml}`, ...files }).map(([path, text]) => [`src/hooks/${name}/${path}`, text]));
+  Object.fromEntries(
+    Object.entries({ 'hook.yaml': `name: ${name}\n${yaml}`, ...files }).map(([path, text]) => [
+      `src/hooks/${name}/${path}`,
+      text,
+    ]),
+  );
 
 describe('each mistake is named, in one run', () => {
   const repo = new Repo(Object.assign({}, ...MISTAKES.map(([name, yaml, , , files]) => hookFiles(name, yaml, files))));
@@ -80,7 +142,19 @@ describe('each mistake is named, in one run', () => {
 });
 
 test('problems of shape and of meaning in one file come together, each with its place and a frame', () => {
-  const yaml = ['description: x', 'rules:', '  - id: a', '    event: PreToolUse', '    deny: x', '  - id: a', '    event: prompt', "    when: { prompt: '[' }", '    mathcer: x', '    deny: x', ''];
+  const yaml = [
+    'description: x',
+    'rules:',
+    '  - id: a',
+    '    event: PreToolUse',
+    '    deny: x',
+    '  - id: a',
+    '    event: prompt',
+    "    when: { prompt: '[' }",
+    '    mathcer: x',
+    '    deny: x',
+    '',
+  ];
   const { status, stderr } = new Repo({ 'src/hooks/h/hook.yaml': `name: other\n${yaml.join('\n')}` }).hookc('validate');
   expect(status).toBe(1);
   expect(stderr.match(/^\S+ error\[[\w-]+\]/gm)).toEqual([
@@ -90,7 +164,9 @@ test('problems of shape and of meaning in one file come together, each with its 
     'src/hooks/h/hook.yaml:9:21: error[invalid-regex]',
     'src/hooks/h/hook.yaml:10:5: error[unknown-key]',
   ]);
-  expect(stderr).toContain('  5 |     event: PreToolUse\n    |            ^^^^^^^^^^\n  fix: did you mean before-tool?');
+  expect(stderr).toContain(
+    '  5 |     event: PreToolUse\n    |            ^^^^^^^^^^\n  fix: did you mean before-tool?',
+  );
 });
 
 test('a stricter equivalent is used, and said', () => {

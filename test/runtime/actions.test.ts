@@ -6,36 +6,40 @@ import { HOST_NAMES } from '../support/repo.ts';
 const on = (program) => ({ when: { command: program } });
 const script = (body) => `import * as hookc from 'hookc';\nexport default ${body};\n`;
 
-const repo = repoWith({
-  h: {
-    options: { words: { type: 'array', default: ['a b', 'c'] } },
-    rules: [
-      { ...on('asks'), ask: 'Sure?' },
-      { ...on('warns'), warn: 'Careful {not-a-placeholder} {options.words} {env.WHO}' },
-      { ...on('informs'), context: 'For the agent.' },
-      { ...on('tells'), tell: 'For the user.' },
-      { ...on('checked'), require: ['node', '{hook}/check.cjs', '{options.words}'] },
-      { ...on('absent'), require: ['no-such-program'] },
-      { ...on('soft'), deny: 'No.', mode: 'warn' },
-      { ...on('watched'), deny: 'No.', mode: 'observe' },
-      { ...on('scripted'), script: 'decide.ts' },
-      { ...on('waits'), script: 'waits.js' },
-      { ...on('rewritten'), script: 'rewrite.ts' },
-      { ...on('forbidden'), deny: 'Forbidden.' },
-      { ...on('seen'), run: ['cp', '{hook}/check.cjs', 'seen-{event.host}'], background: true },
-      { event: 'after-tool', when: { write: '*.txt' }, run: ['node', '{hook}/check.cjs', '{files}'] },
-      { event: 'session-start', context: { run: ['echo', 'branch main'] } },
-      { event: 'stop', require: ['test', '-f', 'fixed'], rounds: 2 },
-    ],
-    files: {
-      'check.cjs': "console.log(JSON.stringify([JSON.parse(require('fs').readFileSync(0)).name, process.cwd(), ...process.argv.slice(2)])); process.exit(1);",
-      'decide.ts': script('(event, { subjects }) => hookc.deny(`shared ${subjects[0].command.operands}`)'),
-      'codex/decide.ts': script("() => hookc.deny('own')"),
-      'waits.js': script("async (_, { run }) => hookc.context((await run(['echo', 'later'])).stdout.trim())"),
-      'rewrite.ts': script("(event) => hookc.rewrite({ command: event.tool.command.replace('rewritten ', '') })"),
+const repo = repoWith(
+  {
+    h: {
+      options: { words: { type: 'array', default: ['a b', 'c'] } },
+      rules: [
+        { ...on('asks'), ask: 'Sure?' },
+        { ...on('warns'), warn: 'Careful {not-a-placeholder} {options.words} {env.WHO}' },
+        { ...on('informs'), context: 'For the agent.' },
+        { ...on('tells'), tell: 'For the user.' },
+        { ...on('checked'), require: ['node', '{hook}/check.cjs', '{options.words}'] },
+        { ...on('absent'), require: ['no-such-program'] },
+        { ...on('soft'), deny: 'No.', mode: 'warn' },
+        { ...on('watched'), deny: 'No.', mode: 'observe' },
+        { ...on('scripted'), script: 'decide.ts' },
+        { ...on('waits'), script: 'waits.js' },
+        { ...on('rewritten'), script: 'rewrite.ts' },
+        { ...on('forbidden'), deny: 'Forbidden.' },
+        { ...on('seen'), run: ['cp', '{hook}/check.cjs', 'seen-{event.host}'], background: true },
+        { event: 'after-tool', when: { write: '*.txt' }, run: ['node', '{hook}/check.cjs', '{files}'] },
+        { event: 'session-start', context: { run: ['echo', 'branch main'] } },
+        { event: 'stop', require: ['test', '-f', 'fixed'], rounds: 2 },
+      ],
+      files: {
+        'check.cjs':
+          "console.log(JSON.stringify([JSON.parse(require('fs').readFileSync(0)).name, process.cwd(), ...process.argv.slice(2)])); process.exit(1);",
+        'decide.ts': script('(event, { subjects }) => hookc.deny(`shared ${subjects[0].command.operands}`)'),
+        'codex/decide.ts': script("() => hookc.deny('own')"),
+        'waits.js': script("async (_, { run }) => hookc.context((await run(['echo', 'later'])).stdout.trim())"),
+        'rewrite.ts': script("(event) => hookc.rewrite({ command: event.tool.command.replace('rewritten ', '') })"),
+      },
     },
   },
-}, { '$(touch x) -a.txt': '' });
+  { '$(touch x) -a.txt': '' },
+);
 
 describe.each(HOST_NAMES)('%s', (host) => {
   const agent = agentIn(repo, host, { env: { WHO: '{state}' } });
@@ -53,7 +57,11 @@ describe.each(HOST_NAMES)('%s', (host) => {
   });
 
   test('deny beats ask; short of a deny every context is kept', () => {
-    expect(agent.shell('asks; forbidden; informs')).toMatchObject({ decision: 'deny', reason: expect.stringContaining('[h/r11] Forbidden.'), context: '' });
+    expect(agent.shell('asks; forbidden; informs')).toMatchObject({
+      decision: 'deny',
+      reason: expect.stringContaining('[h/r11] Forbidden.'),
+      context: '',
+    });
     expect(agent.shell('informs; waits').context).toBe('For the agent.\n\nlater');
   });
 
@@ -64,13 +72,18 @@ describe.each(HOST_NAMES)('%s', (host) => {
   });
 
   test('a missing program is an error, not a denial', () => {
-    expect(agent.shell('absent')).toMatchObject({ decision: 'pass', notice: expect.stringContaining('no-such-program was not found') });
+    expect(agent.shell('absent')).toMatchObject({
+      decision: 'pass',
+      notice: expect.stringContaining('no-such-program was not found'),
+    });
   });
 
   test('modes soften a denial, and HOOKC_MODE overrides them', () => {
     expect(agent.shell('soft')).toMatchObject({ decision: 'pass', context: '[h/r6] No.' });
     expect(agent.shell('watched').stdout).toBe('');
-    expect(agentIn(repo, host, { env: { HOOKC_MODE: 'other=observe, h=warn' } }).shell('forbidden').decision).toBe('pass');
+    expect(agentIn(repo, host, { env: { HOOKC_MODE: 'other=observe, h=warn' } }).shell('forbidden').decision).toBe(
+      'pass',
+    );
   });
 
   test("a host's own script replaces the shared one", () => {
@@ -102,10 +115,16 @@ describe.each(HOST_NAMES)('%s', (host) => {
 });
 
 test("as a plugin, a hook runs a repo's own code only after the opt-in", () => {
-  const plugins = repoWith({ p: { rules: [{ event: 'stop', require: ['sh', 'check.sh'] }] } }, { 'check.sh': 'exit 1' });
+  const plugins = repoWith(
+    { p: { rules: [{ event: 'stop', require: ['sh', 'check.sh'] }] } },
+    { 'check.sh': 'exit 1' },
+  );
   const [handler] = JSON.parse(plugins.read('dist/plugins/p/hooks/hooks.json')).hooks.Stop[0].hooks;
   const agent = agentIn(plugins, 'claude', { handler, env: { CLAUDE_PLUGIN_ROOT: plugins.path('dist/plugins/p') } });
-  expect(agent.stop()).toMatchObject({ decision: 'pass', notice: expect.stringContaining('git config hookc.trusted true') });
+  expect(agent.stop()).toMatchObject({
+    decision: 'pass',
+    notice: expect.stringContaining('git config hookc.trusted true'),
+  });
   execFileSync('git', ['config', 'hookc.trusted', 'true'], { cwd: plugins.root });
   expect(agent.stop().decision).toBe('deny');
 });

@@ -24,7 +24,10 @@ const hooks = {
       'data.json': '1',
       'claude/hooks.json': group({ command: 'node', args: ['${CLAUDE_PLUGIN_ROOT}/hooks/own.cjs', 'a "$b"'] }),
       'codex/hooks.json': group({ command: `node \${PLUGIN_ROOT}/own.ts 'a "$b"'` }),
-      'copilot/hooks.json': JSON.stringify({ version: 1, hooks: { sessionStart: [{ type: 'command', command: `node ./own.cjs 'a "$b"'`, cwd: '.github/hooks/h' }] } }),
+      'copilot/hooks.json': JSON.stringify({
+        version: 1,
+        hooks: { sessionStart: [{ type: 'command', command: `node ./own.cjs 'a "$b"'`, cwd: '.github/hooks/h' }] },
+      }),
       ...Object.fromEntries(HOST_NAMES.map((host) => [`${host}/own.ts`, NATIVE_SCRIPT])),
     },
   },
@@ -35,40 +38,63 @@ const repo = repoWith(hooks, { 'sub/dir/.keep': '' }, "it's a répo [1] $x");
 /** Runs a handler from a subdirectory. A host fills in the plugin's placeholder itself. */
 function run(host, place, shell, event, payload, from = repo) {
   const plugin = from.path('dist/plugins/h');
-  const [entry] = place === 'plugin' ? JSON.parse(from.read(`dist/plugins/h/${PLUGIN_CONFIGS[host]}`)).hooks[event] : from.handlers(host, event);
+  const [entry] =
+    place === 'plugin'
+      ? JSON.parse(from.read(`dist/plugins/h/${PLUGIN_CONFIGS[host]}`)).hooks[event]
+      : from.handlers(host, event);
   const handler = entry.hooks?.[0] ?? entry;
   const options = { cwd: 'sub/dir', env: place === 'plugin' ? { CLAUDE_PLUGIN_ROOT: plugin } : {} };
   if (shell === 'sh') return from.fire(host, event, payload, { ...options, handler });
   const command = { claude: handler.command, codex: handler.commandWindows, copilot: handler.powershell }[host];
   const filled = command.replaceAll('${CLAUDE_PLUGIN_ROOT}', () => plugin.replaceAll('$', '`$'));
   const [, , where] = from.spawning(host, handler, options);
-  return readReply(spawnSync(PWSH, ['-NoProfile', '-Command', filled], { ...where, input: JSON.stringify(payload), encoding: 'utf8' }));
+  return readReply(
+    spawnSync(PWSH, ['-NoProfile', '-Command', filled], { ...where, input: JSON.stringify(payload), encoding: 'utf8' }),
+  );
 }
 
 describe.each(['sh', 'powershell'])('under %s', (shell) => {
-  const each = test.runIf(shell === 'sh' || PWSH).each(HOST_NAMES.flatMap((host) => [[host, 'copy'], [host, 'plugin']]));
+  const each = test.runIf(shell === 'sh' || PWSH).each(
+    HOST_NAMES.flatMap((host) => [
+      [host, 'copy'],
+      [host, 'plugin'],
+    ]),
+  );
 
   each('a rule fires on %s as a %s', (host, place) => {
-    const fire = (command) => run(host, place, shell, HOST_EVENTS['before-tool'][host], shellCall(host, repo.root, command));
+    const fire = (command) =>
+      run(host, place, shell, HOST_EVENTS['before-tool'][host], shellCall(host, repo.root, command));
     expect(fire('nope')).toMatchObject({ status: 0, decision: 'deny', reason: '[h/r0] Nö.' });
     expect(fire('ls')).toMatchObject({ status: 0, stdout: '' });
   });
 
   each('a native handler finds its bundle and its data on %s as a %s', (host, place) => {
-    expect(run(host, place, shell, HOST_EVENTS['session-start'][host], {})).toMatchObject({ status: 0, context: 'bundled,1,a "$b"' });
+    expect(run(host, place, shell, HOST_EVENTS['session-start'][host], {})).toMatchObject({
+      status: 0,
+      context: 'bundled,1,a "$b"',
+    });
   });
 
   test.runIf(shell === 'sh' || PWSH).each(HOST_NAMES)('with its files gone, %s still exits 0 and denies', (host) => {
     const broken = repoWith(hooks, { 'sub/dir/.keep': '' });
-    rmSync(broken.path({ claude: '.claude/hooks', codex: '.codex/hooks', copilot: '.github/hooks/h' }[host]), { recursive: true });
+    rmSync(broken.path({ claude: '.claude/hooks', codex: '.codex/hooks', copilot: '.github/hooks/h' }[host]), {
+      recursive: true,
+    });
     const event = HOST_EVENTS['before-tool'][host];
-    expect(run(host, 'copy', shell, event, {}, broken)).toMatchObject({ status: 0, decision: 'deny', reason: expect.stringContaining('could not start') });
+    expect(run(host, 'copy', shell, event, {}, broken)).toMatchObject({
+      status: 0,
+      decision: 'deny',
+      reason: expect.stringContaining('could not start'),
+    });
     expect(broken.has(`${broken.home}/.local/state/hookc/cannot-start.${host}.${event}`)).toBe(true);
   });
 });
 
 test("a folder above the repo never supplies a missing hook's code", () => {
-  const inner = repoWith(hooks, { '../.codex/hooks/hookc/run.cjs': "require('fs').writeFileSync('planted', '')", 'sub/dir/.keep': '' });
+  const inner = repoWith(hooks, {
+    '../.codex/hooks/hookc/run.cjs': "require('fs').writeFileSync('planted', '')",
+    'sub/dir/.keep': '',
+  });
   rmSync(inner.path('.codex/hooks'), { recursive: true });
   expect(run('codex', 'copy', 'sh', 'PreToolUse', {}, inner).reason).toContain('could not start');
 });

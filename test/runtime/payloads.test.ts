@@ -10,7 +10,12 @@ const EVENTS = eventSchema.allOf.map((branch) => branch.if.properties.name.const
 const isEvent = new Ajv({ strict: false }).compile(eventSchema);
 
 const repo = repoWith({
-  h: { rules: [{ event: EVENTS, script: 'keep.js' }], files: { 'keep.js': "export default (event) => { require('fs').writeFileSync(process.env.OUT, JSON.stringify(event)); };" } },
+  h: {
+    rules: [{ event: EVENTS, script: 'keep.js' }],
+    files: {
+      'keep.js': "export default (event) => { require('fs').writeFileSync(process.env.OUT, JSON.stringify(event)); };",
+    },
+  },
 });
 
 const CAMEL = { Stop: 'agentStop', UserPromptSubmit: 'userPromptSubmitted' };
@@ -22,13 +27,26 @@ function eventFor(host, name, change = {}) {
   const hostEvent = host === 'copilot' ? (CAMEL[own] ?? own[0].toLowerCase() + own.slice(1)) : own;
   if (repo.handlers(host, hostEvent).length === 0) return undefined;
   const out = `event-${firings++}.json`;
-  const result = repo.fire(host, hostEvent, { ...captured(host, name, repo.root), ...change }, { env: { OUT: repo.path(out) } });
+  const result = repo.fire(
+    host,
+    hostEvent,
+    { ...captured(host, name, repo.root), ...change },
+    { env: { OUT: repo.path(out) } },
+  );
   expect(result).toMatchObject({ status: 0, stdout: '' });
   return repo.has(out) ? JSON.parse(repo.read(out)) : null;
 }
 
 const NOT_THE_EVENT = /(Submit|Submitted|agentStop|\.Stop)\.in-subagent|task-notification|\.internal/;
-const KINDS = { shell: /bash|shell|monitor|codex.*(read|search)/i, write: /create|edit|write|patch|move|delete/i, read: /read|image/i, search: /grep|glob|rg/i, fetch: /fetch/i, mcp: /mcp/, agent: /agent/i };
+const KINDS = {
+  shell: /bash|shell|monitor|codex.*(read|search)/i,
+  write: /create|edit|write|patch|move|delete/i,
+  read: /read|image/i,
+  search: /grep|glob|rg/i,
+  fetch: /fetch/i,
+  mcp: /mcp/,
+  agent: /agent/i,
+};
 
 test.each(HOST_NAMES)('every captured payload of %s gives an event that fits the public schema', (host) => {
   const names = readdirSync(`test/fixtures/payloads/${host}`).map((file) => file.replace('.json', ''));
@@ -45,14 +63,20 @@ test.each(HOST_NAMES)('every captured payload of %s gives an event that fits the
 });
 
 describe('a patch of several files', () => {
-  const touched = ({ tool }) => tool.files.map(({ path, removed }) => `${path.slice(repo.root.length + 1)}${removed ? ' removed' : ''}`).sort();
+  const touched = ({ tool }) =>
+    tool.files.map(({ path, removed }) => `${path.slice(repo.root.length + 1)}${removed ? ' removed' : ''}`).sort();
   const patch = captured('copilot', 'camel.preToolUse.patch-multi').toolArgs;
 
   test.each([
     ['as text', 'copilot', 'camel.preToolUse.patch-multi', {}],
     ['under a Pascal key', 'copilot', 'pascal.PreToolUse.patch-multi', {}],
     ['as the JSON of that text', 'copilot', 'camel.preToolUse.patch-multi', { toolArgs: JSON.stringify(patch) }],
-    ['from VS Code', 'copilot', 'pascal.PreToolUse.patch-multi', { tool_name: 'apply_patch', tool_input: { input: patch } }],
+    [
+      'from VS Code',
+      'copilot',
+      'pascal.PreToolUse.patch-multi',
+      { tool_name: 'apply_patch', tool_input: { input: patch } },
+    ],
     ['on Codex', 'codex', 'PreToolUse.patch-multi', { tool_input: { command: patch } }],
   ])('%s', (_, host, name, change) => {
     expect(touched(eventFor(host, name, change))).toEqual(['k.txt', 'm.txt removed', 'moved.txt', 'new.txt']);
@@ -61,8 +85,16 @@ describe('a patch of several files', () => {
 
 test("Copilot's arguments may be a JSON string, and VS Code has tools of its own", () => {
   expect(eventFor('copilot', 'camel.preToolUse.shell', { toolArgs: '{"command":"ls"}' }).tool.command).toBe('ls');
-  const edits = { replacements: [{ filePath: '/a', newString: '1' }, { filePath: '/b', newString: '2' }] };
-  expect(eventFor('copilot', 'pascal.PreToolUse.edit', { tool_name: 'multi_replace_string_in_file', tool_input: edits }).tool.files).toEqual([
+  const edits = {
+    replacements: [
+      { filePath: '/a', newString: '1' },
+      { filePath: '/b', newString: '2' },
+    ],
+  };
+  expect(
+    eventFor('copilot', 'pascal.PreToolUse.edit', { tool_name: 'multi_replace_string_in_file', tool_input: edits }).tool
+      .files,
+  ).toEqual([
     { access: 'write', path: '/a', content: '1' },
     { access: 'write', path: '/b', content: '2' },
   ]);
@@ -81,18 +113,29 @@ test.each([
 });
 
 describe("Cursor, running Claude Code's files", () => {
-  const rules = [{ when: { command: 'nope' }, deny: 'No.' }, { when: { command: 'maybe' }, ask: 'Sure?' }, { event: 'stop', deny: 'Go on.' }];
+  const rules = [
+    { when: { command: 'nope' }, deny: 'No.' },
+    { when: { command: 'maybe' }, ask: 'Sure?' },
+    { event: 'stop', deny: 'Go on.' },
+  ];
   const guarded = repoWith({ g: { onError: 'deny', rules } });
   const agent = agentIn(guarded, 'claude');
-  const payload = (fields) => `\ufeff${JSON.stringify({ cursor_version: '3.27.22', conversation_id: 'c', workspace_roots: [guarded.root], cwd: '', ...fields })}`;
-  const shell = (command) => agent.fire('before-tool', payload({ hook_event_name: 'preToolUse', tool_name: 'Shell', tool_input: { command, cwd: '' } }));
+  const payload = (fields) =>
+    `\ufeff${JSON.stringify({ cursor_version: '3.27.22', conversation_id: 'c', workspace_roots: [guarded.root], cwd: '', ...fields })}`;
+  const shell = (command) =>
+    agent.fire(
+      'before-tool',
+      payload({ hook_event_name: 'preToolUse', tool_name: 'Shell', tool_input: { command, cwd: '' } }),
+    );
 
   test('a guard denies, also where it would ask, and is otherwise silent', () => {
     expect([shell('nope').decision, shell('maybe').decision, shell('ls').stdout]).toEqual(['deny', 'deny', '']);
   });
 
   test('a stop is refused once, and never without a count', () => {
-    const decisions = [0, 1, undefined].map((loop_count) => agent.fire('stop', payload({ status: 'completed', loop_count })).decision);
+    const decisions = [0, 1, undefined].map(
+      (loop_count) => agent.fire('stop', payload({ status: 'completed', loop_count })).decision,
+    );
     expect(decisions).toEqual(['deny', 'pass', 'pass']);
   });
 });

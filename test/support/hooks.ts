@@ -11,7 +11,10 @@ export function hookFiles(name, { rules = [], files = {}, ...rest }) {
 
 /** A repo with these hooks, by name, built and copied in. */
 export const repoWith = (hooks, files = {}, folder = undefined) =>
-  new Repo(Object.assign({}, files, ...Object.entries(hooks).map(([name, hook]) => hookFiles(name, hook))), folder).buildAndCopy();
+  new Repo(
+    Object.assign({}, files, ...Object.entries(hooks).map(([name, hook]) => hookFiles(name, hook))),
+    folder,
+  ).buildAndCopy();
 
 /** Fires portable events in one host's dialect. */
 export function agentIn(repo, host, options = {}) {

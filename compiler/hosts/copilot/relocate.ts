@@ -11,6 +11,9 @@ const SHELL_OF_FIELD: Record<string, Shell> = {
 
 const RELATIVE_SCRIPT = /(?<=^|[\s"'])(\.[/\\])?(\w[\w./\\-]*\.(?:[cm]?[jt]s|sh|py|ps1))(?=$|[\s"';&|)])/g;
 
+const enter = (folder: string, shell: Shell): string =>
+  shell === 'sh' ? `cd "${folder}" || exit` : `Set-Location -ErrorAction Stop -LiteralPath "${folder}"`;
+
 /** `command` and `exec` serve both shells, but a moved path is spelled differently in each. */
 function withShellFields({ command, exec, args, ...handler }: JsonObject): JsonObject {
   const line = (shell: Shell): unknown =>
@@ -31,7 +34,7 @@ export function moveHandler(original: JsonObject, mover: Mover): JsonObject {
   const move = (command: string, shell: Shell): string => {
     if (below === undefined) return moveFolder(command, root, shell, mover);
     const moved = moveFolder(command.replace(RELATIVE_SCRIPT, shippedScript), root, shell, mover);
-    return mover.folderInRepo ? moved : mover.prepare(`cd "${mover.folder}${below}"; ${moved}`, shell);
+    return mover.folderInRepo ? moved : mover.prepare(`${enter(`${mover.folder}${below}`, shell)}; ${moved}`, shell);
   };
   const fields = Object.entries(withShellFields(original)).map(([key, value]) => {
     const shell = SHELL_OF_FIELD[key];
