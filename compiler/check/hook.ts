@@ -1,4 +1,5 @@
 import { didYouMean } from '../diagnostics/suggest.ts';
+import { eventOf } from '../hosts/situation.ts';
 import { rulesOf } from '../load/hook.ts';
 import { optionValues } from '../load/options.ts';
 import { asList } from '../runtime/values.ts';
@@ -10,6 +11,7 @@ import type { Scope } from './scope.ts';
 /** The folders that `install` writes have these names. */
 export const RESERVED_NAMES = ['hookc', 'hookc-user'];
 const TOOL_INPUTS = ['shell', 'powershell', 'read', 'write', 'search', 'fetch', 'mcp', 'agent'] as const;
+const EVENT_FIELDS = ['ok', 'output', 'continued', 'message', 'source'];
 
 function checkTest(test: TestSpec, ids: string[], scope: Scope): void {
   const { spec, incomplete } = scope.hook;
@@ -20,7 +22,7 @@ function checkTest(test: TestSpec, ids: string[], scope: Scope): void {
       .at(second)
       .error('invalid-test', `a test has one input, and this has ${inputs.join(' and ')}`, 'make it two tests');
   const field = first === 'prompt' ? 'prompt' : 'tool';
-  if (!first && (!test.event || hasField(test.event, 'tool')) && !incomplete) {
+  if (!first && (!test.event || (hasField(test.event, 'tool') && !test.payload)) && !incomplete) {
     scope.error(
       'invalid-test',
       'this test has no input',
@@ -31,18 +33,25 @@ function checkTest(test: TestSpec, ids: string[], scope: Scope): void {
   }
   if (test.content !== undefined && !test.write)
     scope.at('content').error('invalid-test', 'content needs a file', 'add write');
+  if (test.input && !test.mcp) scope.at('input').error('invalid-test', 'input needs an MCP tool', 'add mcp');
+  const event = eventOf(test);
+  for (const key of EVENT_FIELDS.filter((one) => one in test && !event.includes(':') && !hasField(event, one)))
+    scope.at(key).error('invalid-test', `${event} has no ${key}`, 'remove it, or set the event');
   if (incomplete) return;
   if (test.rule && !ids.includes(test.rule)) {
     scope.at('rule').error('unknown-rule', `there is no rule "${test.rule}"`, didYouMean(test.rule, ids));
   }
   optionValues(spec.options ?? {}, test.options ?? {}, (name, problem) => scope.at('options', name).report(problem));
-  for (const path of Object.keys(test.files ?? {}).filter((one) =>
-    /^[/\\~]|^[a-z]:|(?:^|[/\\])\.\.(?:[/\\]|$)/i.test(one),
-  )) {
-    scope
-      .at('files', path)
-      .error('unsafe-file', `${path} lies outside the scratch repo`, 'use a relative path without ..');
+  const places = [...Object.keys(test.files ?? {}).map((path) => ['files', path]), ...(test.cwd ? [['cwd']] : [])];
+  for (const at of places) {
+    const path = at[1] ?? test.cwd ?? '';
+    if (/^[/\\~]|^[a-z]:|(?:^|[/\\])\.\.(?:[/\\]|$)/i.test(path))
+      scope.at(...at).error('unsafe-file', `${path} lies outside the scratch repo`, 'use a relative path without ..');
   }
+  for (const name of Object.keys(test.programs ?? {}).filter((one) => !/^\w[\w.+-]*$/.test(one) || one === 'node'))
+    scope
+      .at('programs', name)
+      .error('invalid-test', `${name} cannot have a stand-in`, 'name a program other than node, without a path');
 }
 
 /** Checks what hook.yaml means, as far as that needs no other file. */

@@ -22,6 +22,8 @@ export interface Samples {
   common(hostEvent: string, cwd: string): JsonObject;
   /** The event's own fields. Undefined where the host fires no hook. */
   sample(event: EventName, situation: Situation): Sample | undefined;
+  /** What a config's entry under `key` is sent. Undefined when its event or matcher rules this firing out. */
+  deliver(sample: Sample, key: string, matcher: string | undefined): Sample | undefined;
   /** What the host does with one handler's output. */
   react(sample: Sample, output: HookOutput): Reaction;
   /** The program and arguments with which the host starts a handler on a POSIX system. */

@@ -3,8 +3,11 @@ import type { JsonObject } from '../runtime/values.ts';
 import type { TestSpec } from '../schema/test-case.ts';
 import type { ShellDialect } from '../sdk/subjects.ts';
 
+/** The part of a test case that says what is there beforehand. */
+export type Setting = Pick<TestSpec, 'files' | 'programs' | 'env'>;
+
 /** The part of a test case that says what happens. */
-export type SampleInput = Omit<TestSpec, 'expect' | 'name' | 'rule' | 'text' | 'hosts' | 'options' | 'files' | 'env'>;
+export type SampleInput = Omit<TestSpec, 'expect' | 'name' | 'rule' | 'text' | 'hosts' | 'options' | keyof Setting>;
 
 /** Absolute paths. */
 export interface Place {
@@ -65,6 +68,15 @@ export function situationOf(input: SampleInput, { root, home, cwd: start = root 
     );
   return { cwd, call: callOf(input, absolute), prompt, ok, output, continued, message, source };
 }
+
+const MATCHED_FIELDS =
+  'tool_name toolName notification_type command_name mcp_server_name load_reason source trigger reason agent_type agentName error'.split(
+    ' ',
+  );
+
+/** The name in a payload that a config's matcher is tested on, where the payload has one. */
+export const matchedNameIn = (payload: JsonObject): string | undefined =>
+  MATCHED_FIELDS.map((field) => payload[field]).find((value) => typeof value === 'string');
 
 /** Each line of `content`, marked as added in a patch or diff. */
 export const addedLines = (content: string): string =>

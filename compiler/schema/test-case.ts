@@ -4,8 +4,8 @@ import { eventName, hosts } from './shared.ts';
 
 export const testCase = closed({
   expect: choice(
-    ['deny', 'ask', 'warn', 'context', 'tell', 'rewrite', 'replace-output', 'approve', 'pass'],
-    'The decision. `pass` means no objection.',
+    ['deny', 'ask', 'warn', 'context', 'tell', 'rewrite', 'replace-output', 'approve', 'pass', 'error'],
+    'The decision. `pass` means that the host is told nothing, and `error` that a rule fails.',
   ),
   ...settings({
     name: text('Shown in the report.'),
@@ -32,7 +32,17 @@ export const testCase = closed({
     payload: mapOf(Type.Unknown(), "Fields to set in the host's payload, as for one of a host's own events."),
     cwd: text("The agent's working directory, relative to the scratch repo. Default: its root."),
     env: mapOf(Type.String(), 'Environment variables for this case. Yours are not passed on, apart from `PATH`.'),
-    files: mapOf(Type.String(), 'Files to put in the scratch repo first, by path.'),
+    files: mapOf(
+      Type.String(),
+      'Files to put in the scratch repo first, by path. One that starts with `#!` is executable.',
+    ),
+    programs: mapOf(
+      settings({
+        exit: Type.Integer({ description: 'Default: 0.', minimum: 0, maximum: 255 }),
+        output: Type.String({ description: 'What it prints.' }),
+      }),
+      'Stand-ins for programs that the hook runs, by name.',
+    ),
     options: mapOf(Type.Unknown(), 'Options for this case.'),
     hosts: hosts("The hosts for this case. Default: the hook's."),
     rule: text('The id of the rule that must decide.'),

@@ -1,8 +1,10 @@
 import type { JsonObject } from '../../runtime/values.ts';
 import type { EventName } from '../../sdk/event.ts';
 import type { Sample, Samples } from '../samples.ts';
-import { AGENT_ID, type Call, SESSION_ID, type Situation } from '../situation.ts';
+import { AGENT_ID, type Call, matchedNameIn, SESSION_ID, type Situation } from '../situation.ts';
 import { EVENTS } from './events.ts';
+import { SUBJECTS } from './matchers.ts';
+import { isSelected } from './protocol/payloads.ts';
 import { react } from './reaction.ts';
 
 const TRANSCRIPT = `/home/user/.claude/projects/-repo/${SESSION_ID}.jsonl`;
@@ -66,10 +68,16 @@ function sample(event: EventName, situation: Situation): Sample {
   return { event: firings[event][0], payload: firings[event][1] };
 }
 
+function deliver(firing: Sample, key: string, matcher: string | undefined): Sample | undefined {
+  const name = SUBJECTS[key] && matchedNameIn(firing.payload);
+  return key === firing.event && (name === undefined || isSelected(matcher, name)) ? firing : undefined;
+}
+
 export const samples: Samples = {
   events: EVENTS,
   common: (hook_event_name, cwd) => ({ session_id: SESSION_ID, transcript_path: TRANSCRIPT, cwd, hook_event_name }),
   sample,
+  deliver,
   react,
   shell: ['/bin/sh', '-c'],
   commands: ({ command, shell }) => ({ sh: shell === 'powershell' ? undefined : command, powershell: command }),

@@ -22,7 +22,7 @@ const UNSTABLE_EVENTS = ['PreModelRequest', 'PostModelRequest'];
 export const CLOSING = { events: ['SessionEnd', 'Interrupt'], maxTimeout: 3 };
 
 /** Codex uses Rust's regular expressions: inline flags work; look-around and back-references do not. */
-const SYNTAX: MatcherSyntax = {
+export const SYNTAX: MatcherSyntax = {
   listed: (matcher) => (/^[\w|]+$/.test(matcher) ? matcher.split('|') : undefined),
   compile(matcher) {
     const bare = matcher.replace(/\\[^1-9]|\[[^\]]*\]/g, '_');

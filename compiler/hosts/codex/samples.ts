@@ -1,7 +1,9 @@
 import type { JsonObject } from '../../runtime/values.ts';
 import type { EventName } from '../../sdk/event.ts';
+import { selects } from '../config/matcher.ts';
 import type { Sample, Samples } from '../samples.ts';
-import { AGENT_ID, addedLines, type Call, SESSION_ID, type Situation } from '../situation.ts';
+import { AGENT_ID, addedLines, type Call, matchedNameIn, SESSION_ID, type Situation } from '../situation.ts';
+import { SUBJECTS, SYNTAX } from './config.ts';
 import { EVENTS } from './events.ts';
 import { react } from './reaction.ts';
 
@@ -57,10 +59,18 @@ function sample(event: EventName, situation: Situation): Sample | undefined {
   return { event: firings[event][0], payload: firings[event][1] };
 }
 
+function deliver(firing: Sample, key: string, matcher: string | undefined): Sample | undefined {
+  const name = SUBJECTS[key] && matchedNameIn(firing.payload);
+  const names = name === 'apply_patch' ? [name, 'Edit', 'Write'] : [name];
+  const isSelected = names.some((one) => one === undefined || selects(SYNTAX, matcher, one));
+  return key === firing.event && isSelected ? firing : undefined;
+}
+
 export const samples: Samples = {
   events: EVENTS,
   common: (hook_event_name, cwd) => ({ session_id: SESSION_ID, transcript_path: TRANSCRIPT, cwd, hook_event_name }),
   sample,
+  deliver,
   react,
   shell: ['bash', '-c'],
   commands: ({ command, commandWindows }) => ({ sh: command, powershell: commandWindows ?? command }),

@@ -24,7 +24,7 @@ export const EVENT_KEYS = new Map<string, string>(
 );
 
 /** The names that a Pascal event key gives to the tools. */
-const PASCAL_TOOLS: Record<string, string> = {
+export const PASCAL_TOOLS: Record<string, string> = {
   Bash: 'bash|powershell',
   Write: 'create|apply_patch',
   Edit: 'edit|apply_patch|str_replace_editor',
@@ -44,7 +44,7 @@ const TOOLS: Subjects = {
   foreign: { ...PASCAL_TOOLS, MultiEdit: 'edit|Edit', shell: 'bash', write: 'create' },
 };
 
-const SYNTAX: MatcherSyntax = {
+export const SYNTAX: MatcherSyntax = {
   listed: (matcher) => (/^[\w|-]+$/.test(matcher) ? matcher.split('|') : undefined),
   compile: (matcher) => new RegExp(`^(?:${new RegExp(matcher).source})$`),
 };

@@ -1,6 +1,6 @@
 import type { Verdict } from '../../runtime/outcome.ts';
 import { type JsonObject, stringOr } from '../../runtime/values.ts';
-import { crashed, type HookOutput, type Reaction, refused, replyIn, unread } from '../reaction.ts';
+import { crashed, type HookOutput, objectOr, type Reaction, refused, replyIn, unread } from '../reaction.ts';
 import type { Sample } from '../samples.ts';
 
 const DENIES_ON_CRASH = /^(?:preToolUse|permissionRequest)$/;
@@ -15,8 +15,8 @@ function decisionIn(event: string, reply: JsonObject): [Verdict | undefined, unk
   return TAKES_BLOCK.test(event) && reply.decision === 'block' ? ['deny', reply.reason] : ['pass', ''];
 }
 
-/** The CLI reads only the top level of a reply, after any progress lines. */
-export function react({ event }: Sample, output: HookOutput): Reaction {
+/** The CLI reads a reply's top level, after any progress lines. Only `PreToolUse` also reads Claude Code's form. */
+export function react({ event, payload }: Sample, output: HookOutput): Reaction {
   const { stdout, code = 0 } = output;
   const lines = stdout.split('\n');
   const progress = lines.filter((line) => replyIn(line)?.type === 'progress');
@@ -25,6 +25,8 @@ export function react({ event }: Sample, output: HookOutput): Reaction {
   if (code === 2 && DENIES_ON_CRASH.test(event)) return refused(stringOr(reply?.permissionDecisionReason));
   if (code !== 0) return { ...crashed(output), verdict: DENIES_ON_CRASH.test(event) ? 'deny' : 'pass' };
   if (!reply) return unread(rest);
+  const specific = objectOr(payload.hook_event_name === 'PreToolUse' && reply.hookSpecificOutput);
+  Object.assign(reply, specific, specific.updatedInput && { modifiedArgs: specific.updatedInput });
   const [verdict = 'pass', reason] = decisionIn(event, reply);
   return {
     verdict,

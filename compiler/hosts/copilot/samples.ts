@@ -3,6 +3,7 @@ import { type JsonObject, stringOr } from '../../runtime/values.ts';
 import type { EventName } from '../../sdk/event.ts';
 import type { Sample, Samples } from '../samples.ts';
 import { AGENT_ID, addedLines, type Call, SESSION_ID, type Situation } from '../situation.ts';
+import { deliver } from './delivery.ts';
 import { EVENTS } from './events.ts';
 import { react } from './reaction.ts';
 
@@ -74,6 +75,7 @@ export const samples: Samples = {
   events: EVENTS,
   common: (_, cwd) => ({ sessionId: SESSION_ID, timestamp: Date.now(), cwd }),
   sample,
+  deliver,
   react,
   shell: ['bash', '--norc', '--noprofile', '-c'],
   commands: ({ bash, powershell, command }) => ({ sh: bash ?? command, powershell: powershell ?? command }),

@@ -2,7 +2,7 @@ import { tell } from '../../sdk/decisions.ts';
 import { ENTRY_FILE, protocolFile, SHELL_FILE } from '../plan.ts';
 import { spendRound } from '../rounds.ts';
 import type { AnalyseShell } from '../shell/analysis.ts';
-import { callScript } from './script.ts';
+import { callScript, contextFor } from './script.ts';
 import type { Answer, Protocol, Services, Task } from './task.ts';
 
 /** The generated folder that this process was started from. */
@@ -47,13 +47,18 @@ export class Performer implements Services {
   }
 
   callScript(task: Task, file: string): Promise<Answer[]> {
-    return callScript(task, () => this.runtime.require(`${task.hookFolder}/${file}`), this.analyseShell);
+    return callScript(
+      task,
+      () => this.runtime.require(`${task.hookFolder}/${file}`),
+      contextFor(task, this.analyseShell),
+    );
   }
 
-  /** A script that cannot wait on anything finishes sooner than a process would start. */
+  /** A script that cannot wait on anything finishes sooner than a process would start. A test waits for any. */
   async observe(task: Task): Promise<void> {
     const { action } = task.rule;
-    if (action.kind === 'script' && !action.isolated) await this.perform(task);
+    const waits = process.env.HOOKC_BACKGROUND === 'wait';
+    if (waits || (action.kind === 'script' && !action.isolated)) await this.perform(task);
     else await (await import('./job.ts')).startDetached(this.entry(DETACHED_JOB), task);
   }
 

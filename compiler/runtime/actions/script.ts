@@ -11,7 +11,7 @@ type LoadedScript = ((event: unknown, context: ScriptContext) => unknown) & { ev
 
 const TEXT_KINDS: unknown[] = ['deny', 'ask', 'warn', 'context', 'tell', 'replace-output'];
 
-function contextFor(task: Task, analyseShell: AnalyseShell): ScriptContext {
+export function contextFor(task: Task, analyseShell: AnalyseShell): ScriptContext {
   const { cwd, root } = task.event;
   const files = filesOf(task);
   return {
@@ -57,7 +57,7 @@ function deepFreeze(value: unknown): void {
 }
 
 /** Runs a script in this process. `load` returns its module. */
-export async function callScript(task: Task, load: () => unknown, analyseShell: AnalyseShell): Promise<Answer[]> {
+export async function callScript(task: Task, load: () => unknown, context: ScriptContext): Promise<Answer[]> {
   const { event, timeoutMs } = task;
   deepFreeze([event, task.subjects]);
   let returned = withinTime(timeoutMs, () => {
@@ -67,11 +67,14 @@ export async function callScript(task: Task, load: () => unknown, analyseShell: 
     if (script.events && !script.events.includes(event.name)) {
       throw new Error(`the script is defined for ${script.events.join(', ')}, not ${event.name}`);
     }
-    return script(event, contextFor(task, analyseShell));
+    return script(event, context);
   });
   if (returned instanceof Promise) {
-    const expiry = new Promise((_, reject) => setTimeout(reject, timeoutMs, new Timeout(timeoutMs)));
-    returned = await Promise.race([returned, expiry]);
+    let timer: NodeJS.Timeout | undefined;
+    const expiry = new Promise((_, reject) => {
+      timer = setTimeout(reject, timeoutMs, new Timeout(timeoutMs));
+    });
+    returned = await Promise.race([returned, expiry]).finally(() => clearTimeout(timer));
   }
   return asList(returned).flatMap((value) => (value ? toAnswer(value, event.name) : []));
 }

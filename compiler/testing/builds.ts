@@ -1,0 +1,43 @@
+import type { Target } from '../bundle/targets.ts';
+import { compileOrRefuse } from '../compile.ts';
+import { installedInRepo } from '../emit/destination.ts';
+import { emitDispatcher } from '../emit/dispatcher.ts';
+import { configure, type Hook, loadHook } from '../load/hook.ts';
+import { asList, type JsonObject } from '../runtime/values.ts';
+import type { TestSpec } from '../schema/test-case.ts';
+import type { Build } from './fire.ts';
+
+/** The hook without a repo's settings, which its tests know nothing of, but still only for that repo's hosts. */
+export const asWritten = ({ folder, hosts }: Hook): Hook => ({ ...loadHook(folder), hosts });
+
+export type TargetBuild = Build & { target: Target };
+
+/** The hook's builds, one for each host, with these options. */
+export type Builds = (hook: Hook, options?: JsonObject) => TargetBuild[];
+
+const keyOf = (options: JsonObject = {}): string => JSON.stringify(options);
+
+/** The hook with its defaults, and with each set of options that one of its tests gives. */
+function variantsOf(hook: Hook): Map<string, Hook> {
+  const variants = new Map([[keyOf(), hook]]);
+  asList<TestSpec>(hook.spec.tests).forEach(({ options }, index) => {
+    if (variants.has(keyOf(options))) return;
+    const variant = configure(hook, { options }, (path, problem) => hook.file.at(['tests', index, ...path], problem));
+    // The tests are checked once, with the defaults.
+    variants.set(keyOf(options), { ...variant, spec: { ...hook.spec, tests: [] } });
+  });
+  return variants;
+}
+
+/** Compiles each hook alone, as `install` would, so that no other hook can answer for it. */
+export async function buildForTests(hooks: Hook[]): Promise<Builds> {
+  const variants = new Map(hooks.map((hook) => [hook, variantsOf(hook)]));
+  const all = [...variants.values()].flatMap((byOptions) => [...byOptions.values()]);
+  const { targets } = await compileOrRefuse({ hooks: all, diagnostics: [] });
+  const builds = new Map<Hook | undefined, TargetBuild[]>(all.map((hook) => [hook, []]));
+  for (const target of targets) {
+    const { hook, host } = target;
+    builds.get(hook)?.push({ host, target, ...emitDispatcher(host, [target], installedInRepo(host)) });
+  }
+  return (hook, options) => builds.get(variants.get(hook)?.get(keyOf(options))) ?? [];
+}

@@ -1,0 +1,98 @@
+import { availableParallelism } from 'node:os';
+import { hostsNamed } from '../hosts/index.ts';
+import { eventOf } from '../hosts/situation.ts';
+import { type Hook, rulesOf } from '../load/hook.ts';
+import { isNativeEvent } from '../runtime/plan.ts';
+import { asList } from '../runtime/values.ts';
+import type { TestSpec } from '../schema/test-case.ts';
+import { type Builds, buildForTests } from './builds.ts';
+import { type Comparison, compare } from './expectation.ts';
+import { type Fired, fire, type Skipped } from './fire.ts';
+import { malformedFor } from './malformed.ts';
+import type { CaseResult, HookReport } from './report.ts';
+import { inScratch } from './scratch.ts';
+
+const INPUTS = ['shell', 'powershell', 'read', 'write', 'search', 'fetch', 'mcp', 'agent', 'prompt'] as const;
+
+type Job = () => Promise<CaseResult>;
+
+function nameOf(test: TestSpec): string {
+  const input = INPUTS.find((key) => test[key] !== undefined);
+  return test.name ?? [test.event, input && `${input}: ${test[input]}`].filter(Boolean).join(', ');
+}
+
+function resultOf(fired: Fired | Skipped, judge: (fired: Fired) => Comparison) {
+  if ('skipped' in fired) return { status: 'skipped' as const, actual: fired.skipped, rules: [] };
+  const { passed, ...comparison } = judge(fired);
+  const { event, payload, stdout, stderr, records } = fired;
+  const rules = [...new Set(records.map(({ rule }) => rule))];
+  return passed
+    ? { status: 'passed' as const, ...comparison, rules }
+    : { status: 'failed' as const, ...comparison, rules, event, payload, stdout, stderr };
+}
+
+function testJobs(scratch: string, hook: Hook, builds: Builds): Job[] {
+  return asList<TestSpec>(hook.spec.tests).flatMap((test, index) => {
+    const { file, line } = hook.file.at(['tests', index], { code: '', message: '', fix: '' });
+    const event = eventOf(test);
+    const hosts = hostsNamed(test.hosts).filter(({ name }) => !isNativeEvent(event) || event.startsWith(`${name}:`));
+    return builds(hook, test.options)
+      .filter(({ host }) => hosts.includes(host))
+      .map((build) => async () => ({
+        name: nameOf(test),
+        kind: 'test' as const,
+        host: build.host.name,
+        file,
+        line,
+        ...resultOf(await fire(scratch, build, test), (fired) => compare(test, build.host, fired)),
+      }));
+  });
+}
+
+const malformedJobs = (scratch: string, hook: Hook, builds: Builds): Job[] =>
+  builds(hook).flatMap((build) =>
+    malformedFor(build.target).map(({ name, event, encode, compare: judge }) => async () => {
+      const result = resultOf(await fire(scratch, build, { event }, encode), judge);
+      const sent = 'payload' in result && result.payload ? { payload: encode(result.payload) } : {};
+      return { name, kind: 'malformed' as const, host: build.host.name, ...result, ...sent };
+    }),
+  );
+
+/** Lets every started job end before it rejects, since they share a folder that is about to go. */
+async function inParallel(jobs: Job[]): Promise<CaseResult[]> {
+  const results: CaseResult[] = [];
+  const queue = [...jobs.entries()].reverse();
+  const work = async (): Promise<void> => {
+    try {
+      for (let next = queue.pop(); next; next = queue.pop()) results[next[0]] = await next[1]();
+    } finally {
+      queue.length = 0;
+    }
+  };
+  const workers = Array.from({ length: availableParallelism() + 1 }, work);
+  await Promise.allSettled(workers);
+  await Promise.all(workers);
+  return results;
+}
+
+function reportOf(hook: Hook, builds: Builds, results: CaseResult[]): HookReport {
+  const reached = new Set(results.flatMap(({ kind, rules }) => (kind === 'test' ? rules : [])));
+  const compiled = new Set(builds(hook).flatMap(({ target }) => target.rules.map(({ id }) => id)));
+  return {
+    name: hook.name,
+    ok: results.every(({ status }) => status !== 'failed'),
+    hosts: hook.hosts.map(({ name }) => name),
+    results,
+    unreached: rulesOf(hook).flatMap(([{ id = '' }]) => (compiled.has(id) && !reached.has(id) ? id : [])),
+  };
+}
+
+/** Runs each hook's tests, and malformed input, on each of its hosts. */
+export async function runTests(hooks: Hook[]): Promise<HookReport[]> {
+  const builds = await buildForTests(hooks);
+  return inScratch(async (scratch) => {
+    const jobs = hooks.map((hook) => [...testJobs(scratch, hook, builds), ...malformedJobs(scratch, hook, builds)]);
+    const results = await inParallel(jobs.flat());
+    return hooks.map((hook, index) => reportOf(hook, builds, results.splice(0, jobs[index]?.length)));
+  });
+}

@@ -1,0 +1,99 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { Refusal } from '../diagnostics/diagnostic.ts';
+import type { Place, Setting } from '../hosts/situation.ts';
+import type { OutputFile } from '../output.ts';
+import { resolvePath } from '../runtime/paths.ts';
+
+export const ON_WINDOWS = process.platform === 'win32';
+
+/** What programs need in order to start. Any other variable could carry a credential or a webhook's address. */
+const PASSED_ON = ['PATHEXT', 'SystemRoot', 'ComSpec', 'LANG'];
+
+const liveFolders = new Set<string>();
+
+export function removeScratch(): void {
+  for (const folder of liveFolders) remove(folder);
+}
+
+function remove(folder: string): void {
+  rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  liveFolders.delete(folder);
+}
+
+/** Lends `work` an empty temporary folder. */
+export async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = resolvePath('/', realpathSync(mkdtempSync(join(tmpdir(), 'hookc-test-'))));
+  liveFolders.add(folder);
+  try {
+    return await work(folder);
+  } finally {
+    remove(folder);
+  }
+}
+
+export function writeFiles(folder: string, files: OutputFile[]): void {
+  for (const { path, content, executable } of files) {
+    try {
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      writeFileSync(join(folder, path), content, { mode: executable ? 0o755 : 0o644 });
+    } catch (error) {
+      throw new Refusal(`cannot put ${path} in the scratch repo (${(error as NodeJS.ErrnoException).code})`);
+    }
+  }
+}
+
+/** A git repository with no commit, in which hookc's own files do not count as changes. */
+const emptyRepository = (installed: OutputFile[]): OutputFile[] => [
+  { path: '.git/HEAD', content: 'ref: refs/heads/main\n' },
+  { path: '.git/objects/info/packs', content: '' },
+  { path: '.git/refs/.keep', content: '' },
+  { path: '.git/info/exclude', content: installed.map(({ path }) => `/${path}\n`).join('') },
+];
+
+const standIns = (programs: Setting['programs'] = {}): OutputFile[] =>
+  Object.entries(programs).flatMap(([name, { exit = 0, output = '' }]) => [
+    { path: `${name}.output`, content: output },
+    ON_WINDOWS
+      ? { path: `${name}.cmd`, content: `@type "%~dpn0.output"\r\n@exit /b ${exit}\r\n` }
+      : { path: name, content: `#!/bin/sh\ncommand -p cat "$0.output"\nexit ${exit}\n`, executable: true },
+  ]);
+
+/** A repo, a home and a state folder that belong to one firing. */
+export interface Stage extends Place {
+  state: string;
+  env: Record<string, string | undefined>;
+}
+
+/** Stages within one `scratch` folder share only the runtime's cache of compiled code. */
+export function makeStage(scratch: string, installed: OutputFile[], { files = {}, programs, env }: Setting): Stage {
+  const base = resolvePath('/', mkdtempSync(`${scratch}/`));
+  const [root, home, bin, temporary] = [`${base}/repo`, `${base}/home`, `${base}/bin`, `${base}/tmp`];
+  const [state, cache] = [`${base}/state/hookc`, `${scratch}/code-cache`];
+  for (const folder of [home, bin, temporary, state, cache]) mkdirSync(folder, { recursive: true });
+  symlinkSync(cache, `${state}/code-cache`, 'junction');
+  // A version manager's `node` would look for its installations in the scratch home.
+  if (!ON_WINDOWS) symlinkSync(process.execPath, `${bin}/node`);
+  const given = Object.entries(files).map(([path, content]) => ({
+    path: path.replaceAll('\\', '/'),
+    content,
+    executable: content.startsWith('#!'),
+  }));
+  writeFiles(root, [...emptyRepository(installed), ...given, ...installed]);
+  writeFiles(bin, standIns(programs));
+  return {
+    root,
+    home,
+    state,
+    env: {
+      ...Object.fromEntries(PASSED_ON.map((name) => [name, process.env[name]])),
+      ...{ HOME: home, USERPROFILE: home, TMPDIR: temporary, TEMP: temporary, TMP: temporary },
+      ...env,
+      PATH: [bin, env?.PATH ?? process.env.PATH].join(delimiter),
+      XDG_STATE_HOME: dirname(state),
+      HOOKC_LOG: 'all',
+      HOOKC_BACKGROUND: 'wait',
+    },
+  };
+}
