@@ -22,11 +22,25 @@ export type Problem = Pick<Diagnostic, 'code' | 'message' | 'fix'> & { severity?
 
 const FRAME_WIDTH = 160;
 
+const lineStarts = new WeakMap<Source, number[]>();
+
+/** The number and start of an offset's line. A file is scanned once, however many problems it has. */
+function lineAt(source: Source, offset: number): [line: number, start: number] {
+  const starts = lineStarts.get(source) ?? [0, ...Array.from(source.text.matchAll(/\n/g), ({ index }) => index + 1)];
+  lineStarts.set(source, starts);
+  let [low, high] = [0, starts.length];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if ((starts[middle] ?? 0) <= offset) low = middle;
+    else high = middle;
+  }
+  return [low + 1, starts[low] ?? 0];
+}
+
 /** Places a problem at a character offset of a file. */
 export function diagnosticAt(source: Source, offset: number, length: number, problem: Problem): Diagnostic {
   const before = source.text.slice(0, offset);
-  const lineStart = before.lastIndexOf('\n') + 1;
-  const line = before.split('\n').length;
+  const [line, lineStart] = lineAt(source, before.length);
   const column = before.length - lineStart + 1;
   const shownFrom = Math.max(lineStart, before.length - FRAME_WIDTH / 2);
   const shown = (source.text.slice(shownFrom, shownFrom + FRAME_WIDTH).split(/\r?\n/)[0] ?? '').replace(

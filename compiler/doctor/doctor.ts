@@ -21,7 +21,7 @@ export interface HostSummary {
   /** Its program is on PATH, or its folder is in the user's home. */
   found: boolean;
   version: string | null;
-  /** How many handlers the files that it reads hold. */
+  /** How many different handlers it finds. */
   handlers: number;
 }
 
@@ -50,6 +50,12 @@ function commandHooks(host: Host, doctor: HostDoctor, site: Site, configs: Confi
   });
 }
 
+function handlerCount({ eventOf = (key) => key }: HostDoctor, configs: ConfigFile[], hooks: CommandHook[]): number {
+  const idle = new Set(hooks.filter(({ command }) => command?.doesNothing).map(({ handler }) => handler.fields));
+  const handlers = configs.flatMap(handlersIn).filter(({ event, fields }) => eventOf(event) && !idle.has(fields));
+  return new Set(handlers.map(({ event, matcher, fields }) => JSON.stringify([event, matcher, fields]))).size;
+}
+
 async function examineHost(host: Host, driver: Driver, site: Site): Promise<HostReport> {
   const { doctor }: { doctor: HostDoctor } = await import(`../hosts/${host.name}/doctor.ts`);
   const program = findProgram(driver.program);
@@ -61,7 +67,7 @@ async function examineHost(host: Host, driver: Driver, site: Site): Promise<Host
     site,
     configs.filter(({ isDropped }) => !isDropped),
   );
-  const handlers = configs.flatMap(handlersIn).length - hooks.filter(({ command }) => command?.doesNothing).length;
+  const handlers = handlerCount(doctor, configs, hooks);
   const launchers = hooks.flatMap(({ launcher }) => launcher ?? []);
   const version = program && (await versionOf(driver, program));
 

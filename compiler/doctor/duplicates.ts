@@ -48,7 +48,8 @@ export function duplicates(doctor: HostDoctor, title: string, hooks: CommandHook
       const key = `${doctor.eventOf?.(handler.event) ?? handler.event} ${work}`;
       const alike = earlier.get(key) ?? [];
       const twin = alike.find((other) => overlap(other.handler, handler) && !isMerged(other, hook))?.handler;
-      earlier.set(key, [...alike, hook]);
+      alike.push(hook);
+      earlier.set(key, alike);
       if (!twin) continue;
       const where = twin.config === handler.config ? 'earlier in this file' : `in ${shownPath(twin.config.path)}`;
       const message = `${title} runs ${launcher ? work : 'this hook'} twice: it is also under ${twin.event} ${where}`;

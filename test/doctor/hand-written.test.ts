@@ -1,6 +1,6 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { command, flat, grouped, Patient } from './clinic.ts';
+import { command, flat, grouped, Patient } from './patient.ts';
 
 const CLAUDE = '.claude/settings.json';
 const CODEX = '.codex/hooks.json';

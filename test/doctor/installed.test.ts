@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, rmSync, statSync } from 'node:fs';
 import glob from 'fast-glob';
 import { describe, expect, test } from 'vitest';
-import { command, grouped, Patient } from './clinic.ts';
+import { command, grouped, Patient } from './patient.ts';
 
 const hookYaml = (text) => `name: guard
 description: A guard.
@@ -30,6 +30,13 @@ describe("hookc's own installation", () => {
     const before = snapshot();
     expect([patient.codes(), patient.codes('hooks/guard')]).toEqual([[], []]);
     expect(snapshot()).toEqual(before);
+    expect(JSON.parse(patient.hookc('doctor', '--json').stdout).hosts).toContainEqual({
+      name: 'copilot',
+      title: 'Copilot',
+      found: true,
+      version: null,
+      handlers: 2,
+    });
   });
 
   test('is stale after an edit of a hook, until it is installed again', () => {

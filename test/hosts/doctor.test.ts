@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { driver as claude } from '../../compiler/hosts/claude/driver.ts';
 import { driver as codex } from '../../compiler/hosts/codex/driver.ts';
 import { driver as copilot } from '../../compiler/hosts/copilot/driver.ts';
-import { Patient } from '../doctor/clinic.ts';
+import { Patient } from '../doctor/patient.ts';
 import { hostTrusting } from './support/sandbox.ts';
 
 const command = (more = {}) => ({ type: 'command', command: 'echo > fired', ...more });
@@ -98,7 +98,8 @@ describe('doctor reports an error exactly when the hook does not fire', () => {
       [copilot, true, { [GUARD]: pre(command(), { matcher: '*' }) }],
       [copilot, false, { [GUARD]: pre(command(), { matcher: '^bash$' }) }],
       [copilot, false, { [GUARD]: commented(pre(command())) }],
-      [copilot, true, { '.github/copilot/settings.json': commented(pre(command())) }],
+      [copilot, false, { '.github/copilot/settings.json': commented(pre(command())) }],
+      [copilot, true, { '~/.copilot/settings.json': commented(pre(command())) }],
       [copilot, false, { [GUARD]: pre(command()), '.github/copilot/settings.json': { disableAllHooks: true } }],
     ].map(([driver, fires, files]) => ({ driver, fires, files })),
   )('$driver.host, case %#', async ({ driver, fires, files }) => {

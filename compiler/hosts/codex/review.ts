@@ -20,14 +20,18 @@ export function reviewKey({ config, event, path }: Handler): string {
   return [file, snakeCase(event), path[2], path[4]].join(':');
 }
 
-/** The handler as Codex understands it: defaults filled in or left out, and other keys forgotten. */
+/** Codex hashes a number inside a tool's input in its JSON library's own wrapping. */
+const wrapNumber = (_key: string, value: unknown): unknown =>
+  typeof value === 'number' ? { '$serde_json::private::Number': String(value) } : value;
+
+/** The handler as Codex understands it: defaults filled in or dropped, and other keys forgotten. */
 function normalised({ event, fields }: Handler): JsonObject {
   const { type, server, tool, input = {}, statusMessage, onFailure, additionalContextLimit: limit } = fields;
   const isClosing = CLOSING.events.includes(event);
   const seconds = Math.max(1, Number(fields.timeout ?? (isClosing ? 1 : DEFAULT_TIMEOUT)));
   const timeout = isClosing ? Math.min(seconds, CLOSING.maxTimeout) : seconds;
-  const shared = { type, timeout, statusMessage, onFailure: onFailure === 'block' ? onFailure : undefined };
-  if (type === 'mcp_tool') return { ...shared, server, tool, input };
+  const shared = { type, timeout, statusMessage, onFailure };
+  if (type === 'mcp_tool') return { ...shared, server, tool, input: JSON.parse(JSON.stringify(input), wrapNumber) };
   const hasLimit = limit !== DEFAULT_CONTEXT_LIMIT && native.effects(event).includes('context');
   return {
     ...shared,

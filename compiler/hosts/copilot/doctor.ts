@@ -25,10 +25,10 @@ const configsUnder = (folder: string): ConfigFile[] =>
     .filter((path) => isLoaded(path) && (dirname(path) === folder || 'hooks' in readState(path)))
     .flatMap((path) => readJsonConfig(copilot, path));
 
-/** Unlike a hook file, a settings file may hold comments and any other setting. */
-const settingsAt = (path: string): ConfigFile[] =>
+/** Unlike every other config, the user's settings may hold comments and a BOM. */
+const userSettingsAt = (path: string): ConfigFile[] =>
   readJsonConfig(copilot, path).map((config) => {
-    const findings = config.findings.filter(({ code }) => code !== 'json-comment');
+    const findings = config.findings.filter(({ code }) => code !== 'json-comment' && code !== 'json-bom');
     return { ...config, findings, isDropped: config.isDropped && findings.length > 0 };
   });
 
@@ -92,9 +92,9 @@ export const doctor: HostDoctor = {
   examine(site, isUsed) {
     const home = homeOf(copilot);
     const settingsIn = (folder: string): ConfigFile[] =>
-      ['settings.json', 'settings.local.json'].flatMap((name) => settingsAt(join(site.top, folder, name)));
+      ['settings.json', 'settings.local.json'].flatMap((name) => readJsonConfig(copilot, join(site.top, folder, name)));
     const hookFiles = configsUnder(join(site.top, '.github/hooks'));
-    const [userFiles, userSettings] = [configsUnder(join(home, 'hooks')), settingsAt(join(home, 'settings.json'))];
+    const [userFiles, userSettings] = [configsUnder(join(home, 'hooks')), userSettingsAt(join(home, 'settings.json'))];
     const repoSettings = settingsIn('.github/copilot');
     const first = [...hookFiles, ...repoSettings].find(hasHooks);
     const borrowed =
