@@ -1,7 +1,7 @@
 import { resolvePath } from '../runtime/paths.ts';
 import type { JsonObject } from '../runtime/values.ts';
-import type { TestSpec } from '../schema/test-case.ts';
 import type { ShellDialect } from '../sdk/subjects.ts';
+import type { TestSpec } from '../testing/case.ts';
 
 /** The part of a test case that says what is there beforehand. */
 export type Setting = Pick<TestSpec, 'files' | 'programs' | 'env'>;

@@ -1,4 +1,5 @@
 import Type, { type Static } from 'typebox';
+import type { TestSpec as Published } from '../testing/case.ts';
 import { choice, closed, flag, mapOf, oneOrMany, settings, text } from './builders.ts';
 import { eventName, hosts } from './shared.ts';
 
@@ -50,4 +51,9 @@ export const testCase = closed({
   }).properties,
 });
 
-export type TestSpec = Static<typeof testCase>;
+type Described = Static<typeof testCase>;
+
+/** Becomes `never`, and so fails to compile, when the published type and the schema drift apart. */
+export type TestSpec = [Required<Described>, Required<Published>] extends [Required<Published>, Required<Described>]
+  ? Published
+  : never;

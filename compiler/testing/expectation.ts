@@ -6,8 +6,8 @@ import { effectsOf } from '../runtime/firing.ts';
 import type { LogRecord } from '../runtime/log.ts';
 import { isNativeEvent } from '../runtime/plan.ts';
 import { asList } from '../runtime/values.ts';
-import type { TestSpec } from '../schema/test-case.ts';
 import type { Effect } from '../sdk/decisions.ts';
+import type { TestSpec } from './case.ts';
 import type { Fired } from './fire.ts';
 
 export type Expectation = TestSpec['expect'];

@@ -37,6 +37,9 @@ function failureLines(hook: string, group: CaseResult[]): string[] {
   ];
 }
 
+export const formatFailures = ({ name, results }: HookReport): string[] =>
+  alike(results.filter(({ status }) => status === 'failed')).flatMap((group) => failureLines(name, group));
+
 function cellFor({ hosts, results }: HookReport, host: string): [text: string, colour: 'red' | 'green' | 'dim'] {
   if (!hosts.includes(host)) return ['-', 'dim'];
   const own = results.filter((result) => result.host === host);
@@ -71,9 +74,7 @@ export function printReports(reports: HookReport[]): void {
   const failed = count(all, 'failed');
   const summary = `${counted(passed('test'), 'case')} and ${counted(passed('malformed'), 'malformed input')} passed`;
   const lines = [
-    ...reports.flatMap(({ name, results }) =>
-      alike(results.filter(({ status }) => status === 'failed')).flatMap((group) => failureLines(name, group)),
-    ),
+    ...reports.flatMap(formatFailures),
     ...tableLines(reports),
     '',
     ...reports.flatMap(noteLines),

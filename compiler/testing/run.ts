@@ -1,13 +1,13 @@
 import { availableParallelism } from 'node:os';
+import { hostEventsFor } from '../check/support.ts';
 import { hostsNamed } from '../hosts/index.ts';
 import { eventOf } from '../hosts/situation.ts';
 import { type Hook, rulesOf } from '../load/hook.ts';
-import { isNativeEvent } from '../runtime/plan.ts';
 import { asList } from '../runtime/values.ts';
-import type { TestSpec } from '../schema/test-case.ts';
 import { type Builds, buildForTests } from './builds.ts';
+import type { TestSpec } from './case.ts';
 import { type Comparison, compare } from './expectation.ts';
-import { type Fired, fire, type Skipped } from './fire.ts';
+import { type Build, type Fired, fire, type Skipped } from './fire.ts';
 import { malformedFor } from './malformed.ts';
 import type { CaseResult, HookReport } from './report.ts';
 import { inScratch } from './scratch.ts';
@@ -31,21 +31,21 @@ function resultOf(fired: Fired | Skipped, judge: (fired: Fired) => Comparison) {
     : { status: 'failed' as const, ...comparison, rules, event, payload, stdout, stderr };
 }
 
+/** The builds for the hosts that a test concerns. */
+export const buildsFor = (test: TestSpec, builds: Build[]): Build[] =>
+  builds.filter(({ host }) => hostsNamed(test.hosts).includes(host) && hostEventsFor(host, eventOf(test)).length > 0);
+
 function testJobs(scratch: string, hook: Hook, builds: Builds): Job[] {
   return asList<TestSpec>(hook.spec.tests).flatMap((test, index) => {
     const { file, line } = hook.file.at(['tests', index], { code: '', message: '', fix: '' });
-    const event = eventOf(test);
-    const hosts = hostsNamed(test.hosts).filter(({ name }) => !isNativeEvent(event) || event.startsWith(`${name}:`));
-    return builds(hook, test.options)
-      .filter(({ host }) => hosts.includes(host))
-      .map((build) => async () => ({
-        name: nameOf(test),
-        kind: 'test' as const,
-        host: build.host.name,
-        file,
-        line,
-        ...resultOf(await fire(scratch, build, test), (fired) => compare(test, build.host, fired)),
-      }));
+    return buildsFor(test, builds(hook, test.options)).map((build) => async () => ({
+      name: nameOf(test),
+      kind: 'test' as const,
+      host: build.host.name,
+      file,
+      line,
+      ...resultOf(await fire(scratch, build, test), (fired) => compare(test, build.host, fired)),
+    }));
   });
 }
 

@@ -1,0 +1,132 @@
+import type { Target } from '../bundle/targets.ts';
+import { compileOrRefuse } from '../compile.ts';
+import { installedInRepo } from '../emit/destination.ts';
+import { plansFor } from '../emit/dispatcher.ts';
+import type { Host } from '../hosts/host.ts';
+import { type Sample, sampleFor, samplesOf } from '../hosts/samples.ts';
+import { eventOf, type Place, type SampleInput, situationOf } from '../hosts/situation.ts';
+import type { Project } from '../load/project.ts';
+import { dispatch } from '../runtime/dispatch.ts';
+import { labelOf, withModeOverrides } from '../runtime/findings.ts';
+import { type Dispatcher, Firing } from '../runtime/firing.ts';
+import { resolvePath } from '../runtime/paths.ts';
+import { canDeny } from '../runtime/plan.ts';
+import type { AnalyseShell, ShellAnalysis } from '../runtime/shell/analysis.ts';
+import { analyseShell } from '../runtime/shell/index.ts';
+import { homeFolder } from '../runtime/state.ts';
+import { decisionOf } from '../testing/expectation.ts';
+import { DryServices } from './dry-services.ts';
+import type { Explanation, HostNote, RuleNote } from './explanation.ts';
+import { acrossHosts, Notes } from './notes.ts';
+import { switchedOff } from './switched-off.ts';
+
+/** The call to explain, and where it is made. */
+interface Question {
+  input: SampleInput;
+  place: Required<Place>;
+  analyse: AnalyseShell;
+}
+
+/** Every rule on every host asks about the same command. */
+function remembering(analyse: AnalyseShell): AnalyseShell {
+  const analyses = new Map<string, ShellAnalysis>();
+  return (...args) => {
+    const key = JSON.stringify([args[0], args[1], args[2].cwd]);
+    const analysis = analyses.get(key) ?? analyse(...args);
+    analyses.set(key, analysis);
+    return analysis;
+  };
+}
+
+function understood({ input, place, analyse }: Question): Pick<Explanation, 'commands' | 'files' | 'refusal'> {
+  const { call } = situationOf(input, place);
+  if (call.kind === 'read' || call.kind === 'write')
+    return { commands: [], files: [{ access: call.kind, path: call.path }] };
+  if (call.kind !== 'shell' || eventOf(input) === 'prompt') return { commands: [], files: [] };
+  const { commands, refusal } = analyse(call.command, call.shell, place);
+  const files = commands.flatMap((command) => command.files).map(({ content: _, ...file }) => file);
+  return {
+    commands: commands.map(({ shell, program, argv, operands, flags, cwd }) => ({
+      shell,
+      program,
+      argv,
+      operands,
+      flags,
+      cwd,
+    })),
+    files: [...new Map(files.map((file) => [JSON.stringify(file), file])).values()],
+    refusal,
+  };
+}
+
+function dispatcherFor(host: Host, targets: Target[], { event }: Sample, { place, analyse }: Question) {
+  const destination = installedInRepo(host);
+  const plan = plansFor(host, targets, destination).find((one) => one.event === event);
+  return {
+    plan: plan ?? { event, deadline: 0, rules: [] },
+    codec: host.codec,
+    services: new DryServices(targets, analyse),
+    folder: `${place.root}/${destination.runtime}`,
+  } satisfies Dispatcher;
+}
+
+/** The rules that match, without carrying any out. */
+async function matching(host: Host, targets: Target[], question: Question, status: 'afterwards' | 'off') {
+  const sample = (await sampleFor(host, question.input, question.place)) as Sample;
+  const dispatcher = dispatcherFor(host, targets, sample, question);
+  const firing = new Firing(dispatcher, sample.payload);
+  firing.decode();
+  const rules = withModeOverrides(dispatcher.plan.rules, process.env.HOOKC_MODE);
+  return new Notes(firing, targets).ofMatches(
+    rules.filter(({ mode }) => status === 'off' || mode !== 'observe'),
+    status,
+  );
+}
+
+async function explainOn(host: Host, all: Target[], allOff: Target[], question: Question) {
+  const { input, place } = question;
+  const [targets = [], off = []] = [all, allOff].map((some) => some.filter((target) => target.host === host));
+  const samples = await samplesOf(host);
+  const sample = (await sampleFor(host, input, place)) as Sample;
+  const dispatcher = dispatcherFor(host, targets, sample, question);
+  const dispatched = await dispatch(dispatcher, sample.payload);
+  const { stdout, firing } = dispatched;
+  const { heldBack } = dispatcher.services;
+  const rules = withModeOverrides(dispatcher.plan.rules, process.env.HOOKC_MODE);
+  const reaction = samples.react(sample, { stdout });
+  const isDenied = reaction.verdict === 'deny';
+  const after = { ...question, input: { ...input, event: 'after-tool' } };
+  const notes: RuleNote[] = [
+    ...new Notes(firing, targets).ofDispatch(rules, dispatched, heldBack),
+    ...(isDenied || eventOf(input) === 'prompt' ? [] : await matching(host, targets, after, 'afterwards')),
+    ...(await matching(host, off, question, 'off')),
+  ];
+  const ownHandlers = targets
+    .filter(({ nativeEntries }) =>
+      nativeEntries.some(({ event, entry }) => samples.deliver(sample, event, (entry.matcher ?? undefined) as string)),
+    )
+    .map(({ hook }) => hook.name);
+  const pending = rules.filter((rule) => heldBack.has(labelOf(rule)) && canDeny(rule) && rule.mode === 'block');
+  const undecided = isDenied ? [] : [...pending.map(({ hook, id }) => `${hook}/${id}`), ...ownHandlers];
+  const told = { host: host.name, event: sample.event, decision: decisionOf(reaction), ...reaction, undecided, stdout };
+  return { notes, ownHandlers, told: told satisfies HostNote };
+}
+
+/** How a call made in `cwd` is understood, and what the project's hooks make of it. Nothing is carried out. */
+export async function explain(project: Project, input: SampleInput, cwd: string): Promise<Explanation> {
+  const [{ targets }, off] = await Promise.all([compileOrRefuse(project), switchedOff(project)]);
+  const place = { root: resolvePath('/', project.root), cwd: resolvePath('/', cwd), home: homeFolder() };
+  const question = { input, place, analyse: remembering(analyseShell) };
+  const analysis = understood(question);
+  const byHost = [];
+  for (const host of project.hosts) byHost.push(await explainOn(host, targets, off, question));
+  return {
+    root: place.root,
+    cwd: place.cwd,
+    ...analysis,
+    hooks: project.hooks.map(({ name }) => name),
+    ownHandlers: [...new Set(byHost.flatMap(({ ownHandlers }) => ownHandlers))],
+    rules: acrossHosts(byHost.flatMap(({ notes }) => notes)),
+    hosts: byHost.map(({ told }) => told),
+  };
+}

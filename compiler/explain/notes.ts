@@ -1,0 +1,108 @@
+import type { Target } from '../bundle/targets.ts';
+import { rulesOf } from '../load/hook.ts';
+import type { Dispatched } from '../runtime/dispatch.ts';
+import { labelOf } from '../runtime/findings.ts';
+import type { Firing } from '../runtime/firing.ts';
+import { casesFor } from '../runtime/judge.ts';
+import { relativeTo } from '../runtime/paths.ts';
+import type { Condition, Rule } from '../runtime/plan.ts';
+import { asList } from '../runtime/values.ts';
+import type { Subject } from '../sdk/subjects.ts';
+import { deedOf } from './dry-services.ts';
+import type { RuleNote } from './explanation.ts';
+
+const quoted = (word: string): string => (/^[^\s'"]+$/.test(word) ? word : JSON.stringify(word));
+
+export const commandText = ({ program, argv }: { program: string; argv: string[] }): string =>
+  program ? [program, ...argv].map(quoted).join(' ') : '(a redirection)';
+
+/** A path from the repo's root, where it lies inside. */
+export const pathText = (root: string, path: string): string => (relativeTo(root, path) ?? path) || '.';
+
+/** Says how the rules of some targets bear on one firing. */
+export class Notes {
+  private readonly firing: Firing;
+  private readonly targets: Target[];
+
+  constructor(firing: Firing, targets: Target[]) {
+    this.firing = firing;
+    this.targets = targets;
+  }
+
+  /** For rules that have been dispatched. */
+  ofDispatch(rules: Rule[], { findings, outcome }: Dispatched, heldBack: Map<string, string>): RuleNote[] {
+    return rules.flatMap((rule): RuleNote[] => {
+      const subjects = this.subjectsOf(rule);
+      const own = findings.filter((finding) => labelOf(finding.rule) === labelOf(rule));
+      const deed = heldBack.get(labelOf(rule));
+      const excused = this.excused(rule, subjects);
+      if (deed) return [this.note(rule, 'would-act', subjects, deed), ...excused];
+      if (own.length > 0) return [...own.map((one) => this.note(one.rule, one.said, subjects, one.text)), ...excused];
+      if (subjects.length === 0) return excused;
+      if (rule.background && rule.mode !== 'observe') return [...this.ofMatches([rule], 'afterwards'), ...excused];
+      return [this.note(rule, outcome.verdict === 'deny' ? 'not-reached' : 'none', subjects), ...excused];
+    });
+  }
+
+  /** For rules that are only matched. */
+  ofMatches(rules: Rule[], status: 'afterwards' | 'off'): RuleNote[] {
+    return casesFor(rules, this.firing)
+      .filter(({ error }) => !error)
+      .map((found) => this.note(found.rule, status, found.subjects, status === 'off' ? '' : deedOf(found)));
+  }
+
+  private subjectsOf(rule: Rule): Subject[] {
+    return casesFor([rule], this.firing)[0]?.subjects ?? [];
+  }
+
+  private nameOf({ command, file }: Subject): string {
+    if (file) return `${file.access} ${pathText(this.firing.base.root, file.path)}`;
+    return command ? commandText(command) : '';
+  }
+
+  private namesOf(subjects: Subject[]): Set<string> {
+    return new Set(subjects.map((subject) => this.nameOf(subject)));
+  }
+
+  private excused(rule: Rule, matching: Subject[]): RuleNote[] {
+    if (!rule.unless) return [];
+    const caught = this.namesOf(matching);
+    const subjects = this.subjectsOf({ ...rule, unless: undefined }).filter((one) => !caught.has(this.nameOf(one)));
+    // An `unless` about files makes a subject of each file, which is then still caught under another name.
+    const commands = new Set(matching.map(({ command }) => command));
+    const free = subjects.filter(({ command, file }) => file || !commands.has(command));
+    return free.length > 0 ? [this.note(rule, 'excused', free)] : [];
+  }
+
+  /** The position of the first alternative that accounts for a subject. */
+  private decisive(rule: Rule, key: 'when' | 'unless', names: Set<string>): number {
+    const caughtWith = (condition: Condition) => this.namesOf(this.subjectsOf({ ...rule, [key]: [condition] }));
+    const conditions = rule[key] ?? [];
+    if (conditions.length === 1) return 0;
+    return conditions
+      .map(caughtWith)
+      .findIndex((caught) => [...names].some((name) => caught.has(name) === (key === 'when')));
+  }
+
+  private note(rule: Rule, status: RuleNote['status'], subjects: Subject[], text = ''): RuleNote {
+    const { hook, host } = this.targets.find((target) => target.hook.name === rule.hook) as Target;
+    const [spec, path = []] = rulesOf(hook).find(([{ id }]) => id === rule.id) ?? [];
+    const { file, line } = hook.file.at(path, { code: '', message: '', fix: '' });
+    const key = status === 'excused' ? 'unless' : 'when';
+    const names = this.namesOf(subjects);
+    const written = asList(spec?.[key]);
+    const condition = written.length === rule[key]?.length ? written[this.decisive(rule, key, names)] : spec?.[key];
+    const place = { hook: rule.hook, rule: rule.id, file, line, mode: rule.mode };
+    return { ...place, status, subjects: [...names].filter(Boolean), condition, text, hosts: [host.name] };
+  }
+}
+
+/** Joins the notes that differ only in their host. */
+export function acrossHosts(notes: RuleNote[]): RuleNote[] {
+  const joined = new Map<string, RuleNote>();
+  for (const note of notes) {
+    const key = JSON.stringify({ ...note, hosts: [] });
+    joined.set(key, { ...note, hosts: [...new Set([...(joined.get(key)?.hosts ?? []), ...note.hosts])] });
+  }
+  return [...joined.values()];
+}

@@ -1,0 +1,7 @@
+// What `import ... from 'hookc/testing'` gives.
+export type { TestSpec } from './case.ts';
+export type { HookInput, HostAnswer } from './hook.ts';
+export { fireHook, testHook } from './hook.ts';
+export type { CaseResult, HookReport } from './report.ts';
+export type { EventInput } from './script.ts';
+export { callScript, makeContext, makeEvent } from './script.ts';
