@@ -1,0 +1,70 @@
+import { spawnSync } from 'node:child_process';
+import { markdownTable } from '../../compiler/emit/catalogue.ts';
+
+/** One process to start. */
+export interface Job {
+  argv: string[];
+  cwd: string;
+  env: Record<string, string>;
+  input?: string;
+  /** What stdout must look like, so that a fast failure is never taken for speed. */
+  expect?: RegExp;
+  /** Runs before each start, untimed. */
+  prepare?(): void;
+}
+
+export function run({ argv: [program = '', ...args], cwd, env, input, expect }: Job): {
+  stdout: string;
+  stderr: string;
+} {
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    cwd,
+    env,
+    input,
+    encoding: 'utf8',
+    maxBuffer: 1 << 28,
+  });
+  if (status !== 0 || expect?.test(stdout) === false) {
+    throw new Error(
+      `${program} ${args.join(' ').slice(-200)} ended with ${status}:\n${stdout.slice(0, 500)}${stderr.slice(0, 500)}`,
+    );
+  }
+  return { stdout, stderr };
+}
+
+const WARM_UP_ROUNDS = 2;
+
+/** The median milliseconds of each job, over the variants that it cycles through. All take turns, so drift hits all alike. */
+export function medians<Name extends string>(rounds: number, jobs: Record<Name, Job | Job[]>): Record<Name, number> {
+  const samples = (Object.entries(jobs) as [Name, Job | Job[]][]).map(([name, job]) => ({
+    name,
+    variants: [job].flat(),
+    times: [] as number[],
+  }));
+  for (let round = 0; round < rounds + WARM_UP_ROUNDS; round++) {
+    for (const { variants, times } of samples) {
+      const job = variants[round % variants.length] as Job;
+      job.prepare?.();
+      const start = performance.now();
+      run(job);
+      if (round >= WARM_UP_ROUNDS) times.push(performance.now() - start);
+    }
+  }
+  const middle = (times: number[]): number => times.sort((a, b) => a - b)[times.length >> 1] ?? Number.NaN;
+  return Object.fromEntries(samples.map(({ name, times }) => [name, middle(times)])) as Record<Name, number>;
+}
+
+export const ms = (time: number): string => `${time.toFixed(time < 100 ? 1 : 0)} ms`;
+
+const marked = (text: string, met: boolean): string => (met ? text : `${text} **missed**`);
+
+/** A time as a multiple of an empty Node start. */
+export const overNode = (time: number, node: number, limit = Infinity): string =>
+  marked(`${ms(time)}, ${(time / node).toFixed(2)}x Node`, time / node <= limit);
+
+export const faster = (time: number, peer: number, goal: number): string =>
+  marked(`${(peer / time).toFixed(1)}x faster`, peer / time >= goal);
+
+export function printTable(title: string, head: string[], rows: string[][]): void {
+  console.log(`### ${title}\n\n${markdownTable(head, rows)}`);
+}
