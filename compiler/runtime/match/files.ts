@@ -1,9 +1,18 @@
+import { posix } from 'node:path';
 import type { FileAccess } from '../../sdk/subjects.ts';
 import { isWindowsPath, relativeTo, resolvePath } from '../paths.ts';
 import type { PathGlob, PathSet } from '../plan.ts';
 import { homeFolder } from '../state.ts';
 import { Disk } from './disk.ts';
 import { regexFor } from './regex.ts';
+
+/** For a glob such as `id_*` that the disk did not answer: the names in the set that it asks for. */
+function completions({ include }: PathSet, path: string): string[] {
+  if (!path.endsWith('*')) return [];
+  const start = path.slice(path.lastIndexOf('/') + 1, -1);
+  const names = start.length < 2 ? [] : include.map(({ base, needle }) => posix.basename(base) || needle);
+  return names.filter((name) => name.startsWith(start)).map((name) => path.slice(0, -1) + name.slice(start.length));
+}
 
 /** Decides whether a file access falls under a set of globs, under every spelling of its path. */
 export class FileMatcher {
@@ -22,7 +31,7 @@ export class FileMatcher {
   find(set: PathSet, file: FileAccess): string | undefined {
     const real = file.removed ? this.disk.inRealFolder(file.path) : this.disk.realPath(file.path);
     const spellings = real === file.path ? [real] : [file.path, real];
-    const direct = spellings.find((path) => this.includes(set, path));
+    const direct = [...spellings, ...completions(set, file.path)].find((path) => this.includes(set, path));
     if (direct || !file.recursive) return direct;
     const reading = file.access === 'read';
     // Searching the whole repo is everyday work, whatever lies in it.

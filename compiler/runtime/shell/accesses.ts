@@ -6,6 +6,9 @@ import type { Role } from './programs/program.ts';
 /** One letter before the colon is a drive. */
 const PREFIX = /^(?:[^/:]{2,})?:/;
 
+/** The file of `HEAD:file`; none for a pathspec that leaves files out. */
+const inRevision = (word: string): string => (/^:(?:[!^]|\(.*exclude)/.test(word) ? '' : word.replace(PREFIX, ''));
+
 function addTransfer(call: Call, role: Role, recursive: boolean): void {
   const { command, args, scope } = call;
   const sources = wordsFor(args, role);
@@ -52,12 +55,7 @@ export function addAccesses(call: Call, content?: string): void {
   let transfer: Role | undefined;
   for (const { role, word } of args.values) {
     if (role === 'read' || role === 'edit') {
-      addFile(
-        command,
-        program.prefix === 'revision' ? word.replace(PREFIX, '') : word,
-        { access: 'read', recursive },
-        scope,
-      );
+      addFile(command, program.prefix === 'revision' ? inRevision(word) : word, { access: 'read', recursive }, scope);
     }
     if (role === 'write' || role === 'edit' || (role === 'read' && inPlace)) {
       addFile(command, word, { access: 'write', content: written }, scope);
@@ -65,6 +63,7 @@ export function addAccesses(call: Call, content?: string): void {
     else if (role === 'filter' && !word.startsWith('!')) addFile(command, word, { access: 'read' }, scope);
     else if (role === 'upload')
       addFile(command, /^(?:\w*=?@|\w+=<)([^;]*)/.exec(word)?.[1] ?? '', { access: 'read' }, scope);
+    else if (role === 'url' && word.startsWith('file://')) addFile(command, word.slice(7), { access: 'read' }, scope);
     else if (role === 'copy' || role === 'move' || role === 'link') transfer = role;
   }
   if (transfer) addTransfer(call, transfer, recursive);

@@ -21,6 +21,12 @@ export type Behaviour = (call: Call) => string | undefined;
 /** Ends a word that stands for everything in a folder at any depth, as `find` reports it. */
 export const ALL_BELOW = '/**';
 
+/** Stands for the entries of a folder that some test picks. */
+export const SOME = '{}';
+
+/** For a loop that tests each item: what stands for a whole folder then stands for some of it. */
+export const someOf = (word: string): string => word.replace(/(?<=\/)\*\*?$/, SOME);
+
 const STREAM = /^(?:-?|\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+))$/;
 
 type Listed = Pick<Arguments, 'operands' | 'doubtfulOperands' | 'flags'>;

@@ -1,5 +1,5 @@
 import { addAccesses } from './accesses.ts';
-import { type Arguments, isIdle, parseArguments, wordsFor } from './arguments.ts';
+import { type Arguments, hasFlag, isIdle, parseArguments, wordsFor } from './arguments.ts';
 import { BEHAVIOURS } from './behaviours/index.ts';
 import { runWrittenScript } from './behaviours/shells.ts';
 import { type Call, record } from './call.ts';
@@ -19,6 +19,8 @@ function listed(args: Arguments): Arguments {
   return { ...args, operands: args.operands.concat(inner.operands), flags: args.flags.concat(inner.flags) };
 }
 
+const opensShell = (args: Arguments): boolean => args.program.shell === 'always' || hasFlag(args, args.program.shell);
+
 function runWrapped({ command, args, stdin, scope }: Call): string | undefined {
   if (!(args.program.operands || args.program.options) || isIdle(args)) return undefined;
   const [lineOption] = wordsFor(args, 'code');
@@ -28,7 +30,7 @@ function runWrapped({ command, args, stdin, scope }: Call): string | undefined {
       : [lineOption ?? '', ...args.wrapped].join(' ');
   if (line !== undefined) return scope.fork().interpret('bash', line, stdin, command);
   const start = args.wrapped.findIndex((word) => word !== '-' && !ASSIGNMENT.test(word));
-  if (start < 0) return undefined;
+  if (start < 0) return opensShell(args) ? scope.fork().interpret('bash', stdin, '', command) : undefined;
   const inner = start > 0 ? scope.fork() : scope;
   for (const word of args.wrapped.slice(0, start)) {
     const [, name = '', value = ''] = ASSIGNMENT.exec(word) ?? [];

@@ -56,6 +56,8 @@ export class Scope {
   stage: ShellCommand[] | undefined;
   /** The globs expanded for the current command. */
   globs: string[];
+  /** The caller's values of the current function's local variables. */
+  private shadowed: Map<string, string[] | undefined> | undefined;
   private readonly parent: Scope | undefined;
   private variables: Map<string, string[] | undefined> | undefined;
 
@@ -83,6 +85,10 @@ export class Scope {
   set(name: string, value: string[] | undefined): void {
     this.variables ??= new Map();
     this.variables.set(name, value);
+  }
+
+  keepForCaller(name: string): void {
+    if (!this.shadowed?.has(name)) this.shadowed?.set(name, this.get(name));
   }
 
   locate(word: string): string {
@@ -122,11 +128,13 @@ export class Scope {
     const { functions } = this.trace;
     const body = functions.get(name);
     if (!body) return undefined;
-    const outer = this.args;
+    const outer = { args: this.args, shadowed: this.shadowed };
     functions.delete(name);
     this.args = args;
+    this.shadowed = new Map();
     const output = this.trace.nested(() => body(stdin, this));
-    this.args = outer;
+    for (const [local, value] of this.shadowed) this.set(local, value);
+    Object.assign(this, outer);
     functions.set(name, body);
     return output;
   }

@@ -42,7 +42,7 @@ function describer(root: string, { keep, disposable }: Options): (path: string) 
     if (ownHomes.includes(posix.dirname(path))) return 'a top-level part of the home folder';
     const isSystem =
       SYSTEM_FOLDERS.some((pattern) => pattern.test(path)) || ownHomes.some((home) => isWithin(path, home));
-    return isSystem ? 'a system folder' : undefined;
+    return isSystem ? 'part of the system' : undefined;
   };
 }
 

@@ -91,29 +91,8 @@ rules:
     description: A download that a shell runs, through a pipe or a substitution.
     event: before-tool
     when:
-      command:
-        program:
-          [
-            sh,
-            bash,
-            zsh,
-            dash,
-            ksh,
-            ash,
-            mksh,
-            fish,
-            csh,
-            tcsh,
-            su,
-            eval,
-            source,
-            .,
-            pwsh,
-            powershell,
-            cmd,
-            Invoke-Expression,
-            Create,
-          ]
+      - command: [sh, bash, zsh, dash, ksh, ash, mksh, fish, csh, tcsh, su, sudo, eval, source, .]
+      - command: [pwsh, powershell, cmd, Invoke-Expression, Create]
     script: downloads.ts
 
 tests:

@@ -39,9 +39,10 @@ export function withRedirects(
       const { operator, descriptor } = redirect;
       const takesOutput =
         !operator.startsWith('<') && (descriptor?.type !== 'FileDescriptor' || descriptor.value === 1);
-      diverted ||= takesOutput;
-      for (const word of expandWord(redirect.target, [], scope, walk)) {
-        if (operator.endsWith('&') && /^\d*-?$/.test(word)) continue;
+      const [word = '', another] = expandWord(redirect.target, [], scope, walk);
+      diverted ||= takesOutput && word !== '/dev/stdout';
+      // The shell refuses a target that is several words.
+      if (another === undefined && !(operator.endsWith('&') && /^\d*-?$/.test(word))) {
         if (operator.startsWith('<')) {
           stdin = knownText(word, stdin, scope) ?? scope.trace.unknowns.variable('input');
           targets.push({ word, access: 'read' });
@@ -71,7 +72,7 @@ function assign({ name, value, append, index }: Assignment, scope: Scope, walk: 
   const values = value.type === 'Word' ? [textOf(value, scope, walk)] : expandWords(value.elements, scope, walk);
   scope.trace.spend('words', old.length);
   scope.set(name, value.type === 'Word' && !index ? [(old[0] ?? '') + values[0]] : old.concat(values));
-  return `${name}=${values.join(' ')}`;
+  return `${name}${append ? '+' : ''}=${values.join(' ')}`;
 }
 
 export function runCommand(node: Command, stdin: string, scope: Scope, walk: Walk): string {
@@ -80,8 +81,10 @@ export function runCommand(node: Command, stdin: string, scope: Scope, walk: Wal
   let redirected = false;
   for (const item of node.suffix) {
     if (item.type === 'Word') expandWord(item, words, scope, walk);
-    else if (item.type === 'Assignment') words.push(assign(item, scope, walk));
-    else redirected = true;
+    else if (item.type === 'Assignment') {
+      if (words[0] === 'local') scope.keepForCaller(item.name);
+      words.push(assign(item, scope, walk));
+    } else redirected = true;
   }
   const name = words[0];
   // An assignment before a program lasts for that program only, but a `cd` there still moves the shell.

@@ -1,5 +1,5 @@
 import { PastLimit } from '../../limits.ts';
-import { linesOf } from '../call.ts';
+import { linesOf, someOf } from '../call.ts';
 import { TOO_DEEP } from '../limits.ts';
 import { type Interpreter, runPipeline, type Scope } from '../scope.ts';
 import { runCommand, withRedirects } from './commands.ts';
@@ -8,6 +8,7 @@ import { expandWords, textOf, type Walk } from './words.ts';
 
 type NodeOf<Type> = SyntaxNode & { type: Type };
 
+const CONDITION = /\b(?:if|case|test|grep)\s|\[\s/;
 const KEYWORDS = /^(?:\s*(?:(?:if|then|elif|else|while|until|do)\b|[!{}]\s))+/;
 
 /** Follows one piece of code. The positions in its nodes refer to `source`. */
@@ -128,8 +129,9 @@ class Walker {
   /** A loop on `read` runs once for each line that is known, and any other loop once. */
   private whileLoop({ clause, body }: While, stdin: string, scope: Scope): string {
     const lines = /\bread\b/.test(this.source.slice(clause.pos, clause.end)) ? linesOf(stdin) : [];
+    const picks = lines.length > 0 && CONDITION.test(this.source.slice(body.pos, body.end));
     let output = '';
-    for (const line of lines.length > 0 ? lines : [undefined]) {
+    for (const line of lines.length > 0 ? lines.map((item) => (picks ? someOf(item) : item)) : [undefined]) {
       scope.trace.spend('characters', body.end - clause.pos);
       output += this.walk(clause, line ?? stdin, scope) + this.walk(body, line ? '' : stdin, scope);
     }

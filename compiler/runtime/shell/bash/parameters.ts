@@ -42,7 +42,7 @@ export function expandParameter(
   if (operation.type === 'Default') {
     const operand = textOf(operation.operand);
     const isSet = Boolean(values?.some(Boolean));
-    if (operation.operator.endsWith('?')) return values;
+    if (operation.operator.endsWith('?')) return isSet ? values : undefined;
     if (operation.operator.endsWith('+')) return values && (isSet ? [operand] : []);
     if (!isSet && operation.operator.endsWith('=')) scope.set(part.parameter, [operand]);
     // An empty default only quiets `set -u`; it says nothing about the value.

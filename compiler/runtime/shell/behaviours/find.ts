@@ -1,9 +1,7 @@
 import { optionValue } from '../arguments.ts';
-import { ALL_BELOW, addFile, asLines, type Behaviour, linesOf } from '../call.ts';
+import { ALL_BELOW, addFile, asLines, type Behaviour, linesOf, SOME } from '../call.ts';
 import { expandGlob } from '../glob.ts';
 
-/** Stands for the entries that a test other than a name picks. */
-const SOME = '{}';
 const NAME_TEST = /^-i?(?:name|path|wholename)$/;
 const OTHER_TEST =
   /^-(?:i?regex|[acmB](?:time|min)|[ac]?newer\w*|size|empty|user|group|no(?:user|group)|perm|links|inum|i?lname|xtype|samefile|executable)$/;
@@ -59,7 +57,8 @@ const find: Behaviour = ({ command, argv, scope, invoke }) => {
       }
       // The command's exit status is a test for what follows.
       tests.push('-empty');
-    } else tests.push(word);
+    } else if (NAME_TEST.test(word)) tests.push(word, argv[++index] ?? '');
+    else tests.push(word);
   }
   return output ?? asLines(found());
 };
@@ -72,9 +71,9 @@ const xargs: Behaviour = ({ command, args, stdin, scope, invoke }) => {
   const mark = optionValue(args, '-I -i -J --replace') || implied;
   const wholeLines = mark !== undefined || args.flags.some((flag) => /^(?:-0|-d|--null|--delimiter)$/.test(flag));
   const lines = listed < 0 ? linesOf(stdin || scope.trace.unknowns.variable('input')) : args.wrapped.slice(listed + 1);
-  // A lone star is how `ls` says "everything here".
+  // These stars are how `ls` says "everything here".
   const items = (wholeLines ? lines : lines.flatMap((line) => line.match(/\S+/g) ?? [])).flatMap((item) =>
-    item === '*' ? expandGlob(item, scope) : item,
+    item === '*' || item === '.*' ? expandGlob(item, scope) : item,
   );
   const fill = (item: string): string[] =>
     mark && words.some((word) => word.includes(mark))

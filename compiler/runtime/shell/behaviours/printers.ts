@@ -44,8 +44,10 @@ const cat: Behaviour = ({ args, stdin, scope }) => {
 const ls: Behaviour = ({ args, scope }) => {
   if (hasFlag(args, '-l')) return undefined;
   if (hasFlag(args, '-d')) return asLines(args.operands);
-  if (args.operands.length === 0) return '*\n';
-  return args.operands.every((word) => kindOnDisk(scope.locate(word)) === 'file') ? asLines(args.operands) : undefined;
+  if (args.operands.length === 0) return hasFlag(args, '-a -A') ? '*\n.*\n' : '*\n';
+  return args.operands.some((word) => hasUnknown(word) || kindOnDisk(scope.locate(word)) === 'folder')
+    ? undefined
+    : asLines(args.operands);
 };
 
 function revParse({ args, scope }: Call): string | undefined {
@@ -75,6 +77,7 @@ export const PRINTERS: Record<string, Behaviour> = {
   'sort uniq': ({ args, stdin }) => (wordsFor(args, 'read').length === 0 && stdin) || undefined,
   pwd: ({ scope }) => `${scope.cwd}\n`,
   whoami: ({ scope }) => `${baseName(scope.trace.place.home)}\n`,
+  printenv: ({ argv, scope }) => scope.get(argv[0] ?? '')?.[0]?.concat('\n'),
   which: eachOperand((word) => word),
   dirname: eachOperand((word) => posix.dirname(word)),
   basename: (call) => (call.argv.length === 1 ? eachOperand(baseName)(call) : undefined),

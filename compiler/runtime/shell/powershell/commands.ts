@@ -99,6 +99,7 @@ export function runCommand(name: string, given: Argument[], stdin: string, scope
   const argv = given.flatMap(({ values }) => values);
   const fromFunction = scope.callFunction(name.toLowerCase(), argv, stdin);
   if (fromFunction !== undefined) return fromFunction;
+  if (/^cd(?:\.\.|\\|~)$/i.test(name)) return runCommand('cd', [{ values: [name.slice(2)], bare: false }], '', scope);
   const known = findCmdlet(name, given);
   if (!known) {
     const words = argv.filter((word) => word !== '--%');

@@ -1,8 +1,8 @@
-import { addFile, asLines, linesOf, recordBare } from '../call.ts';
+import { addFile, asLines, linesOf, recordBare, someOf } from '../call.ts';
 import { type Interpreter, runPipeline, type Scope } from '../scope.ts';
 import { runCommand } from './commands.ts';
 import { type Element, Parser, type Stage } from './parser.ts';
-import { argumentsOf, bareText, expressionValues, type Run, variable, variableKey } from './values.ts';
+import { argumentsOf, bareText, expressionValues, hasCondition, type Run, variable, variableKey } from './values.ts';
 
 const KEYWORD =
   /^(?:if|elseif|else|try|catch|finally|while|until|do|for|foreach|switch|trap|function|filter|param|begin|process|end)$/i;
@@ -31,11 +31,12 @@ function defineFunction(header: Element[], block: Element & { kind: 'block' }, s
 function forEach(head: Element | undefined, block: Element & { kind: 'block' }, scope: Scope): string {
   const [[, , ...source] = [], ...rest] = head?.kind === 'group' ? (head.body[0] ?? []) : [];
   const values = linesOf(run([[source, ...rest]], '', scope));
+  const picks = hasCondition(block.body);
   const key = variableKey(variablesIn(head)[0] ?? '');
   let output = '';
   for (const value of values.length > 0 ? values : [undefined]) {
     scope.trace.spend('characters', block.length * 16);
-    scope.set(key, value === undefined ? undefined : [value]);
+    scope.set(key, value === undefined ? undefined : [picks ? someOf(value) : value]);
     output += run(block.body, '', scope);
   }
   return output;
@@ -131,5 +132,8 @@ const run: Run = (script, stdin, scope) =>
     return output;
   });
 
+/** PowerShell takes the dashes and quotes of word processors for the plain ones. */
+const withPlainMarks = (code: string): string => code.replace(/[–—]/g, '-').replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+
 export const interpretPowerShell: Interpreter = (code, stdin, scope) =>
-  run(new Parser(code, scope.trace).script(), stdin, scope);
+  run(new Parser(withPlainMarks(code), scope.trace).script(), stdin, scope);

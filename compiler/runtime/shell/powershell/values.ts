@@ -1,4 +1,4 @@
-import { linesOf } from '../call.ts';
+import { linesOf, someOf } from '../call.ts';
 import type { Scope } from '../scope.ts';
 import { environmentValue } from '../windows.ts';
 import type { Argument } from './binding.ts';
@@ -56,6 +56,7 @@ function elementValues(element: Element, scope: Scope, run: Run): string[] {
   const handle = scope.trace.unknowns.variable('block');
   scope.trace.functions.set(handle, (stdin, caller) => {
     caller.trace.spend('characters', element.length * 16);
+    if (hasCondition(element.body)) caller.set('$_', caller.get('$_')?.map(someOf));
     return run(element.body, stdin, caller);
   });
   return [handle];
@@ -65,6 +66,9 @@ export const bareText = (element: Element | undefined): string =>
   element?.kind === 'word' && element.bare && element.parts.length === 1 && typeof element.parts[0] === 'string'
     ? element.parts[0]
     : '';
+
+export const hasCondition = (body: Script): boolean =>
+  body.some(([stage]) => /^(?:if|switch)$/i.test(bareText(stage?.[0])));
 
 /** Evaluates elements into arguments: members are applied, lists gathered and tables splatted. */
 export function argumentsOf(elements: Element[], scope: Scope, run: Run): Argument[] {

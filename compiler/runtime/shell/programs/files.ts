@@ -1,12 +1,12 @@
 import type { ProgramTable } from './program.ts';
 
 const SEARCH_OPTIONS =
-  '-e=pattern --regexp=pattern -f=pattern --file=pattern -A= -B= -C= -m= --max-count= --after-context= --before-context=';
+  '-e=pattern --regexp=pattern -f=pattern --file=pattern -A= -B= -C= -m= --max-count= --after-context= --before-context= --context=';
 const COPY_OPTIONS = '-t=into --target-directory=into -S= --suffix= --recursive --archive';
 
 /** Programs that read or write the files they are given. */
 export const FILE_PROGRAMS: ProgramTable = {
-  'cat tac nl rev less more most view zcat zless bzcat xzcat strings od hexdump hd wc comm paste join cmp sdiff expand fold fmt pr column base32 cksum md5 md5sum shasum sha1sum sha256sum sha512sum look':
+  'cat tac nl rev less more most view zcat zless bzcat xzcat strings od hexdump hd wc comm paste join cmp sdiff expand fold fmt pr column base32 cksum md5 md5sum shasum sha1sum sha256sum sha512sum look open xdg-open':
     { operands: 'read' },
   'head tail': { options: '-n= -c= --lines= --bytes=', operands: 'read' },
   'bat batcat': { options: '-l= -r= -H= --language= --style= --line-range= --file-name=', operands: 'read' },
@@ -19,12 +19,12 @@ export const FILE_PROGRAMS: ProgramTable = {
   split: { options: '-l= -b= -n= -a=', operands: 'read text' },
   'diff colordiff delta': { options: '-x= --exclude= -I= -U= -L= --label=', operands: 'read', recursive: 'always' },
   'grep egrep fgrep zgrep': {
-    options: `${SEARCH_OPTIONS} -d= --include=filter --exclude= --exclude-dir= --exclude-from= --recursive`,
+    options: `${SEARCH_OPTIONS} -d= --include=filter --exclude= --exclude-dir= --exclude-from= --label= --binary-files= --recursive`,
     operands: 'pattern read',
     recursive: '-r -R --recursive',
   },
   rg: {
-    options: `${SEARCH_OPTIONS} -g=filter --glob=filter --iglob=filter -t= -T= -r= -j= -M= -E= -d= --context= --type= --type-not= --type-add= --replace= --max-depth= --color= --sort= --ignore-file= --ignore --files`,
+    options: `${SEARCH_OPTIONS} -g=filter --glob=filter --iglob=filter -t= -T= -r= -j= -M= -E= -d= --max-columns= --max-filesize= --sortr= --colors= --engine= --encoding= --threads= --pre= --type= --type-not= --type-add= --replace= --max-depth= --color= --sort= --ignore-file= --ignore --files`,
     operands: 'pattern read',
     recursive: 'always',
     idle: '--files',
@@ -75,6 +75,10 @@ export const FILE_PROGRAMS: ProgramTable = {
     prefix: 'host',
   },
   'docker:cp podman:cp kubectl:cp': { options: '-n= -c=', operands: 'copy', recursive: 'always', prefix: 'host' },
+  'aws:s3:cp gsutil:cp': { operands: 'copy', prefix: 'host' },
+  'gh:gist:create': { options: '-d= -f= --desc= --filename=', operands: 'read' },
+  'gpg age': { options: '-o= -r= -u= -i= --output= --recipient=', operands: 'read' },
+  '7z 7za': { operands: 'text text read', recursive: 'always' },
   'gzip bzip2 xz zstd': { options: '-S=', operands: 'read' },
   'tar bsdtar': {
     options: '-f= --file= -C=cwd --directory=cwd -X= -T= --exclude= --exclude-from= --transform= --create',
@@ -85,6 +89,7 @@ export const FILE_PROGRAMS: ProgramTable = {
   curl: {
     options:
       '-o=write --output=write -T=read --upload-file=read -d=upload --data=upload --data-binary=upload --data-urlencode=upload --json=upload -F=upload --form=upload -H= --header= -X= --request= -u= -A= -e= -w= -m= -x=',
+    operands: 'url',
   },
   wget: { options: '-O=write --output-document=write --post-file=read --body-file=read -P= -o= -U=' },
   openssl: { options: '-in=read -out=write -keyout=write', wholeWords: true },

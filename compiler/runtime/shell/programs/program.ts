@@ -17,6 +17,8 @@ export type Role =
   | 'filter'
   /** Read when it starts with `@`, or has `=@` in it. */
   | 'upload'
+  /** Read when it starts with `file://`. */
+  | 'url'
   | 'cwd'
   /** A line for a POSIX shell. As an operand it takes in the words after it. */
   | 'code'
@@ -41,6 +43,8 @@ export interface Program {
   active?: string;
   /** It is idle without one of these options. */
   needs?: string;
+  /** The options with which it starts a shell when it is given no command, or `always`. */
+  shell?: string;
   /** Given no file, it reads the working directory. */
   searches?: true;
   /** Its operands can be `host:path`, which is no file here, or `revision:path`, which stands for one. */

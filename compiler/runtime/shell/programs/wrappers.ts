@@ -5,16 +5,18 @@ const PACKAGE_RUNNER = '-p= --package= -c=code --call=code -w= --workspace=';
 
 /** Programs that run another command on this machine. */
 export const WRAPPERS: ProgramTable = {
-  'nohup setsid builtin busybox chronic unbuffer winpty cross-env shx torsocks proxychains fakeroot': {
-    operands: 'command',
-  },
+  'nohup setsid builtin busybox chronic unbuffer winpty cross-env shx torsocks proxychains proxychains4 fakeroot xcrun arch unshare':
+    {
+      operands: 'command',
+    },
   sudo: {
     options: '-u= -g= -h= -p= -C= -R= -T= -U= -r= -t= -D=cwd --chdir=cwd --user= --group= --host= --prompt=',
     operands: 'command',
     idle: '-l --list',
+    shell: '-s -i --shell --login',
   },
   'doas pkexec gsudo': { options: '-u= --user= -C=', operands: 'command' },
-  'su runuser': { options: '-c=code --command=code -s= -g= -u=' },
+  'su runuser': { options: '-c=code --command=code -s= -g= -u=', shell: 'always' },
   env: { options: '-u= --unset= -C=cwd --chdir=cwd -S=code --split-string=code -P=', operands: 'command' },
   command: { operands: 'command', idle: '-v -V' },
   exec: { options: '-a=', operands: 'command' },
@@ -32,7 +34,7 @@ export const WRAPPERS: ProgramTable = {
   wsl: { options: '-d= -u= --distribution= --user= --cd=cwd', operands: 'command' },
   'nix-shell': { options: '--run=code --command=code' },
   'dotenv dotenvx:run': { options: '-e= -f= -v= -c=', operands: 'command' },
-  'direnv:exec': { operands: 'text command' },
+  'direnv:exec aws-vault:exec': { operands: 'text command' },
   npm: { options: '--prefix= -w= --workspace=' },
   pnpm: { options: '-C= --dir= -F= --filter=' },
   'npx pnpx bunx npm:exec npm:x': { options: PACKAGE_RUNNER, operands: 'command', wholeWords: true },
@@ -43,9 +45,10 @@ export const WRAPPERS: ProgramTable = {
     wholeWords: true,
     operands: 'command',
   },
-  'poetry:run pipenv:run pdm:run hatch:run bundle:exec asdf:exec rbenv:exec pyenv:exec mise:exec op:run doppler:run': {
-    operands: 'command',
-  },
+  'poetry:run pipenv:run pdm:run hatch:run bundle:exec asdf:exec rbenv:exec pyenv:exec mise:exec fnm:exec pixi:run op:run doppler:run':
+    {
+      operands: 'command',
+    },
   'conda:run mamba:run micromamba:run': {
     options: '-n= -p= --name= --prefix= --cwd=cwd',
     operands: 'command',
@@ -64,6 +67,7 @@ export const SPECIAL_PROGRAMS: ProgramTable = {
   'find pwsh powershell': { wholeWords: true },
   'python python2 python3 py': { options: '-c= -m= -W= -X=' },
   'node bun': { options: '-e= -p= --eval= --print= -r=', wholeWords: true },
+  php: { options: '-r= -d=' },
   read: { options: '-p= -d= -n= -N= -t= -u= -a=' },
   zip: { options: '-P=' },
 };
