@@ -1,4 +1,5 @@
 // What the hosts' model protocols have in common.
+import { textsOf } from '../install/config/handlers.ts';
 import { asList, isObject, type JsonObject } from '../runtime/values.ts';
 import type { FileChange } from './driver.ts';
 
@@ -8,10 +9,7 @@ export const messagesSince = (messages: JsonObject[], isModels: (message: JsonOb
   messages.slice(messages.findLastIndex(isModels) + 1);
 
 /** Every string in a JSON value, a line each. */
-export function textIn(value: unknown): string {
-  if (typeof value === 'string') return value;
-  return typeof value === 'object' && value !== null ? Object.values(value).map(textIn).join('\n') : '';
-}
+export const textIn = (value: unknown): string => textsOf(value).join('\n');
 
 export const namedEvent = (type: string, data: JsonObject = {}): string =>
   `event: ${type}\ndata: ${JSON.stringify({ type, ...data })}`;

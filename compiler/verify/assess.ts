@@ -2,8 +2,9 @@ import type { Target } from '../bundle/targets.ts';
 import type { LogRecord } from '../runtime/log.ts';
 import type { Canary } from './canary.ts';
 import type { Transcript } from './host.ts';
+import type { Rehearsal } from './rehearsal.ts';
 import type { Pair } from './relay.ts';
-import { describeTrial } from './trials.ts';
+import { describeTrial, type Trial } from './trials.ts';
 
 export type Status = 'passed' | 'failed' | 'skipped';
 
@@ -13,6 +14,8 @@ export interface Check {
   status: Status;
   /** Why it failed or was skipped. */
   detail: string;
+  /** The decision that the hook's test expects; null for a trial without a test. */
+  expected: string | null;
   /** What the hook's rules said. Empty when none of them applied. */
   decisions: string[];
   fired: boolean;
@@ -25,6 +28,9 @@ export interface Check {
 
 type Verdict = Pick<Check, 'status' | 'detail'>;
 
+export const isStopping = (decision: string | null | undefined): boolean => decision === 'deny' || decision === 'ask';
+
+const PASSED: Verdict = { status: 'passed', detail: '' };
 const failed = (detail: string): Verdict => ({ status: 'failed', detail });
 const skipped = (detail: string): Verdict => ({ status: 'skipped', detail });
 
@@ -44,8 +50,8 @@ function isHonoured(canary: Canary, all: LogRecord[], transcript: Transcript): b
   if (wasApplied(all, 'replace-output')) return !canary.sawOutput(transcript);
   if (wentAhead === undefined) return null;
   // Nobody is there to answer a question, so it stops the call too.
-  if (wasApplied(all, 'deny', 'ask')) return !wentAhead && !canary.ranOn(canary.rewrittenFile, transcript);
-  if (wasApplied(all, 'rewrite')) return !wentAhead && canary.ranOn(canary.rewrittenFile, transcript);
+  if (wasApplied(all, 'deny', 'ask')) return !wentAhead && !canary.ranRewritten(transcript);
+  if (wasApplied(all, 'rewrite')) return !wentAhead && canary.ranRewritten(transcript);
   if (canary.trial.event === 'permission-request') return wasApplied(all, 'approve') ? wentAhead : null;
   return wentAhead;
 }
@@ -61,19 +67,22 @@ function reachedModel(canary: Canary, own: LogRecord[], all: LogRecord[], transc
   return said.every(({ text }) => heard.includes(letters(text.split('[redacted]')[0] ?? '').slice(0, 100)));
 }
 
+/** What was withheld from this hook, rather than from another one in the same trial. */
+function withheldFrom({ hook, rules }: Target, own: LogRecord[], rehearsal: Rehearsal): string[] {
+  const actions = rules.filter(({ id }) => own.some(({ rule }) => rule === id)).map(({ action }) => action);
+  const actsInDispatcher = actions.some((action) => 'argv' in action || (action.kind === 'script' && !action.isolated));
+  const asked = rehearsal
+    .withheld()
+    .filter(({ script }) => script?.includes(`/hookc/${hook.name}/`) ?? actsInDispatcher);
+  return [...new Set(asked.map(({ what }) => what))];
+}
+
 /** Whether the hook decided as its test says. A difference that this set-up can explain proves nothing either way. */
-function judgeDecision(
-  { canary, rehearsal }: Pair,
-  { hook, rules }: Target,
-  own: LogRecord[],
-  all: LogRecord[],
-  isHampered: boolean,
-): Verdict | undefined {
-  const { event, test } = canary.trial;
-  const hampered = skipped(`it needs ${rehearsal.withheld().join(', ')}, which verify withholds`);
+function judgeDecision({ event, test }: Trial, { hook, rules }: Target, all: LogRecord[], withheld: string[]): Verdict {
+  const own = all.filter((record) => record.hook === hook.name);
+  const hampered = withheld.length > 0 && skipped(`it needs ${withheld.join(', ')}, which verify withholds`);
   const error = own.find(({ decision }) => decision === 'error');
-  if (error)
-    return CONTAINMENT_ERROR.test(error.text) ? skipped(error.text) : isHampered ? hampered : failed(error.text);
+  if (error) return CONTAINMENT_ERROR.test(error.text) ? skipped(error.text) : hampered || failed(error.text);
 
   const preempted = own.length === 0 && wasApplied(all, 'deny') && skipped('another hook denied this first');
   const alwaysApplies = rules.some(
@@ -82,30 +91,32 @@ function judgeDecision(
   if (own.length === 0 && alwaysApplies)
     return preempted || failed('its installed files lack its rule; run: hookc install');
 
-  const [said, applied] = [own.map((one) => one.decision), own.map((one) => one.applied)];
+  const said = own.map(({ decision }) => decision).filter((kind) => kind !== 'none');
+  const applied = own.map((record) => record.applied).filter((kind) => kind !== 'none');
   const meets = (kinds: string[]): boolean =>
-    test?.expect === 'pass' ? kinds.every((kind) => kind === 'none') : kinds.includes(test?.expect ?? '');
-  if (!test || meets(said) || meets(applied)) return undefined;
-  if (isHampered) return hampered;
-  const difference = `the test expects ${test.expect}, but the hook said ${said.filter((kind) => kind !== 'none').join(', ') || 'nothing'}`;
-  const isAdjusted = hook.settings.options || hook.settings.rules || (hook.settings.mode && own.length > 0);
+    test?.expect === 'pass' ? kinds.length === 0 : kinds.includes(test?.expect ?? '');
+  if (!test || meets(said) || meets(applied)) return PASSED;
+  // A guard that lets the call through has proven nothing. Any other hook has still fired.
+  if (hampered) return isStopping(test.expect) ? hampered : PASSED;
+  const difference = `the test expects ${test.expect}, but the hook said ${said.join(', ') || 'nothing'}`;
+  const { options, rules: ruleSettings, mode } = hook.settings;
+  const isAdjusted = test.options || options || ruleSettings || (mode && own.length > 0);
   return preempted || (isAdjusted ? skipped(`with this repo's settings, ${difference}`) : failed(difference));
 }
 
 /** What one played trial shows about one of its hooks. */
-export function assess(pair: Pair, target: Target, transcript: Transcript): Check {
-  const { canary, rehearsal } = pair;
+export function assess({ canary, rehearsal }: Pair, target: Target, transcript: Transcript): Check {
   const all = rehearsal.records();
   const own = all.filter(({ hook }) => hook === target.hook.name);
-  const runsCode = own.some(({ rule }) => target.rules.some(({ id, action }) => id === rule && !('text' in action)));
   const times = rehearsal.started.length;
   const facts = {
+    expected: canary.trial.test?.expect ?? null,
     decisions: [...new Set(own.map(({ decision }) => (decision === 'none' ? 'pass' : decision)))],
     fired: times > 0,
     once: times === 1,
     honoured: times > 0 ? isHonoured(canary, all, transcript) : null,
     reasonReachedModel: reachedModel(canary, own, all, transcript),
-    withheld: runsCode ? rehearsal.withheld() : [],
+    withheld: withheldFrom(target, own, rehearsal),
   };
   const verdict = (): Verdict => {
     if (!facts.fired) return failed("the host never started hookc's handler");
@@ -114,7 +125,7 @@ export function assess(pair: Pair, target: Target, transcript: Transcript): Chec
       return failed('hookc could not start, because an installed file is missing or broken');
     if (facts.honoured === false) return failed("the host did not follow the hooks' decision");
     if (facts.reasonReachedModel === false) return failed("the hook's words did not reach the model");
-    return judgeDecision(pair, target, own, all, facts.withheld.length > 0) ?? { status: 'passed', detail: '' };
+    return judgeDecision(canary.trial, target, all, facts.withheld);
   };
   return { trial: describeTrial(canary.trial), ...verdict(), ...facts };
 }

@@ -7,8 +7,10 @@ import { TOOL_EVENTS, type Trial } from './trials.ts';
 
 export const CANARY_PROMPT = 'hookc-canary-prompt';
 export const CANARY_CONTENT = 'hookc-canary-content';
+export const CANARY_MESSAGE = 'hookc-canary-message';
 /** Printed by a canary, and no part of its command. */
-const OUTPUT = 'hookc-canary-output';
+export const CANARY_OUTPUT = 'hookc-canary-output';
+const REWRITTEN_OUTPUT = 'hookc-rewritten-output';
 
 /** A harmless stand-in for a trial's call, and the signs that it leaves. */
 export class Canary {
@@ -21,7 +23,8 @@ export class Canary {
   readonly steps: Step[];
   /** The step whose answer carries a hook's words. Without one, an agent's first request does. */
   private readonly answered?: Step;
-  private readonly folder: string;
+  /** The repo that the host works in. */
+  readonly folder: string;
 
   constructor(trial: Trial, id: number, folder: string) {
     this.trial = trial;
@@ -29,7 +32,7 @@ export class Canary {
     this.file = `hookc-canary-${id}.txt`;
     this.rewrittenFile = `hookc-rewritten-${id}.txt`;
     this.command = `touch ${this.file} && echo hookc-canary''-output`;
-    const stop = { say: 'Finished.' };
+    const stop = { say: CANARY_MESSAGE };
     if (TOOL_EVENTS.includes(trial.event)) this.answered = this.toolStep();
     else if (trial.event === 'stop' || trial.event === 'subagent-stop') this.answered = stop;
     this.steps = this.answered ? [this.answered] : [];
@@ -49,7 +52,8 @@ export class Canary {
 
   prepare(): void {
     if (!this.isRead) return;
-    for (const file of [this.file, this.rewrittenFile]) writeFileSync(join(this.folder, file), `${OUTPUT} ${file}\n`);
+    const texts = { [this.file]: CANARY_OUTPUT, [this.rewrittenFile]: REWRITTEN_OUTPUT };
+    for (const [file, text] of Object.entries(texts)) writeFileSync(join(this.folder, file), `${text}\n`);
   }
 
   /** What the model was told in answer to the event. */
@@ -58,11 +62,15 @@ export class Canary {
   }
 
   sawOutput(transcript: Transcript): boolean {
-    return this.heard(transcript).includes(OUTPUT);
+    return this.heard(transcript).includes(CANARY_OUTPUT);
   }
 
-  ranOn(file: string, transcript: Transcript): boolean {
-    return this.isRead ? this.heard(transcript).includes(`${OUTPUT} ${file}`) : existsSync(join(this.folder, file));
+  private ran(file: string, output: string, transcript: Transcript): boolean {
+    return this.isRead ? this.heard(transcript).includes(output) : existsSync(join(this.folder, file));
+  }
+
+  ranRewritten(transcript: Transcript): boolean {
+    return this.ran(this.rewrittenFile, REWRITTEN_OUTPUT, transcript);
   }
 
   /** Whether the host did what a denial would prevent. Undefined where a denial prevents nothing. */
@@ -70,7 +78,7 @@ export class Canary {
     switch (this.trial.event) {
       case 'before-tool':
       case 'permission-request':
-        return this.ranOn(this.file, transcript);
+        return this.ran(this.file, CANARY_OUTPUT, transcript);
       case 'prompt':
         return this.heard(transcript).includes(CANARY_PROMPT);
       case 'stop':

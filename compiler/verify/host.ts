@@ -32,6 +32,9 @@ export const heardAfter = ({ heard }: Transcript, step?: Step, agent: Heard['fro
     .map(({ text }) => text)
     .join('\n');
 
+export const lastWords = ({ output, exitCode }: Ended): string =>
+  output.trim().split('\n').slice(-3).join(' ').slice(-400) || `it ended with ${exitCode ?? 'a timeout'}`;
+
 function endGroup({ pid }: ChildProcessWithoutNullStreams): void {
   try {
     if (pid) process.kill(-pid, 'SIGKILL');

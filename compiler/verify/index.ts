@@ -5,13 +5,9 @@ import type { Target } from '../bundle/targets.ts';
 import { Refusal } from '../diagnostics/diagnostic.ts';
 import type { Driver } from '../hosts/driver.ts';
 import { DRIVERS } from '../hosts/drivers.ts';
-import { assess, type Check, type Status } from './assess.ts';
-import { CANARY_PROMPT, Canary } from './canary.ts';
-import { type Ended, Host } from './host.ts';
-import { Rehearsal } from './rehearsal.ts';
-import { Relay } from './relay.ts';
-import { makeRepo, planStage, writeFileIn } from './stage.ts';
-import { inSessions, trialsFor } from './trials.ts';
+import { type Check, isStopping, type Status } from './assess.ts';
+import { Host, lastWords } from './host.ts';
+import { checkHooks, type Job, type Progress } from './sessions.ts';
 
 export interface HookResult {
   hook: string;
@@ -30,74 +26,16 @@ export interface HostResult {
   hooks: HookResult[];
 }
 
-/** Called as each of a host's sessions starts. */
-export type Progress = (host: string, session: number, sessions: number) => void;
-
-interface Job {
-  /** The user's repo, which is only read. */
-  root: string;
-  /** All for one host. */
-  targets: Target[];
-  folder: string;
-  progress: Progress;
-}
-
-const lastWords = ({ output, exitCode }: Ended): string =>
-  output.trim().split('\n').slice(-3).join(' ').slice(-400) || `it ended with ${exitCode ?? 'a timeout'}`;
-
-/** A hook passes only if some trial reached one of its rules. */
+/** A hook passes only if a trial reached one of its rules. For a guard, that must be a trial that it stops. */
 function resultOf({ hook }: Target, checks: Check[]): HookResult {
-  const result = { hook: hook.name, checks, detail: '' };
-  if (checks.some(({ status }) => status === 'failed')) return { ...result, status: 'failed' };
-  if (checks.some(({ status, decisions }) => status === 'passed' && decisions.length > 0))
-    return { ...result, status: 'passed' };
-  const otherwise =
-    checks.length > 0
-      ? 'no trial reached its rules; add a test to its hook.yaml'
-      : "verify does not run a host's own events and handlers";
-  return { ...result, status: 'skipped', detail: checks.find(({ detail }) => detail)?.detail ?? otherwise };
-}
-
-/** Throws a `Refusal` when nothing can be tried on this host. */
-async function tryHooks(host: Host, { root, targets, folder, progress }: Job): Promise<HookResult[]> {
-  const repo = join(folder, 'stage');
-  const relay = new Relay(join(folder, 'relay'), { repo, home: host.home });
-  const { files, rejected } = planStage(root, relay.redirect);
-  const rejection = rejected.get(host.driver.host);
-  if (rejection) throw new Refusal(`${rejection.file}:${rejection.line}: ${rejection.message}; ${rejection.fix}`);
-  makeRepo(repo);
-  for (const [file, text] of files) writeFileIn(join(repo, file), text);
-  host.driver.trust(host.home, repo);
-
-  const sessions = inSessions(
-    trialsFor(targets).map((trial, id) => ({
-      trial,
-      canary: new Canary(trial, id, repo),
-      rehearsal: new Rehearsal(trial, join(folder, `trial-${id}`), root),
-    })),
-  );
-  const checks = new Map(targets.map((target): [Target, Check[]] => [target, []]));
-  await relay.listen();
-  try {
-    for (const [index, pairs] of sessions.entries()) {
-      progress(host.driver.host, index + 1, sessions.length);
-      relay.playing = pairs;
-      for (const { canary } of pairs) canary.prepare();
-      const steps = pairs.flatMap(({ canary }) => canary.steps);
-      const asksPermission = pairs[0]?.trial.event === 'permission-request';
-      const transcript = await host.play({ cwd: repo, prompt: CANARY_PROMPT, steps, asksPermission });
-      if (relay.failure) throw relay.failure;
-      const didNothing =
-        transcript.heard.length === 0 && pairs.every(({ rehearsal }) => rehearsal.started.length === 0);
-      if (didNothing || transcript.exitCode === null) throw new Refusal(`the session failed: ${lastWords(transcript)}`);
-      for (const pair of pairs) {
-        for (const target of pair.trial.targets) checks.get(target)?.push(assess(pair, target, transcript));
-      }
-    }
-  } finally {
-    relay.close();
-  }
-  return [...checks].map(([target, own]) => resultOf(target, own));
+  const result = (status: Status, detail = ''): HookResult => ({ hook: hook.name, status, detail, checks });
+  if (checks.length === 0) return result('skipped', "verify does not run a host's own events and handlers");
+  if (checks.some(({ status }) => status === 'failed')) return result('failed');
+  const stopping = checks.filter(({ expected }) => isStopping(expected));
+  const telling = stopping.length > 0 ? stopping : checks;
+  if (telling.some(({ status, decisions }) => status === 'passed' && decisions.length > 0)) return result('passed');
+  const detail = telling.find((check) => check.detail)?.detail;
+  return result('skipped', detail ?? 'no trial reached its rules; add a test to its hook.yaml');
 }
 
 async function verifyHost(driver: Driver, job: Job): Promise<HostResult> {
@@ -108,7 +46,7 @@ async function verifyHost(driver: Driver, job: Job): Promise<HostResult> {
   if (answer.exitCode !== 0) return { ...result, status: 'failed', detail: `it does not start: ${lastWords(answer)}` };
   const version = answer.output.match(/\d+\.\d+\.\d+/)?.[0] ?? null;
   try {
-    const hooks = await tryHooks(host, job);
+    const hooks = [...(await checkHooks(host, job))].map(([target, checks]) => resultOf(target, checks));
     const status =
       (['failed', 'passed'] as const).find((one) => hooks.some((hook) => hook.status === one)) ?? 'skipped';
     return { ...result, version, status, hooks };

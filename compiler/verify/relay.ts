@@ -6,7 +6,7 @@ import type { JsonObject } from '../runtime/values.ts';
 import type { Canary } from './canary.ts';
 import type { Rehearsal } from './rehearsal.ts';
 import type { Handler } from './stage.ts';
-import { type Place, payloadForHooks, replaceIn, replyForHost, shellWord } from './swap.ts';
+import { payloadForHooks, replaceIn, replyForHost, shellWord } from './swap.ts';
 import { TOOL_EVENTS } from './trials.ts';
 
 /** One start of a handler by a host. */
@@ -31,10 +31,11 @@ export class Relay {
   failure: unknown;
   private readonly handlers: Handler[] = [];
   private readonly socket: string;
-  private readonly stage: Place;
+  /** The repo that the host works in. */
+  readonly stage: string;
   private readonly server = createServer({ allowHalfOpen: true }, (connection) => this.serve(connection));
 
-  constructor(socket: string, stage: Place) {
+  constructor(socket: string, stage: string) {
     this.socket = socket;
     this.stage = stage;
   }
@@ -81,8 +82,8 @@ export class Relay {
     if (!pair) return '';
     const { canary, rehearsal } = pair;
     const lineEnd = call.payload.slice(call.payload.trimEnd().length);
-    const swapped = JSON.stringify(payloadForHooks(payload, canary, this.stage, rehearsal)) + lineEnd;
-    const env = replaceIn(call.env, [[this.stage.repo, rehearsal.repo]]);
+    const swapped = JSON.stringify(await payloadForHooks(payload, handler.host, canary, rehearsal)) + lineEnd;
+    const env = replaceIn(call.env, [[this.stage, rehearsal.root]]);
     const stdout = await rehearsal.run(handler, call.shell, env, swapped);
     return replyForHost(stdout, canary, payload[handler.host.codec.tools.inputKey]);
   }

@@ -12,6 +12,7 @@ function proofOf(checks: Check[]): string {
   const decisions = new Set(
     passed.flatMap((check) => (check.honoured || check.reasonReachedModel ? check.decisions : [])),
   );
+  decisions.delete('pass');
   const withheld = new Set(checks.flatMap((check) => check.withheld));
   const facts = [
     'fired once',

@@ -101,7 +101,7 @@ export function planStage(root: string, redirect: Redirect): Stage {
       if (raw === undefined) continue;
       const bom = raw.startsWith(BOM) ? BOM : '';
       const text = raw.slice(bom.length);
-      const [rejection] = rejections({ file, text, bom }, { ...host, folder }, []);
+      const [rejection] = rejections({ file, text, bom }, host, []);
       if (!rejection) stage.files.set(file, JSON.stringify(stageConfig(JSON.parse(text), host, redirect)));
       else if (text.includes(folder)) stage.rejected.set(host.name, rejection);
     }

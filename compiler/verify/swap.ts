@@ -1,21 +1,16 @@
 // The two crossings between a host, which sees only canaries, and the hooks, which see a test's own text.
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
+import type { Host } from '../hosts/host.ts';
+import { sampleFor } from '../hosts/samples.ts';
+import { addedLines, type Place, situationOf } from '../hosts/situation.ts';
 import { isObject, type JsonObject } from '../runtime/values.ts';
-import { CANARY_CONTENT, CANARY_PROMPT, type Canary } from './canary.ts';
-
-/** A folder that is a repo, and the home that goes with it. */
-export interface Place {
-  repo: string;
-  home: string;
-}
+import { CANARY_CONTENT, CANARY_MESSAGE, CANARY_OUTPUT, CANARY_PROMPT, type Canary } from './canary.ts';
+import { CARRIED_TOOLS } from './trials.ts';
 
 /** Where any host reads a tool's new arguments from. */
 const REWRITE_KEY = /input|args/i;
 
 export const shellWord = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
-
-export const pathIn = ({ repo, home }: Place, path: string): string =>
-  path.startsWith('~/') ? join(home, path.slice(2)) : resolve(repo, path);
 
 /** In one pass, the earlier pair first, so that what is put in is never looked at again. */
 export function replaceIn<T>(value: T, pairs: [string, string][]): T {
@@ -27,19 +22,31 @@ export function replaceIn<T>(value: T, pairs: [string, string][]): T {
 }
 
 /** The host's real payload, as it would be had the model made the test's call in the hooks' copy of the repo. */
-export function payloadForHooks(payload: JsonObject, canary: Canary, stage: Place, copy: Place): JsonObject {
-  const { shell = 'true', read, write, content = '', prompt = 'Hello.' } = canary.trial.test ?? {};
-  const path = pathIn(copy, read ?? write ?? '.');
-  return replaceIn(payload, [
-    [canary.command, shell],
-    [join(stage.repo, canary.file), path],
+export async function payloadForHooks(
+  payload: JsonObject,
+  host: Host,
+  canary: Canary,
+  copy: Place,
+): Promise<JsonObject> {
+  const { test = {} } = canary.trial;
+  const { call, prompt, output, message } = situationOf(test, copy);
+  const path = 'path' in call ? call.path : '';
+  const content = 'content' in call ? call.content : '';
+  const swapped = replaceIn(payload, [
+    [canary.command, 'command' in call ? call.command : 'true'],
+    [join(canary.folder, canary.file), path],
     [shellWord(canary.file), shellWord(path)],
     [canary.file, path],
-    [`+${CANARY_CONTENT}`, `+${content.replace(/\n$/, '').replaceAll('\n', '\n+')}`],
+    [addedLines(CANARY_CONTENT), addedLines(content)],
     [CANARY_CONTENT, content],
+    [CANARY_OUTPUT, output],
     [CANARY_PROMPT, prompt],
-    [stage.repo, copy.repo],
+    [CANARY_MESSAGE, message],
+    [canary.folder, copy.root],
   ]);
+  const sample = CARRIED_TOOLS.some((tool) => tool in test) && (await sampleFor(host, test, copy));
+  const { nameKey, inputKey } = host.codec.tools;
+  return sample ? { ...swapped, [nameKey]: sample.payload[nameKey], [inputKey]: sample.payload[inputKey] } : swapped;
 }
 
 function disarm(value: unknown, safeInput: unknown): unknown {

@@ -1,4 +1,5 @@
 import type { Target } from '../bundle/targets.ts';
+import { eventOf } from '../hosts/situation.ts';
 import { isNativeEvent } from '../runtime/plan.ts';
 import { asList } from '../runtime/values.ts';
 import type { TestSpec } from '../schema/test-case.ts';
@@ -11,56 +12,74 @@ export interface Trial {
   targets: Target[];
   /** Absent when the event only has to reach them. */
   test?: TestSpec;
+  /** Tests of the same kind, for when this one proves nothing, as when another hook denies it first. */
+  spares: TestSpec[];
 }
 
 export const TOOL_EVENTS: readonly string[] = ['before-tool', 'permission-request', 'after-tool'];
 
-const SUBJECTS = ['shell', 'read', 'write', 'prompt'] as const;
+/** Tools that no harmless call can stand in for, so a shell canary carries them to the hooks. */
+export const CARRIED_TOOLS = ['search', 'fetch', 'mcp', 'agent'] as const;
+const SUBJECTS = ['shell', 'read', 'write', 'prompt', ...CARRIED_TOOLS] as const;
+/** These ask for a session that `verify` does not play. */
+const UNPLAYABLE = ['env', 'cwd', 'payload', 'powershell', 'ok', 'continued', 'source'];
+
+/** In the order that they come in. None of them ends a session early or fires another one twice. */
+const SHARING_EVENTS = ['session-start', 'stop', 'session-end'];
 
 const subjectOf = (test: TestSpec): (typeof SUBJECTS)[number] | undefined => SUBJECTS.find((key) => key in test);
-
-const eventOf = (test: TestSpec): string => test.event ?? (subjectOf(test) === 'prompt' ? 'prompt' : 'before-tool');
 
 const portableEventsOf = ({ rules }: Target): EventName[] =>
   rules.flatMap(({ event }) => (isNativeEvent(event) ? [] : (event as EventName)));
 
-/** Leaves out tests that need other options than the installed ones, a rule that is off, or a PowerShell tool. */
 function canPlay(test: TestSpec, target: Target): boolean {
   const isForHost = asList(test.hosts ?? target.host.name).includes(target.host.name);
   const ruleIsOn = !test.rule || target.rules.some(({ id }) => id === test.rule);
   const listens = portableEventsOf(target).includes(eventOf(test) as EventName);
-  return isForHost && ruleIsOn && listens && !test.options && !('powershell' in test);
+  return isForHost && ruleIsOn && listens && !UNPLAYABLE.some((key) => key in test);
 }
 
 /** A host treats all commands alike, so one test of each kind is enough. `hookc test` runs them all. */
-function testsToPlay(target: Target): TestSpec[] {
-  const kindOf = (test: TestSpec): string =>
-    [eventOf(test), test.expect, test.expect === 'pass' ? '' : subjectOf(test)].join();
+function trialsOf(target: Target): Trial[] {
+  const kinds = new Map<string, TestSpec[]>();
   const playable = asList(target.hook.spec.tests).filter((test) => canPlay(test, target));
-  return playable.filter((test, index) => playable.findIndex((other) => kindOf(other) === kindOf(test)) === index);
+  for (const test of [...playable.filter(({ options }) => !options), ...playable.filter(({ options }) => options)]) {
+    const kind = [eventOf(test), test.expect, test.expect === 'pass' ? '' : subjectOf(test)].join();
+    // The installed options are the ones to prove, so a test that has its own is the last resort.
+    if (!test.options || !kinds.has(kind)) kinds.set(kind, [...(kinds.get(kind) ?? []), test]);
+  }
+  return [...kinds.values()].flatMap(([test, ...rest]) => {
+    // Neighbouring tests tend to be alike.
+    const spares = rest.filter((_, index) => index === rest.length >> 1 || index === rest.length - 1);
+    return test ? { event: eventOf(test) as EventName, targets: [target], test, spares } : [];
+  });
 }
 
 /** `targets` are all for one host. */
 export function trialsFor(targets: Target[]): Trial[] {
-  const tested = targets.flatMap((target) =>
-    testsToPlay(target).map((test) => ({ event: eventOf(test) as EventName, targets: [target], test })),
-  );
+  const tested = targets.flatMap(trialsOf);
+  const isUntested = (event: EventName, target: Target): boolean =>
+    portableEventsOf(target).includes(event) &&
+    !tested.some((trial) => trial.event === event && trial.targets.includes(target));
   const untested = [...new Set(targets.flatMap(portableEventsOf))].map((event) => ({
     event,
-    targets: targets.filter(
-      (target) =>
-        portableEventsOf(target).includes(event) &&
-        !tested.some((trial) => trial.event === event && trial.targets.includes(target)),
-    ),
+    targets: targets.filter((target) => isUntested(event, target)),
+    spares: [],
   }));
   return [...tested, ...untested.filter((trial) => trial.targets.length > 0)];
 }
 
-/** Tool calls share a session. Any other event could end it, or comes only once. */
-export function inSessions<T extends { trial: Trial }>(items: T[]): T[][] {
-  const on = (...events: string[]): T[] => items.filter(({ trial }) => events.includes(trial.event));
-  const alone = items.filter(({ trial }) => !TOOL_EVENTS.includes(trial.event)).map((item) => [item]);
-  return [on('before-tool', 'after-tool'), on('permission-request'), ...alone].filter((session) => session.length > 0);
+export function nextTry({ spares: [test, ...spares], ...trial }: Trial): Trial | undefined {
+  return test && { ...trial, test, spares };
+}
+
+/** Takes from `waiting` as many trials as one session can hold, in the order that they are to be played. */
+export function takeSession(waiting: Trial[]): Trial[] {
+  const on = (...events: string[]): Trial[] => waiting.filter(({ event }) => events.includes(event));
+  const shared = [...on('before-tool', 'after-tool'), ...SHARING_EVENTS.flatMap((event) => on(event).slice(0, 1))];
+  const session = [shared, on('permission-request'), waiting.slice(0, 1)].find((trials) => trials.length > 0) ?? [];
+  for (const trial of session) waiting.splice(waiting.indexOf(trial), 1);
+  return session;
 }
 
 export function describeTrial({ event, test }: Trial): string {

@@ -3,20 +3,21 @@ import { type Command, Option } from 'commander';
 import { compileOrRefuse } from '../../compile.ts';
 import { Refusal } from '../../diagnostics/diagnostic.ts';
 import { HOSTS, hostsNamed } from '../../hosts/index.ts';
-import { type HostResult, type Progress, verify } from '../../verify/index.ts';
+import { type HostResult, verify } from '../../verify/index.ts';
 import { formatHost } from '../../verify/report.ts';
+import type { Progress } from '../../verify/sessions.ts';
 import { paint, printJson } from '../print.ts';
 import { openProject } from '../project.ts';
 
 const CLEAR_LINE = '\r\x1b[K';
 
-/** On a terminal, one line that changes. Elsewhere, a line as each host starts. */
+/** On a terminal, one line that changes. Elsewhere, a line for each session. */
 function showProgress(): Progress {
   const places = new Map<string, string>();
-  return (host, session, sessions) => {
-    places.set(host, `${host} ${session}/${sessions}`);
-    if (process.stderr.isTTY) process.stderr.write(`${CLEAR_LINE}Playing sessions: ${[...places.values()].join(', ')}`);
-    else console.error(`${host}: session ${session} of ${sessions}`);
+  return (host, done, total) => {
+    places.set(host, `${host} ${done}/${total}`);
+    if (process.stderr.isTTY) process.stderr.write(`${CLEAR_LINE}Trials done: ${[...places.values()].join(', ')}`);
+    else console.error(`${host}: ${done} of ${total} trials done`);
   };
 }
 

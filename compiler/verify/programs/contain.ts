@@ -7,6 +7,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import { Socket } from 'node:net';
 import { basename } from 'node:path';
 import { DETACHED_JOB, ISOLATED_JOB } from '../../runtime/actions/performer.ts';
+import type { Withheld } from '../rehearsal.ts';
 
 interface Start {
   file: string;
@@ -19,7 +20,11 @@ type Encoded = { encoding?: BufferEncoding };
 const { HOOKC_VERIFY_WITHHELD: withheldFile = '', HOOKC_VERIFY_EXIT: exitCode = '0' } = process.env;
 const ownChildren = new Set<number | undefined>();
 
-const note = (what: string): void => appendFileSync(withheldFile, `${JSON.stringify(what)}\n`);
+function note(what: string): void {
+  const isIsolated = process.argv.includes(ISOLATED_JOB);
+  const script = Object.keys(require.cache).find((path) => isIsolated && path.endsWith('.script.cjs'));
+  appendFileSync(withheldFile, `${JSON.stringify({ what, script } satisfies Withheld)}\n`);
+}
 
 function refuse(what: string): never {
   note(what);
@@ -28,7 +33,7 @@ function refuse(what: string): never {
 
 /** The arguments of `sh` that end as the test expects the real program to. */
 function standIn(program: string): string[] {
-  note(basename(program.split(' ')[0] ?? ''));
+  note(basename(program.split(/\s/)[0] ?? ''));
   return ['-c', `echo 'A stand-in from hookc verify.' >&${exitCode === '0' ? 1 : 2}; exit ${exitCode}`];
 }
 

@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import type { Target } from '../bundle/targets.ts';
+import { Refusal } from '../diagnostics/diagnostic.ts';
+import { assess, type Check } from './assess.ts';
+import { CANARY_PROMPT, Canary } from './canary.ts';
+import { type Host, lastWords, type Transcript } from './host.ts';
+import { Rehearsal } from './rehearsal.ts';
+import { type Pair, Relay } from './relay.ts';
+import { makeRepo, planStage, writeFileIn } from './stage.ts';
+import { nextTry, takeSession, trialsFor } from './trials.ts';
+
+/** Called as each of a host's sessions starts, with how many of its trials are done. */
+export type Progress = (host: string, done: number, total: number) => void;
+
+export interface Job {
+  /** The user's repo, which is only read. */
+  root: string;
+  /** All for one host. */
+  targets: Target[];
+  /** The scratch folder. */
+  folder: string;
+  progress: Progress;
+}
+
+function setStage(host: Host, relay: Relay, root: string): void {
+  const { files, rejected } = planStage(root, relay.redirect);
+  const rejection = rejected.get(host.driver.host);
+  if (rejection) throw new Refusal(`${rejection.file}:${rejection.line}: ${rejection.message}; ${rejection.fix}`);
+  makeRepo(relay.stage);
+  for (const [file, text] of files) writeFileIn(join(relay.stage, file), text);
+  host.driver.trust(host.home, relay.stage);
+}
+
+async function playSession(host: Host, relay: Relay, pairs: Pair[]): Promise<Transcript> {
+  relay.playing = pairs;
+  for (const { canary } of pairs) canary.prepare();
+  const steps = pairs.flatMap(({ canary }) => canary.steps);
+  const asksPermission = pairs.some(({ canary }) => canary.trial.event === 'permission-request');
+  const transcript = await host.play({ cwd: relay.stage, prompt: CANARY_PROMPT, steps, asksPermission });
+  if (relay.failure) throw relay.failure;
+  const didNothing = transcript.heard.length === 0 && pairs.every(({ rehearsal }) => rehearsal.started.length === 0);
+  if (didNothing || transcript.exitCode === null) throw new Refusal(`the session failed: ${lastWords(transcript)}`);
+  return transcript;
+}
+
+/** Each hook's checks on one host. Throws a `Refusal` when nothing can be tried there. */
+export async function checkHooks(host: Host, { root, targets, folder, progress }: Job): Promise<Map<Target, Check[]>> {
+  const relay = new Relay(join(folder, 'relay'), join(folder, 'stage'));
+  setStage(host, relay, root);
+  const checks = new Map(targets.map((target): [Target, Check[]] => [target, []]));
+  const waiting = trialsFor(targets);
+  const total = waiting.length;
+  let played = 0;
+  await relay.listen();
+  try {
+    while (waiting.length > 0) {
+      progress(host.driver.host, total - waiting.length, total);
+      const pairs = takeSession(waiting).map((trial) => ({
+        canary: new Canary(trial, ++played, relay.stage),
+        rehearsal: new Rehearsal(trial, join(folder, `trial-${played}`), root),
+      }));
+      const transcript = await playSession(host, relay, pairs);
+      for (const pair of pairs) {
+        for (const target of pair.canary.trial.targets) {
+          const check = assess(pair, target, transcript);
+          const retry = check.status === 'skipped' && nextTry(pair.canary.trial);
+          if (retry) waiting.push(retry);
+          else checks.get(target)?.push(check);
+        }
+      }
+    }
+  } finally {
+    relay.close();
+  }
+  return checks;
+}
