@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolvePath } from './paths.ts';
 
@@ -21,8 +21,9 @@ export function shortName(text: string): string {
 export const repoStateFolder = (root: string, state: string = stateFolder()): string =>
   `${state}/repos/${shortName(root)}`;
 
+/** Makes a folder in the state folder. That is hidden from git, because some people's home is a repo. */
 export function makePrivateFolder(folder: string): string {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  if (mkdirSync(folder, { recursive: true, mode: 0o700 })) writeFileSync(`${stateFolder()}/.gitignore`, '*\n');
   return folder;
 }
 

@@ -6,8 +6,9 @@ const INLINE_DOCUMENT = /<<|@["']\r?\n/;
 /** Programs whose arguments are the text that they write. */
 const PRINTER = /^(?:echo|printf|apply_patch|Write-Output|(?:Set|Add)-Content|Out-File|New-Item)$/i;
 
-function outline({ program, argv }: ShellCommand): string {
-  const words = PRINTER.test(program) ? [LEFT_OUT] : argv.map((word) => (/\s/.test(word) ? LEFT_OUT : word));
+/** Keeps only words that were typed on their own, which leaves out quoted text and the values of variables. */
+function outline({ program, argv }: ShellCommand, typed: Set<string>): string {
+  const words = PRINTER.test(program) ? [LEFT_OUT] : argv.map((word) => (typed.has(word) ? word : LEFT_OUT));
   return [program, ...words].join(' ');
 }
 
@@ -22,10 +23,6 @@ export function withoutContents(line: string, commands: ShellCommand[]): string 
     command.files.some(({ content }) => content) ||
     (PRINTER.test(command.program) && [command, ...command.pipedTo].some(writes));
   if (!INLINE_DOCUMENT.test(line) && !commands.some(carriesText)) return line;
-  return (
-    commands
-      .filter(({ program }) => program)
-      .map(outline)
-      .join('; ') || LEFT_OUT
-  );
+  const typed = new Set(line.split(/[\s;|&()]+/));
+  return commands.flatMap((command) => (command.program ? outline(command, typed) : [])).join('; ') || LEFT_OUT;
 }

@@ -13,8 +13,8 @@ interface Formatter {
   /** Absent when the formatter itself tells which files it knows. */
   extensions?: string[];
   isConfigured(around: Surroundings): boolean;
-  /** Weaker evidence than a config, which counts only where no formatter has one. */
-  isDependency?(around: Surroundings): boolean;
+  /** Its npm package, which counts only where no formatter has a config. */
+  dependency?: string;
   /** The repo uses the tool, but not to format this file. */
   isRuledOut?(around: Surroundings, pathInRepo: string): boolean;
   args(around: Surroundings): string[];
@@ -76,7 +76,7 @@ const FORMATTERS: Formatter[] = [
     program: 'biome',
     extensions: '.js .jsx .cjs .mjs .ts .tsx .cts .mts .json .jsonc .css .graphql .gql .vue .svelte .astro'.split(' '),
     isConfigured: (around) => around.files(...BIOME_CONFIGS).length > 0,
-    isDependency: (around) => around.mentions(/"@biomejs\/biome"\s*:/, 'package.json'),
+    dependency: '@biomejs/biome',
     isRuledOut: (around) => turnsFormatterOff(around.texts(...BIOME_CONFIGS)[0] ?? ''),
     args: () => ['format', '--write', '--no-errors-on-unmatched', '--files-ignore-unknown=true', '--colors=off'],
     cwd: (around) => around.files(...BIOME_CONFIGS).map(dirname)[0],
@@ -84,8 +84,9 @@ const FORMATTERS: Formatter[] = [
   {
     program: 'prettier',
     isConfigured: (around) =>
-      around.files(...PRETTIER_CONFIGS).length > 0 || around.mentions(/"prettier"\s*:\s*\{/, 'package.json'),
-    isDependency: (around) => around.mentions(/"prettier"\s*:/, 'package.json'),
+      around.files(...PRETTIER_CONFIGS).length > 0 || around.manifests().some(({ prettier }) => prettier),
+    dependency: 'prettier',
+    isRuledOut: (_, path) => /\.(?:pyi?|ipynb|go|rs)$/.test(path),
     args(around) {
       // Prettier looks for these in one folder only. Version 2 takes just the last that it is given.
       const ignoreFiles = [...around.files('.prettierignore'), ...around.files('.gitignore')].reverse();
@@ -96,14 +97,15 @@ const FORMATTERS: Formatter[] = [
 
 /** The formatter that the repo evidently uses for this file, if it is installed. */
 export function detectFormatter(file: string, root: string): Invocation | undefined {
-  const around = new Surroundings(file, root);
+  const around = Surroundings.of(file, root);
   const candidates = FORMATTERS.filter(
     ({ extensions, isRuledOut }) =>
       (extensions?.includes(extname(file)) ?? true) && !isRuledOut?.(around, relative(root, file)),
   );
-  const formatter =
-    candidates.find(({ isConfigured }) => isConfigured(around)) ??
-    candidates.find(({ isDependency }) => isDependency?.(around));
+  const configured = around.folders.flatMap((folder) =>
+    candidates.filter(({ isConfigured }) => isConfigured(new Surroundings([folder]))),
+  );
+  const formatter = configured[0] ?? candidates.find(({ dependency }) => dependency && around.dependsOn(dependency));
   const program = formatter && around.program(formatter.program);
   if (!formatter || !program) return undefined;
   return { name: formatter.program, argv: [program, ...formatter.args(around)], cwd: formatter.cwd?.(around) ?? root };

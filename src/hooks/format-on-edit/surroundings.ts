@@ -6,6 +6,12 @@ const PROGRAM_SUFFIXES = ON_WINDOWS ? ['.exe', '.cmd'] : [''];
 const SCRIPTS = ON_WINDOWS ? 'Scripts' : 'bin';
 const LOCAL_PROGRAM_FOLDERS = ['node_modules/.bin', `.venv/${SCRIPTS}`, `venv/${SCRIPTS}`];
 
+interface Manifest {
+  prettier?: unknown;
+  dependencies?: object;
+  devDependencies?: object;
+}
+
 function isExecutable(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
@@ -17,13 +23,16 @@ function isExecutable(path: string): boolean {
 
 /** What lies in the folders from a file up to the repo's root. Every answer gives the nearest first. */
 export class Surroundings {
-  readonly folders: string[] = [];
+  readonly folders: string[];
 
-  constructor(file: string, root: string) {
-    for (let folder = file; folder.length > root.length; ) {
-      folder = dirname(folder);
-      this.folders.push(folder);
-    }
+  constructor(folders: string[]) {
+    this.folders = folders;
+  }
+
+  static of(file: string, root: string): Surroundings {
+    const folders: string[] = [];
+    for (let folder = dirname(file); folder !== root; folder = dirname(folder)) folders.push(folder);
+    return new Surroundings([...folders, root]);
   }
 
   /** The files with any of these names. */
@@ -32,11 +41,28 @@ export class Surroundings {
   }
 
   texts(...names: string[]): string[] {
-    return this.files(...names).map((path) => readFileSync(path, 'utf8'));
+    return this.files(...names).map((path) => new TextDecoder().decode(readFileSync(path)));
   }
 
   mentions(pattern: RegExp, ...names: string[]): boolean {
     return this.texts(...names).some((text) => pattern.test(text));
+  }
+
+  /** A manifest that the agent has just broken says nothing. */
+  manifests(): Manifest[] {
+    return this.texts('package.json').flatMap((text) => {
+      try {
+        return JSON.parse(text) ?? [];
+      } catch {
+        return [];
+      }
+    });
+  }
+
+  dependsOn(name: string): boolean {
+    return this.manifests().some(
+      ({ dependencies, devDependencies }) => name in { ...dependencies, ...devDependencies },
+    );
   }
 
   /** The repo's own copy of a program, or else the one on the PATH. */

@@ -21,7 +21,7 @@ rules:
     script: check.ts
     rounds: "{options.rounds}"
     runsRepoCode: true
-    timeout: 540
+    timeout: 900
 
 tests:
   - name: failing tests
