@@ -39,6 +39,11 @@ describe("hookc's own installation", () => {
     });
   });
 
+  test('gives no findings when it was copied from dist/', () => {
+    const patient = new Patient({ 'src/hooks/guard/hook.yaml': hookYaml('Not here.') }).buildAndCopy();
+    expect(patient.trust().codes()).toEqual([]);
+  });
+
   test('is stale after an edit of a hook, until it is installed again', () => {
     const patient = installed().put({ 'hooks/guard/hook.yaml': hookYaml('Ask first.') });
     expect(patient.findings()).toMatchObject([{ code: 'stale-output', fix: 'run `hookc install`' }]);

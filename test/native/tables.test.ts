@@ -6,6 +6,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { native as claude } from '../../compiler/hosts/claude/native.ts';
 import { native as codex } from '../../compiler/hosts/codex/native.ts';
 import { native as copilot } from '../../compiler/hosts/copilot/native.ts';
+import { HOSTS } from '../../compiler/hosts/index.ts';
 import { mismatches } from '../../compiler/hosts/shape.ts';
 import { SILENCE } from '../../compiler/runtime/outcome.ts';
 import { PAYLOADS, TABLES } from './payloads.ts';
@@ -139,6 +140,12 @@ describe('portable decisions', () => {
         if (host === 'copilot') delete reply.hookSpecificOutput;
         expect(surface.problemWith(event, reply)).toBeUndefined();
       }
+    }
+  });
+
+  test.each(HOSTS)("have a wording wherever $name's portable events offer them", ({ codec }) => {
+    for (const [event, effects] of Object.values(codec.capabilities).flatMap(Object.entries)) {
+      expect(codec.native.effects(event), event).toEqual(expect.arrayContaining(effects));
     }
   });
 

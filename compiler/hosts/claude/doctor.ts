@@ -13,6 +13,7 @@ import {
 import { isGenerated } from '../../doctor/generated.ts';
 import { enabledPlugins, filledIn, pluginVariables } from '../../doctor/plugins.ts';
 import { homeOf, isFile, type Site, upFrom } from '../../doctor/site.ts';
+import { MANIFEST_FILE } from '../../install/manifest.ts';
 import { asList, stringOr, valueAt } from '../../runtime/values.ts';
 import { BOOLEAN, type FieldKind, LIST, OBJECT, STRING, WHOLE } from '../config/fields.ts';
 import type { HostDoctor } from '../doctor.ts';
@@ -85,10 +86,10 @@ function lostInSubdirectories({ cwd, root, top }: Site, shared: ConfigFile, pers
     const message = `Claude Code skips ${whose} when it is started in a subdirectory, as .claude/settings.local.json lacks them`;
     return [shared.at(['hooks'], { severity: 'warning', code: 'missing-subdirectory-entry', message, fix })];
   };
-  if (root === top && isFile(join(top, '.git/HEAD')) && lost.some(isGenerated))
-    return finding("hookc's hooks", 'run `hookc install` once in this clone');
+  const isInstalled = root === top && [MANIFEST_FILE, '.git/HEAD'].every((path) => isFile(join(root, path)));
+  if (isInstalled && lost.some(isGenerated)) return finding("hookc's hooks", 'run `hookc install` once in this clone');
   if (cwd === root || lost.length === 0) return [];
-  return finding('these hooks', "start it in the repo's root, or let hookc install them with `hookc import`");
+  return finding('these hooks', "start it in the repo's root, or repeat them word for word in that file");
 }
 
 export const doctor: HostDoctor = {

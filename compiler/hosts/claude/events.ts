@@ -208,8 +208,13 @@ export const EVENTS = {
   },
   PostModelSwitch: { input: MODEL_SWITCH, ...INFORMED },
 
-  SubagentStart: { input: AGENT, ...INFORMED },
-  SubagentStop: { input: { ...STOPPING, ...AGENT, agent_transcript_path: 'string' }, ...STOPPED },
+  // A subagent's notice goes only into its own transcript, so `tell` is not offered.
+  SubagentStart: { input: AGENT, ...INFORMED, says: { context } },
+  SubagentStop: {
+    input: { ...STOPPING, ...AGENT, agent_transcript_path: 'string' },
+    ...STOPPED,
+    says: { deny: block },
+  },
   TaskCreated: { input: TASK, ...BLOCKED },
   TaskCompleted: { input: TASK, ...TEAM_GATE },
   TeammateIdle: { input: { teammate_name: 'string', team_name: 'string' }, ...TEAM_GATE },

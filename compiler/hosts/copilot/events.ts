@@ -80,7 +80,8 @@ export const EVENTS = {
   },
   preCompact: {
     input: { transcriptPath: 'string', trigger: ['manual', 'auto'], customInstructions: 'string' },
-    ...OBSERVED,
+    reply: {},
+    says: { tell },
   },
   notification: {
     input: { hook_event_name: 'string', notification_type: 'string', 'title?': 'string', message: 'string' },
