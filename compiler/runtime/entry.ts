@@ -19,9 +19,12 @@ function load(file: string): unknown {
   return loaded.get(file);
 }
 
+/** This file's own `require` first reads the repo's package.json, and throws while a merge conflict is in it. */
+const requireScript = (path: string): unknown => require('node:module').createRequire(process.execPath)(path);
+
 // Any end but the one below has left the host without an answer, and the launcher must say so.
 process.exitCode = 1;
-(load(`${host}.cjs`) as HostBundle).start({ folder, host, load, require }, args).then(
+(load(`${host}.cjs`) as HostBundle).start({ folder, host, load, require: requireScript }, args).then(
   () => {
     saveCaches();
     exit(0);
