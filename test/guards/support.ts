@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { HOSTS } from '../../compiler/hosts/index.ts';
@@ -11,15 +11,15 @@ import { Repo, readReply } from '../support/repo.ts';
 // Every command in these tests is text in a payload. None is ever executed.
 const require = createRequire(import.meta.url);
 
-/** A repo with a bundled hook built and copied in, and a home folder called `user`. */
+/** A repo with a bundled hook installed, and a home folder called `user`. */
 export function guardedRepo(hook, files = {}) {
   const repo = new Repo(files);
   repo.home = join(repo.home, 'user');
   repo.env.HOME = repo.home;
   mkdirSync(repo.home);
-  repo.hook = hook;
-  cpSync(`src/hooks/${hook}`, repo.path(`src/hooks/${hook}`), { recursive: true });
-  return repo.buildAndCopy();
+  const { status, output } = repo.hookc('add', hook);
+  if (status !== 0) throw new Error(output);
+  return repo;
 }
 
 /** A case in the corpus's format as a host's payload. Its /repo and /home/user become the scratch folders. */
@@ -35,7 +35,7 @@ export function payloadFor(repo, host, { tool, path, content, command, shell }) 
 /** Judges a payload in this process, with the built plan, scripts and shell analysis. */
 export async function judge(repo, host, payload) {
   const { codec, layout } = HOSTS.find(({ name }) => name === host);
-  const folder = repo.path(`${layout.folder}/hooks/${layout.sharedConfig ? '' : repo.hook}/hookc`);
+  const folder = repo.path(`${layout.folder}/hooks/hookc`);
   const plan = JSON.parse(readFileSync(`${folder}/${planFile(host, HOST_EVENTS['before-tool'][host])}`, 'utf8'));
   const services = new Performer({ folder, host, require, load: (file) => require(`${folder}/${file}`) });
   process.env.HOME = repo.home;

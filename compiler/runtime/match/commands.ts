@@ -2,19 +2,23 @@ import type { ShellCommand } from '../../sdk/subjects.ts';
 import type { CommandPattern, WordGlob } from '../plan.ts';
 import { regexFor } from './regex.ts';
 
+// These run for every rule and each of thousands of commands, in code that has not warmed up, so they use plain loops.
+
 function matchesWord(globs: WordGlob[], word: string, ignoreCase: boolean): boolean {
-  return globs.some((glob) => {
-    if ('regex' in glob) return regexFor(glob.regex, ignoreCase ? 'is' : 's').test(word);
-    return ignoreCase ? glob.needle === word.toLowerCase() : glob.literal === word;
-  });
+  for (let index = 0; index < globs.length; index++) {
+    const glob = globs[index] as WordGlob;
+    if ('regex' in glob) {
+      if (regexFor(glob.regex, ignoreCase ? 'is' : 's').test(word)) return true;
+    } else if (ignoreCase ? glob.needle === word.toLowerCase() : glob.literal === word) return true;
+  }
+  return false;
 }
 
-function hasOperands(wanted: WordGlob[][], command: ShellCommand, ignoreCase: boolean): boolean {
+function hasOperands(wanted: WordGlob[][], { operands, doubtfulOperands }: ShellCommand, ignoreCase: boolean): boolean {
   let found = 0;
-  for (const [index, operand] of command.operands.entries()) {
-    const next = wanted[found];
-    if (!next || (found === 0 && index > command.doubtfulOperands)) break;
-    if (matchesWord(next, operand, ignoreCase)) found++;
+  for (let index = 0; index < operands.length && found < wanted.length; index++) {
+    if (found === 0 && index > doubtfulOperands) break;
+    if (matchesWord(wanted[found] as WordGlob[], operands[index] as string, ignoreCase)) found++;
   }
   return found === wanted.length;
 }
@@ -24,13 +28,17 @@ function hasFlag(wanted: string[], { flags }: ShellCommand, ignoreCase: boolean)
   return flags.some((flag) => wanted.some((other) => other.toLowerCase() === flag.toLowerCase()));
 }
 
+/** Whether a command of this program could match, whatever its shell and words. */
+export const mayMatchProgram = ({ programs }: CommandPattern, program: string): boolean =>
+  !programs || matchesWord(programs, program, true);
+
 export function matchesCommand(pattern: CommandPattern, command: ShellCommand, caseBlindFiles: boolean): boolean {
   const inPowerShell = command.shell === 'powershell';
   // A native program keeps its own case rules under PowerShell: `git branch -d` is not `-D`.
   const isCmdlet = inPowerShell && /^[A-Z]\w+-[A-Z]/.test(command.program);
   return (
     (!pattern.programs || matchesWord(pattern.programs, command.program, inPowerShell || caseBlindFiles)) &&
-    (!pattern.flags || hasFlag(pattern.flags, command, isCmdlet)) &&
-    (!pattern.args || hasOperands(pattern.args, command, isCmdlet))
+    (!pattern.args || hasOperands(pattern.args, command, isCmdlet)) &&
+    (!pattern.flags || hasFlag(pattern.flags, command, isCmdlet))
   );
 }

@@ -8,11 +8,13 @@ const MAX_LINK_HOPS = 40;
 const DERIVED_FOLDER =
   /(?:^|\/)(?:node_modules|\.?venv|site-packages|vendor|dist|build|out|target|\.?te?mp|\.(?:git|tox|terraform|next|nuxt|output|cache))(?:\/|$)/i;
 
-function linkTarget(path: string): string | undefined {
+/** A symlink's target, or else whether the path is a folder. */
+function lookAt(path: string): string | boolean {
   try {
-    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    return stats?.isSymbolicLink() ? readlinkSync(path) : Boolean(stats?.isDirectory());
   } catch {
-    return undefined;
+    return false;
   }
 }
 
@@ -23,24 +25,27 @@ export class Disk {
 
   /** Follows symlinks, also dangling ones and those above a file that does not exist yet. */
   realPath(path: string, hops = 0): string {
-    const real = this.realPaths.get(path) ?? this.resolveLinks(path, hops);
-    this.realPaths.set(path, real);
+    let real = this.realPaths.get(path);
+    if (real === undefined) {
+      real = this.resolveLinks(path, hops);
+      this.realPaths.set(path, real);
+    }
     return real;
   }
 
   /** The path itself in its real folder. Deleting a symlink leaves its target alone. */
   inRealFolder(path: string, hops = 0): string {
-    const folder = posix.dirname(path);
-    return folder === path || !folder.includes('/')
-      ? path
-      : posix.join(this.realPath(folder, hops), posix.basename(path));
+    const folder = path.slice(0, path.lastIndexOf('/'));
+    const real = folder.includes('/') ? this.realPath(folder, hops) : folder;
+    return real === folder ? path : posix.join(real, path.slice(folder.length));
   }
 
   private resolveLinks(path: string, hops: number): string {
-    if (existsSync(path)) return resolvePath('/', realpathSync.native(path));
+    const found = lookAt(path);
+    // The system also spells out a folder's short or differently cased name.
+    if (found === true) return resolvePath('/', realpathSync.native(path));
     const placed = this.inRealFolder(path, hops);
-    const target = hops < MAX_LINK_HOPS ? linkTarget(placed) : undefined;
-    return target ? this.realPath(resolvePath(posix.dirname(placed), target), hops + 1) : placed;
+    return found && hops < MAX_LINK_HOPS ? this.realPath(resolvePath(posix.dirname(placed), found), hops + 1) : placed;
   }
 
   /** The files in a folder, the shallowest first. `shown` is its path within the repo or home, if it lies there. */

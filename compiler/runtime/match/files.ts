@@ -31,7 +31,7 @@ export class FileMatcher {
   find(set: PathSet, file: FileAccess): string | undefined {
     const real = file.removed ? this.disk.inRealFolder(file.path) : this.disk.realPath(file.path);
     const spellings = real === file.path ? [real] : [file.path, real];
-    const direct = [...spellings, ...completions(set, file.path)].find((path) => this.includes(set, path));
+    const direct = spellings.concat(completions(set, file.path)).find((path) => this.includes(set, path));
     if (direct || !file.recursive) return direct;
     const reading = file.access === 'read';
     // Searching the whole repo is everyday work, whatever lies in it.

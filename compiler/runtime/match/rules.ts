@@ -6,6 +6,7 @@ import type { AnalyseShell, ShellAnalysis } from '../shell/analysis.ts';
 import { homeFolder } from '../state.ts';
 import { asText, messageOf, valueAt } from '../values.ts';
 import { mapWithinTime } from '../watchdog.ts';
+import { CommandIndex } from './command-index.ts';
 import { matchesCommand } from './commands.ts';
 import { FileMatcher } from './files.ts';
 import { regexFor } from './regex.ts';
@@ -60,12 +61,18 @@ function subjectsFor(conditions: Condition[], event: AnyEvent, commands: ShellCo
   return subjects.length > 0 ? subjects : [{}];
 }
 
-function matchingSubjects(rule: Rule, event: AnyEvent, analyse: () => ShellCommand[], files: FileMatcher): Subject[] {
+function matchingSubjects(
+  rule: Rule,
+  event: AnyEvent,
+  analyse: () => CommandIndex | undefined,
+  files: FileMatcher,
+): Subject[] {
   const when = (rule.when ?? [{}]).filter((condition) => holdsForEvent(condition, event));
   if (when.length === 0) return [];
   const unless = (rule.unless ?? []).filter((condition) => holdsForEvent(condition, event));
   const matching: Subject[] = [];
-  for (const subject of subjectsFor(conditionsOf(rule), event, needsShellAnalysis(rule) ? analyse() : [])) {
+  const commands = (needsShellAnalysis(rule) && analyse()?.candidates(when)) || [];
+  for (const subject of subjectsFor(conditionsOf(rule), event, commands)) {
     let met: Subject | undefined;
     for (const condition of when) met ??= meets(condition, subject, files);
     if (met && !unless.some((condition) => meets(condition, met, files))) matching.push(met);
@@ -77,8 +84,9 @@ export function matchRules(rules: Rule[], event: AnyEvent, roots: string[], anal
   const { tool, cwd, root } = event;
   const files = new FileMatcher(roots);
   let analysis: ShellAnalysis | undefined;
-  const analyse = (): ShellCommand[] => {
-    if (tool?.kind !== 'shell') return [];
+  let index: CommandIndex | undefined;
+  const analyse = (): CommandIndex | undefined => {
+    if (tool?.kind !== 'shell') return undefined;
     if (!analysis) {
       // Stays in place if the watchdog interrupts, so the next rule does not spend the time again.
       analysis = { commands: [], refusal: 'This command takes too long to analyse. Split it into smaller ones.' };
@@ -90,11 +98,12 @@ export function matchRules(rules: Rule[], event: AnyEvent, roots: string[], anal
       }
     }
     if (analysis.refusal) throw new PastLimit(analysis.refusal);
-    return analysis.commands;
+    index ??= new CommandIndex(analysis.commands, files.caseBlind);
+    return index;
   };
   const results = mapWithinTime(MATCH_TIMEOUT_MS, rules, (rule) => matchingSubjects(rule, event, analyse, files));
-  return rules.flatMap((rule, index): Match[] => {
-    const result = results[index] ?? [];
+  return rules.flatMap((rule, position): Match[] => {
+    const result = results[position] ?? [];
     if (Array.isArray(result)) return result.length > 0 ? [{ rule, subjects: result }] : [];
     return [{ rule, subjects: [], error: analysis?.refusal ? new PastLimit(analysis.refusal) : result }];
   });
