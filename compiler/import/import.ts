@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseDocument } from 'yaml';
-import { type Diagnostic, hasErrors, Refusal } from '../diagnostics/diagnostic.ts';
+import { type Diagnostic, Refusal } from '../diagnostics/diagnostic.ts';
 import { isOwnCommand } from '../emit/launcher.ts';
 import { HOSTS } from '../hosts/index.ts';
 import { type Change, textChange } from '../install/change.ts';
@@ -114,8 +114,6 @@ async function portExisting(own: Hook, importers: Importer[], root: string): Pro
 /** Plans hook folders for the handlers that no hook has yet. It runs nothing that it reads. */
 export async function planImport(file: ProjectFile, options: ImportOptions): Promise<Imported> {
   const { root } = file;
-  const { diagnostics: problems } = file.load();
-  if (hasErrors(problems)) throw new Refusal('hookc.yaml has errors, so nothing was imported', problems);
   const importers = await loadImporters();
   const own = file.ownHooks.map((name) => loadHook(resolve(root, file.source, name)));
   const { drafts, diagnostics } = options.plugin

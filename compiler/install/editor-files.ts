@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { OutputFile } from '../output.ts';
 import { inPackage } from '../package.ts';
@@ -7,23 +7,27 @@ import { inPackage } from '../package.ts';
 export const EDITOR_FOLDER = '.hookc';
 export const TYPES_FILE = 'hookc.d.ts';
 
-const moduleOf = (path: string): string => `hookc/internal/${path.replace(/(?:\.d)?\.ts$/, '')}`;
+const ENTRY = 'sdk/index';
+const RELATIVE_IMPORT = /(?<=(?:from |import\()['"])\.[^'"]+/g;
 
-function ambientModule(path: string): string {
-  const body = readFileSync(inPackage('lib', 'types', path), 'utf8')
-    .replace(/(?<=(?:from |import\()['"])\.[^'"]+/g, (specifier) =>
-      moduleOf(posix.join(posix.dirname(path), specifier)),
-    )
-    .replace(/^(export )?declare /gm, '$1');
-  return `declare module '${path === 'sdk/index.d.ts' ? 'hookc' : moduleOf(path)}' {\n${body}}\n`;
-}
-
-/** One ambient file, which works under whatever tsconfig.json the repo has, or none. */
+/** The SDK's types as one ambient file, which works under whatever tsconfig.json the repo has, or none. */
 function sdkTypes(): string {
-  const paths = readdirSync(inPackage('lib', 'types'), { recursive: true, encoding: 'utf8' })
-    .map((path) => path.replaceAll('\\', '/'))
-    .filter((path) => /^(?!testing\/).*\.d\.ts$/.test(path));
-  return `// Written by \`hookc new\`.\n${paths.sort().map(ambientModule).join('')}`;
+  const nameOf = (module: string): string => (module === ENTRY ? 'hookc' : `hookc/internal/${module}`);
+  const modules = new Set([ENTRY]);
+  let text = '// Written by `hookc new`.\n';
+  // The set grows while it is walked.
+  for (const module of modules) {
+    const body = readFileSync(inPackage('lib', 'types', `${module}.d.ts`), 'utf8').replace(
+      RELATIVE_IMPORT,
+      (specifier) => {
+        const imported = posix.join(posix.dirname(module), specifier).replace(/\.ts$/, '');
+        modules.add(imported);
+        return nameOf(imported);
+      },
+    );
+    text += `declare module '${nameOf(module)}' {\n${body.replace(/^(export )?declare /gm, '$1')}}\n`;
+  }
+  return text;
 }
 
 /** What an editor needs for completion in a repo that does not have hookc in node_modules. */

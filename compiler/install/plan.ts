@@ -105,7 +105,7 @@ function planPersonal(target: Target, goal: Goal): Pick<ChangeSet, 'interim' | '
   );
   const personally = (change: Change): Change => ({ ...change, kind: 'personal' });
   return {
-    interim: recordChange(record, unlessEmpty(mergeManifests([manifest, next]))).filter(({ after }) => after),
+    interim: recordChange(record, unlessEmpty(mergeManifests([manifest, next]))),
     changes: [...exclusion, ...changes, ...recordChange(record, unlessEmpty(next)).map(personally)],
     leftovers: [record.path, checkout.excludeFile, ...configs.map(({ path }) => join(target.root, path))],
   };
@@ -158,7 +158,9 @@ export function planInstall(target: Target, goal: Goal): InstallPlan {
   const changes = [...generated.filter(isWritten), ...shared.changes, ...personal.changes, ...deletions, ...records];
   const configFiles = [...layer.configs.map(({ path }) => path), ...Object.keys(manifest.configs)];
   return {
-    interim: changes.length > 0 ? [...interim.filter(isWritten), ...personal.interim] : [],
+    interim: [...interim, ...personal.interim].filter(
+      (change) => isWritten(change) && changes.some(({ path }) => path === change.path),
+    ),
     changes,
     leftovers: [...[MANIFEST_FILE, ORIGINALS_FILE, ...everyFile, ...configFiles].map(inRoot), ...personal.leftovers],
     folders: foldersFor([...everyFile, ...configFiles])

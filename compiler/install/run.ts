@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Target as Compiled } from '../bundle/targets.ts';
 import { compile, compileOrRefuse } from '../compile.ts';
-import { type Diagnostic, Refusal } from '../diagnostics/diagnostic.ts';
+import { type Diagnostic, hasErrors, Refusal } from '../diagnostics/diagnostic.ts';
 import { HOSTS } from '../hosts/index.ts';
 import { yamlFilesAt } from '../load/hook.ts';
 import { findProjectRoot } from '../load/project.ts';
@@ -66,6 +66,8 @@ export function editProject<T extends { changes: Change[] }>(
 ): Promise<T & { file: ProjectFile }> {
   const work = async (): Promise<T & { file: ProjectFile }> => {
     const file = new ProjectFile(repoRoot());
+    const { diagnostics } = file.load();
+    if (hasErrors(diagnostics)) throw new Refusal('nothing was changed', diagnostics);
     const planned = await plan(file);
     const changes = [...file.changes(), ...planned.changes];
     if (!dryRun) applyChanges({ interim: [], changes, leftovers: [file.path], folders: [] });

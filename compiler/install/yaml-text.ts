@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
+  isAlias,
   isCollection,
   isMap,
   isNode,
@@ -111,9 +112,11 @@ function means(text: string, value: unknown): boolean {
 /** Sets one value by splicing the text, so that comments, layout and line ends stay. Undefined deletes the key. */
 export function editYaml(text: string, keys: string[], value: unknown): string {
   const document = parseDocument(text);
-  // Loading the file reports these, with their positions.
-  if (document.errors.length > 0) return text;
   const top = document.contents;
+  // Loading the file reports such faults, with their positions.
+  const holders = keys.map((_, depth) => (depth > 0 ? document.getIn(keys.slice(0, depth)) : top));
+  const isMisshapen = (holder: unknown): boolean => holder != null && !isMap(holder) && !isAlias(holder);
+  if (document.errors.length > 0 || holders.some(isMisshapen)) return text;
   const end = text.trimEnd().length;
   const first = (): string => splice(text, end, end, blockLines(text, '', keys, value)).replace(/^\r?\n(.*)/s, '$1\n');
   const edited = !isMap(top)

@@ -1,10 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it, vi } from 'vitest';
 import { Refusal } from '../../compiler/diagnostics/diagnostic.ts';
 import { claude } from '../../compiler/hosts/claude/index.ts';
 import { applyChanges } from '../../compiler/install/apply.ts';
 import { handlersOfEntry } from '../../compiler/install/config/handlers.ts';
 import { planInstall } from '../../compiler/install/plan.ts';
-import { folderWith, read, snapshot } from './tree.ts';
+import { Repo } from '../support/repo.ts';
+import { json, snapshot } from './tree.ts';
 
 /** Lets `left` more changes through to the disk. After that, a killed process changes nothing and a full disk takes no data. */
 const fault = vi.hoisted(() => ({ left: Infinity, kind: '' }));
@@ -42,7 +44,7 @@ const [{ fingerprint }] = handlersOfEntry('Stop', MINE);
 const replacements = [{ hook: 'mine', file: '.claude/settings.json', event: 'Stop', fingerprint, runs: 'mine.sh' }];
 
 const newRepo = () =>
-  folderWith({ '.git/HEAD': '', '.git/info/exclude': '*.log', '.claude/settings.json': { hooks: { Stop: [MINE] } } });
+  new Repo({ '.git/info/exclude': '*.log', '.claude/settings.json': json({ hooks: { Stop: [MINE] } }) }).root;
 
 function run(root, uninstall, kind = '', left = Infinity) {
   const target = { root, isRepo: true, hosts: [{ ...claude, folder: FOLDER }] };
@@ -77,7 +79,7 @@ describe.each([
     if (!thenUninstall) run(reference, false);
     let step = 0;
     for (let root = start(); run(root, uninstall, 'kill', step); root = start(), step++) {
-      expect(JSON.parse(read(root, '.claude/settings.json')).hooks.Stop).toHaveLength(1);
+      expect(JSON.parse(readFileSync(`${root}/.claude/settings.json`, 'utf8')).hooks.Stop).toHaveLength(1);
       expect(run(root, thenUninstall)).toBeUndefined();
       expect(snapshot(root), `step ${step}`).toEqual(snapshot(reference));
       run(root, true);

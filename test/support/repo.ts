@@ -87,7 +87,7 @@ export class Repo {
     const configs = { claude: ['.claude/settings.json'], codex: ['.codex/hooks.json'], copilot: inCopilot }[host];
     return configs
       .filter((path) => path.endsWith('.json') && this.has(path))
-      .flatMap((path) => JSON.parse(this.read(path)).hooks?.[event] ?? [])
+      .flatMap((path) => JSON.parse(this.read(path).trim()).hooks?.[event] ?? [])
       .flatMap((entry) => entry.hooks ?? entry);
   }
 
