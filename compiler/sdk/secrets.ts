@@ -19,10 +19,16 @@ const CREDENTIAL_FORMATS: Record<string, string> = {
 /** How documentation shows a credential's format. */
 const PLACEHOLDER = /EXAMPLE$|x{12}|X{12}|your[_-]|YOUR[_-]/;
 
+const VALUE = String.raw`(?:"[^"]*"|'[^']*'|[^\s"'&;]+)`;
+
 /** Text that is probably a secret from its position alone: fit to hide in a log, too vague to block. The first group stays. */
 const SECRET_POSITIONS = [
-  String.raw`((?:password|passwd|passphrase|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|credentials?)\w{0,20}["']?\s{0,3}[=:]\s{0,3})(?:"[^"]*"|'[^']*'|[^\s"'&;]+)`,
-  String.raw`(--(?:password|token|secret|api-key)\s+)(?:"[^"]*"|'[^']*'|\S+)`,
+  String.raw`((?:password|passwd|passphrase|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|credentials?)\w{0,20}["']?\s{0,3}[=:]\s{0,3})${VALUE}`,
+  `((?:_(?:key|pass|pwd|auth)|[?&](?:key|sig|signature|x-amz-signature))=)${VALUE}`,
+  String.raw`(--[\w-]{0,20}(?:password|passphrase|token|secret|api-key)\s+)${VALUE}`,
+  String.raw`(\bset\s+\S{0,100}(?:password|token|secret|key)\s+(?:(?:--body|-b)\s+)?)${VALUE}`,
+  String.raw`(\b(?:mysql\w{0,5}|mariadb)\s(?:[^\n;|&]{0,200}?\s)?-p|\b(?:sshpass|login)\s(?:[^\n;|&]{0,200}?\s)?-p\s*)${VALUE}`,
+  String.raw`(Cookie:\s{0,3})[^"'\n]+`,
   String.raw`((?:Bearer|Authorization:\s{0,3}\w{1,10})\s+)[\w.~+/=-]{6,}`,
   String.raw`(://[^\s/:@]{0,200}:)[^\s/]{1,200}(?=@)`,
   String.raw`(\s(?:-u|--user)[ =]["']?[^\s:]{1,200}:)[^\s"']+`,

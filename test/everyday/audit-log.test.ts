@@ -105,6 +105,26 @@ test.each([
   expect((await lineFor(repo, 'claude', shellCall('claude', repo.root, command))).tool.subject).toBe(subject);
 });
 
+test('hides passwords in the places where commands take them', async () => {
+  const commands = [
+    'mysql -u root -phunter2 shop',
+    'sshpass -p hunter2 true',
+    "docker login -u me -p 'hunter2 too' localhost",
+    'DB_PASS=hunter2 STRIPE_KEY=hunter2 PGPASSWORD=hunter2 make',
+    'aws configure set aws_secret_access_key hunter2',
+    'npm config set //localhost/:_authToken hunter2',
+    'gh secret set DEPLOY_TOKEN --body hunter2',
+    'tool --client-secret hunter2',
+    'curl -H "Cookie: a=1; id=hunter2" "localhost/?a=1&key=hunter2"',
+    'psql postgres://me:hunter2@localhost/shop',
+    'mkdir -p kept; mysql --port=3306 -p kept',
+  ];
+  const { subject } = (await lineFor(repo, 'claude', shellCall('claude', repo.root, commands.join('\n')))).tool;
+  expect(subject).not.toContain('hunter2');
+  expect(subject.split('\n')).toHaveLength(commands.length);
+  expect(subject).toContain(commands.at(-1));
+});
+
 test("PowerShell's contents and an MCP call's arguments are left out", async () => {
   const call = { ...shellCall('claude', repo.root, "Set-Content a.txt -Value 'CONTENTS'"), tool_name: 'PowerShell' };
   expect((await lineFor(repo, 'claude', call)).tool.subject).toBe('Set-Content […]');

@@ -18,7 +18,7 @@ type Context = ScriptContext<Options>;
 
 const MAX_TEXT = 4000;
 const MAX_REASON = 300;
-const MAX_FILES = 100;
+const MAX_LISTED = 100;
 /** The other decisions' text is meant for the agent, and may quote files. */
 const WITH_REASON = ['deny', 'ask', 'warn', 'error'];
 
@@ -61,8 +61,12 @@ function describeTool(tool: Tool, context: Context): object {
     kind: tool.kind,
     name: safe(tool.name),
     subject: safe(subjectOf(tool, commands, context.options)),
+    // The subject may be cut or redacted, so this says what ran in any case.
+    programs: [...new Set(commands.flatMap(({ program }) => program || []))]
+      .slice(0, MAX_LISTED)
+      .map((name) => safe(name)),
     files: files
-      .slice(0, MAX_FILES)
+      .slice(0, MAX_LISTED)
       .map(({ access, path, removed }) => ({ access: removed ? 'remove' : access, path: safe(path) })),
     ...(context.options.contents && { input: safe(stringsIn(tool.input), 25 * MAX_TEXT) }),
   };

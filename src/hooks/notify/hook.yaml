@@ -44,8 +44,20 @@ rules:
 tests:
   - { event: stop, options: { channels: [] }, expect: pass, rule: finished }
   - { event: "claude:StopFailure", options: { channels: [] }, expect: pass, rule: failed }
-  - { event: "claude:Notification", options: { channels: [] }, expect: pass, rule: needs-user }
-  - { event: "copilot:notification", options: { channels: [] }, expect: pass, rule: needs-user }
+  - {
+      event: "claude:Notification",
+      payload: { notification_type: permission_prompt },
+      options: { channels: [] },
+      expect: pass,
+      rule: needs-user,
+    }
+  - {
+      event: "copilot:notification",
+      payload: { notification_type: permission_prompt },
+      options: { channels: [] },
+      expect: pass,
+      rule: needs-user,
+    }
   - {
       event: permission-request,
       shell: npm publish,
