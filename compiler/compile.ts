@@ -3,7 +3,7 @@ import { checkHook } from './check/hook.ts';
 import { Scope } from './check/scope.ts';
 import { type Diagnostic, hasErrors, inOrder, Refusal } from './diagnostics/diagnostic.ts';
 import type { Project } from './load/project.ts';
-import { planTargets } from './plan/targets.ts';
+import { type PlannedTarget, planTargets } from './plan/targets.ts';
 
 export interface Compilation {
   /** Each hook on each of its hosts, for `emit/` to place. Empty when there is an error. */
@@ -11,18 +11,26 @@ export interface Compilation {
   diagnostics: Diagnostic[];
 }
 
-/** Checks, plans and bundles loaded hooks. It reports every problem, writes nothing, and runs none of their code. */
-export async function compile({
-  hooks,
-  diagnostics: loading,
-}: Pick<Project, 'hooks' | 'diagnostics'>): Promise<Compilation> {
+/** Hooks that are checked and planned, before their scripts are bundled. */
+export interface Draft {
+  planned: PlannedTarget[];
+  diagnostics: Diagnostic[];
+}
+
+export function draft({ hooks, diagnostics }: Pick<Project, 'hooks' | 'diagnostics'>): Draft {
   const scopes = hooks.map((hook) => new Scope(hook, [...hook.diagnostics]));
   const planned = scopes.flatMap((scope) => {
     checkHook(scope);
     return planTargets(scope);
   });
+  return { planned, diagnostics: [...diagnostics, ...scopes.flatMap((scope) => scope.diagnostics)] };
+}
+
+/** Checks, plans and bundles loaded hooks. It reports every problem, writes nothing, and runs none of their code. */
+export async function compile(project: Pick<Project, 'hooks' | 'diagnostics'>): Promise<Compilation> {
+  const { planned, diagnostics: found } = draft(project);
   const bundled = await bundleScriptsOf(planned);
-  const diagnostics = inOrder([...loading, ...scopes.flatMap((scope) => scope.diagnostics), ...bundled.diagnostics]);
+  const diagnostics = inOrder([...found, ...bundled.diagnostics]);
   const targets = hasErrors(diagnostics) ? [] : planned.map((target) => finishTarget(target, bundled.bundles));
   return { targets, diagnostics };
 }

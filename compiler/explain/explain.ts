@@ -9,8 +9,9 @@ import type { Project } from '../load/project.ts';
 import { dispatch } from '../runtime/dispatch.ts';
 import { labelOf, withModeOverrides } from '../runtime/findings.ts';
 import { type Dispatcher, Firing } from '../runtime/firing.ts';
+import { casesFor } from '../runtime/judge.ts';
 import { resolvePath } from '../runtime/paths.ts';
-import { canDeny } from '../runtime/plan.ts';
+import { canDeny, type Rule } from '../runtime/plan.ts';
 import type { AnalyseShell, ShellAnalysis } from '../runtime/shell/analysis.ts';
 import { analyseShell } from '../runtime/shell/index.ts';
 import { homeFolder } from '../runtime/state.ts';
@@ -19,6 +20,7 @@ import { DryServices } from './dry-services.ts';
 import type { Explanation, HostNote, RuleNote } from './explanation.ts';
 import { acrossHosts, Notes } from './notes.ts';
 import { switchedOff } from './switched-off.ts';
+import { unbundled } from './unbundled.ts';
 
 /** The call to explain, and where it is made. */
 interface Question {
@@ -70,22 +72,39 @@ function dispatcherFor(host: Host, targets: Target[], { event }: Sample, { place
   } satisfies Dispatcher;
 }
 
-/** The rules that match, without carrying any out. */
-async function matching(host: Host, targets: Target[], question: Question, status: 'afterwards' | 'off') {
+const forHost = (host: Host, targets: Target[]): Target[] => targets.filter((target) => target.host === host);
+
+/** The rules that listen to the call, and the call as they see it. */
+async function hear(host: Host, targets: Target[], question: Question): Promise<[Rule[], Firing]> {
   const sample = (await sampleFor(host, question.input, question.place)) as Sample;
   const dispatcher = dispatcherFor(host, targets, sample, question);
   const firing = new Firing(dispatcher, sample.payload);
   firing.decode();
-  const rules = withModeOverrides(dispatcher.plan.rules, process.env.HOOKC_MODE);
-  return new Notes(firing, targets).ofMatches(
-    rules.filter(({ mode }) => status === 'off' || mode !== 'observe'),
-    status,
-  );
+  return [withModeOverrides(dispatcher.plan.rules, process.env.HOOKC_MODE), firing];
+}
+
+/** The rules that match, without carrying any out. */
+async function matching(host: Host, targets: Target[], question: Question, status: 'afterwards' | 'off') {
+  const [rules, firing] = await hear(host, targets, question);
+  const live = rules.filter(({ mode }) => status === 'off' || mode !== 'observe');
+  return new Notes(firing, targets).ofMatches(live, status);
+}
+
+/** Starting the bundler is slow, so it waits until a script has to decide. */
+async function targetsFor(project: Project, question: Question): Promise<Target[]> {
+  const targets = unbundled(project);
+  const decides = ({ action, background }: Rule): boolean => action.kind === 'script' && !background;
+  const needsScripts = async (host: Host): Promise<boolean> => {
+    const [rules, firing] = await hear(host, forHost(host, targets ?? []), question);
+    return casesFor(rules.filter(decides), firing).length > 0;
+  };
+  const suffices = targets && !(await Promise.all(project.hosts.map(needsScripts))).includes(true);
+  return suffices ? targets : (await compileOrRefuse(project)).targets;
 }
 
 async function explainOn(host: Host, all: Target[], allOff: Target[], question: Question) {
   const { input, place } = question;
-  const [targets = [], off = []] = [all, allOff].map((some) => some.filter((target) => target.host === host));
+  const [targets, off] = [forHost(host, all), forHost(host, allOff)];
   const samples = await samplesOf(host);
   const sample = (await sampleFor(host, input, place)) as Sample;
   const dispatcher = dispatcherFor(host, targets, sample, question);
@@ -114,9 +133,9 @@ async function explainOn(host: Host, all: Target[], allOff: Target[], question: 
 
 /** How a call made in `cwd` is understood, and what the project's hooks make of it. Nothing is carried out. */
 export async function explain(project: Project, input: SampleInput, cwd: string): Promise<Explanation> {
-  const [{ targets }, off] = await Promise.all([compileOrRefuse(project), switchedOff(project)]);
   const place = { root: resolvePath('/', project.root), cwd: resolvePath('/', cwd), home: homeFolder() };
   const question = { input, place, analyse: remembering(analyseShell) };
+  const [targets, off] = [await targetsFor(project, question), switchedOff(project)];
   const analysis = understood(question);
   const byHost = [];
   for (const host of project.hosts) byHost.push(await explainOn(host, targets, off, question));

@@ -5,7 +5,7 @@ import { labelOf } from '../runtime/findings.ts';
 import type { Firing } from '../runtime/firing.ts';
 import { casesFor } from '../runtime/judge.ts';
 import { relativeTo } from '../runtime/paths.ts';
-import type { Condition, Rule } from '../runtime/plan.ts';
+import type { Rule } from '../runtime/plan.ts';
 import { asList } from '../runtime/values.ts';
 import type { Subject } from '../sdk/subjects.ts';
 import { deedOf } from './dry-services.ts';
@@ -31,11 +31,14 @@ export class Notes {
 
   /** For rules that have been dispatched. */
   ofDispatch(rules: Rule[], { findings, outcome }: Dispatched, heldBack: Map<string, string>): RuleNote[] {
-    return rules.flatMap((rule): RuleNote[] => {
-      const subjects = this.subjectsOf(rule);
+    const matched = this.subjectsOfEach(rules);
+    const excusing = rules.filter(({ unless }) => unless);
+    const unexcused = this.subjectsOfEach(excusing.map((rule) => ({ ...rule, unless: undefined })));
+    return rules.flatMap((rule, index): RuleNote[] => {
+      const subjects = matched[index] ?? [];
       const own = findings.filter((finding) => labelOf(finding.rule) === labelOf(rule));
       const deed = heldBack.get(labelOf(rule));
-      const excused = this.excused(rule, subjects);
+      const excused = this.excused(rule, subjects, unexcused[excusing.indexOf(rule)] ?? []);
       if (deed) return [this.note(rule, 'would-act', subjects, deed), ...excused];
       if (own.length > 0) return [...own.map((one) => this.note(one.rule, one.said, subjects, one.text)), ...excused];
       if (subjects.length === 0) return excused;
@@ -51,8 +54,10 @@ export class Notes {
       .map((found) => this.note(found.rule, status, found.subjects, status === 'off' ? '' : deedOf(found)));
   }
 
-  private subjectsOf(rule: Rule): Subject[] {
-    return casesFor([rule], this.firing)[0]?.subjects ?? [];
+  /** In one go, since each round of matching starts a watchdog. */
+  private subjectsOfEach(rules: Rule[]): Subject[][] {
+    const found = new Map(casesFor(rules, this.firing).map(({ rule, subjects }) => [rule, subjects]));
+    return rules.map((rule) => found.get(rule) ?? []);
   }
 
   private nameOf({ command, file }: Subject): string {
@@ -64,10 +69,9 @@ export class Notes {
     return new Set(subjects.map((subject) => this.nameOf(subject)));
   }
 
-  private excused(rule: Rule, matching: Subject[]): RuleNote[] {
-    if (!rule.unless) return [];
+  private excused(rule: Rule, matching: Subject[], withoutUnless: Subject[]): RuleNote[] {
     const caught = this.namesOf(matching);
-    const subjects = this.subjectsOf({ ...rule, unless: undefined }).filter((one) => !caught.has(this.nameOf(one)));
+    const subjects = withoutUnless.filter((one) => !caught.has(this.nameOf(one)));
     // An `unless` about files makes a subject of each file, which is then still caught under another name.
     const commands = new Set(matching.map(({ command }) => command));
     const free = subjects.filter(({ command, file }) => file || !commands.has(command));
@@ -76,11 +80,10 @@ export class Notes {
 
   /** The position of the first alternative that accounts for a subject. */
   private decisive(rule: Rule, key: 'when' | 'unless', names: Set<string>): number {
-    const caughtWith = (condition: Condition) => this.namesOf(this.subjectsOf({ ...rule, [key]: [condition] }));
     const conditions = rule[key] ?? [];
     if (conditions.length === 1) return 0;
-    return conditions
-      .map(caughtWith)
+    return this.subjectsOfEach(conditions.map((condition) => ({ ...rule, [key]: [condition] })))
+      .map((subjects) => this.namesOf(subjects))
       .findIndex((caught) => [...names].some((name) => caught.has(name) === (key === 'when')));
   }
 
@@ -97,12 +100,30 @@ export class Notes {
   }
 }
 
-/** Joins the notes that differ only in their host. */
+const BY_WEIGHT: RuleNote['status'][] = [
+  'deny',
+  'error',
+  'ask',
+  'approve',
+  'rewrite',
+  'warn',
+  'context',
+  'tell',
+  'reply',
+  'would-act',
+  'excused',
+  'off',
+  'none',
+  'not-reached',
+  'afterwards',
+];
+
+/** Joins the notes that differ only in their host, and puts those that decide first. */
 export function acrossHosts(notes: RuleNote[]): RuleNote[] {
   const joined = new Map<string, RuleNote>();
   for (const note of notes) {
     const key = JSON.stringify({ ...note, hosts: [] });
     joined.set(key, { ...note, hosts: [...new Set([...(joined.get(key)?.hosts ?? []), ...note.hosts])] });
   }
-  return [...joined.values()];
+  return [...joined.values()].sort((a, b) => BY_WEIGHT.indexOf(a.status) - BY_WEIGHT.indexOf(b.status));
 }

@@ -61,12 +61,14 @@ function ruleLines(note: RuleNote, hostCount: number): string[] {
   const { hook, rule, file, line, mode, status, subjects, condition, text, hosts } = note;
   const remarks = [mode === 'block' ? '' : `mode: ${mode}`, hosts.length < hostCount ? `on ${hosts.join(', ')}` : ''];
   const heading = [coloured(status, HEADINGS[status] ?? status), ...remarks.filter(Boolean)].join(', ');
+  if (status === 'none' || status === 'not-reached') return [paint('dim', `${hook}/${rule}: ${heading}`)];
+  if (status === 'afterwards') return [`${hook}/${rule}: ${heading}: would ${clipped(text)}`];
   const written = condition ? [clipped(stringify(condition, { collectionStyle: 'flow', lineWidth: 0 }).trim())] : [];
   return [
     `${hook}/${rule}: ${heading}`,
     ...field('matched', capped(subjects.map(clipped))),
     ...field(status === 'excused' ? 'unless' : 'when', written),
-    ...field(status === 'would-act' || status === 'afterwards' ? 'would' : 'says', linesOf(text)),
+    ...field(status === 'would-act' ? 'would' : 'says', linesOf(text)),
     ...field('at', [`${inert(file)}:${line}`]),
   ];
 }

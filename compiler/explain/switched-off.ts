@@ -1,13 +1,13 @@
 import type { Target } from '../bundle/targets.ts';
-import { compile } from '../compile.ts';
 import { loadProject, type Project } from '../load/project.ts';
 import type { HookSettings } from '../schema/project.ts';
+import { unbundled } from './unbundled.ts';
 
 const rulesOff = ({ rules = {} }: HookSettings): string[] =>
   Object.keys(rules).filter((id) => rules[id] === 'off' || rules[id] === false);
 
 /** The rules that hookc.yaml switches off, alone or with their hook, compiled as if it did not. */
-export async function switchedOff({ root, spec }: Project): Promise<Target[]> {
+export function switchedOff({ root, spec }: Project): Target[] {
   const off = new Map(
     Object.entries(spec.hooks ?? {}).flatMap(([name, settings]) =>
       settings && (settings.enabled === false || rulesOff(settings).length > 0) ? [[name, settings] as const] : [],
@@ -17,11 +17,9 @@ export async function switchedOff({ root, spec }: Project): Promise<Target[]> {
   const on = [...off].map(([name, settings]) => [name, { ...settings, enabled: true, rules: {} }]);
   const { hooks } = loadProject(root, JSON.stringify({ ...spec, hooks: Object.fromEntries(on) }));
   // One at a time, since a hook may be off because it is broken.
-  const compiled = await Promise.all(
-    hooks.filter(({ name }) => off.has(name)).map((hook) => compile({ hooks: [hook], diagnostics: [] })),
-  );
-  return compiled
-    .flatMap(({ targets }) => targets)
+  return hooks
+    .filter(({ name }) => off.has(name))
+    .flatMap((hook) => unbundled({ hooks: [hook], diagnostics: [] }) ?? [])
     .map((target) => {
       const settings = off.get(target.hook.name) ?? {};
       const rules = target.rules.filter(({ id }) => settings.enabled === false || rulesOff(settings).includes(id));
