@@ -46,7 +46,13 @@ describe.each(HOST_NAMES)('%s', (host) => {
       event: 'before-tool',
       call: host === 'copilot' ? null : expect.any(String),
       cwd: repo.root,
-      tool: { kind: 'shell', name: expect.stringMatching(/^bash$/i), subject: 'git status', files: [] },
+      tool: {
+        kind: 'shell',
+        name: expect.stringMatching(/^bash$/i),
+        subject: 'git status',
+        programs: ['git'],
+        files: [],
+      },
       verdict: 'pass',
       decisions: [],
     });
@@ -105,6 +111,13 @@ test.each([
   expect((await lineFor(repo, 'claude', shellCall('claude', repo.root, command))).tool.subject).toBe(subject);
 });
 
+test('neither the cut nor redaction hides a program', async () => {
+  const command = `grep "token=" a; make "x"; echo ${'a'.repeat(9000)}; npm publish`;
+  const { tool } = await lineFor(repo, 'claude', shellCall('claude', repo.root, command));
+  expect(tool.programs).toEqual(['grep', 'make', 'echo', 'npm']);
+  expect(tool.subject.length).toBeLessThan(4002);
+});
+
 test('hides passwords in the places where commands take them', async () => {
   const commands = [
     'mysql -u root -phunter2 shop',
@@ -133,6 +146,7 @@ test("PowerShell's contents and an MCP call's arguments are left out", async () 
     kind: 'mcp',
     name: 'mcp__db__query',
     subject: 'db/query',
+    programs: [],
     files: [],
   });
 });

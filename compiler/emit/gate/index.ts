@@ -142,6 +142,7 @@ elif [ "$hookc_later" ]; then
   ${node} </dev/null 3<<HEAD &
 $hookc_head
 HEAD
+  [ "$HOOKC_BACKGROUND" != wait ] || wait
 fi
 exit ${GATE_DONE}
 }
