@@ -106,6 +106,7 @@ describe('choosing the formatter', () => {
     ['a.ts', { 'biome.jsonc': '{ // lint\r\n"formatter": { "enabled": false } }', '.prettierrc': '' }, 'prettier'],
     ['a.ts', { 'biome.json': '{ "css": { "formatter": { "enabled": false } } }' }, 'biome'],
     ['a.md', { 'biome.json': '{}', '.prettierrc': '' }, 'prettier'],
+    ['a.md', { 'biome.json': '{}' }, 'biome'],
     ['web/a.ts', { 'biome.json': '{}', 'web/.prettierrc': '' }, 'prettier'],
     ['a.py', { 'pyproject.toml': '\ufeff[tool.ruff]\r\nline-length = 99\r\n', '.prettierrc': '' }, 'ruff'],
     ['a.py', { 'requirements-dev.txt': 'pytest\nruff==0.9\n' }, 'ruff'],

@@ -12,6 +12,8 @@ interface Formatter {
   program: string;
   /** Absent when the formatter itself tells which files it knows. */
   extensions?: string[];
+  /** Known only to recent versions, so any other formatter goes first. */
+  newExtensions?: string[];
   isConfigured(around: Surroundings): boolean;
   /** Its npm package, which counts only where no formatter has a config. */
   dependency?: string;
@@ -75,6 +77,7 @@ const FORMATTERS: Formatter[] = [
   {
     program: 'biome',
     extensions: '.js .jsx .cjs .mjs .ts .tsx .cts .mts .json .jsonc .css .graphql .gql .vue .svelte .astro'.split(' '),
+    newExtensions: ['.md', '.yaml', '.yml', '.html'],
     isConfigured: (around) => around.files(...BIOME_CONFIGS).length > 0,
     dependency: '@biomejs/biome',
     isRuledOut: (around) => turnsFormatterOff(around.texts(...BIOME_CONFIGS)[0] ?? ''),
@@ -95,17 +98,21 @@ const FORMATTERS: Formatter[] = [
   },
 ];
 
+function evidentAmong(candidates: Formatter[], around: Surroundings): Formatter | undefined {
+  const [configured] = around.folders.flatMap((folder) =>
+    candidates.filter(({ isConfigured }) => isConfigured(new Surroundings([folder]))),
+  );
+  return configured ?? candidates.find(({ dependency }) => dependency && around.dependsOn(dependency));
+}
+
 /** The formatter that the repo evidently uses for this file, if it is installed. */
 export function detectFormatter(file: string, root: string): Invocation | undefined {
   const around = Surroundings.of(file, root);
-  const candidates = FORMATTERS.filter(
-    ({ extensions, isRuledOut }) =>
-      (extensions?.includes(extname(file)) ?? true) && !isRuledOut?.(around, relative(root, file)),
-  );
-  const configured = around.folders.flatMap((folder) =>
-    candidates.filter(({ isConfigured }) => isConfigured(new Surroundings([folder]))),
-  );
-  const formatter = configured[0] ?? candidates.find(({ dependency }) => dependency && around.dependsOn(dependency));
+  const type = extname(file);
+  const possible = FORMATTERS.filter(({ isRuledOut }) => !isRuledOut?.(around, relative(root, file)));
+  const sure = possible.filter(({ extensions }) => extensions?.includes(type) ?? true);
+  const unsure = possible.filter(({ newExtensions }) => newExtensions?.includes(type));
+  const formatter = evidentAmong(sure, around) ?? evidentAmong(unsure, around);
   const program = formatter && around.program(formatter.program);
   if (!formatter || !program) return undefined;
   return { name: formatter.program, argv: [program, ...formatter.args(around)], cwd: formatter.cwd?.(around) ?? root };
