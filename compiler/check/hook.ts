@@ -1,5 +1,6 @@
 import { didYouMean } from '../diagnostics/suggest.ts';
-import { eventOf } from '../hosts/situation.ts';
+import { hostsNamed } from '../hosts/index.ts';
+import { eventOf, TOOL_INPUTS } from '../hosts/situation.ts';
 import { rulesOf } from '../load/hook.ts';
 import { optionValues } from '../load/options.ts';
 import { asList } from '../runtime/values.ts';
@@ -7,10 +8,10 @@ import type { TestSpec } from '../schema/test-case.ts';
 import { hasField } from './fields.ts';
 import { checkRule } from './rule.ts';
 import type { Scope } from './scope.ts';
+import { checkNativeName } from './support.ts';
 
 /** The folders that `install` writes have these names. */
 export const RESERVED_NAMES = ['hookc', 'hookc-user'];
-const TOOL_INPUTS = ['shell', 'powershell', 'read', 'write', 'search', 'fetch', 'mcp', 'agent'] as const;
 const EVENT_FIELDS = ['ok', 'output', 'continued', 'message', 'source'];
 
 function checkTest(test: TestSpec, ids: string[], scope: Scope): void {
@@ -38,6 +39,10 @@ function checkTest(test: TestSpec, ids: string[], scope: Scope): void {
   for (const key of EVENT_FIELDS.filter((one) => one in test && !event.includes(':') && !hasField(event, one)))
     scope.at(key).error('invalid-test', `${event} has no ${key}`, 'remove it, or set the event');
   if (incomplete) return;
+  const hosts = hostsNamed(spec.hosts).filter((host) => hostsNamed(test.hosts).includes(host));
+  if (hosts.length === 0)
+    scope.at('hosts').error('invalid-test', 'this test would run on no host', "name one of the hook's hosts");
+  else if (event.includes(':')) checkNativeName(event, hosts, scope.at('event'));
   if (test.rule && !ids.includes(test.rule)) {
     scope.at('rule').error('unknown-rule', `there is no rule "${test.rule}"`, didYouMean(test.rule, ids));
   }

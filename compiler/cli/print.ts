@@ -14,7 +14,9 @@ export const inert = (text: string): string =>
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
-export const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2));
+/** JSON leaves some control characters raw, and `inert` spells them as JSON does. */
+export const printJson = (value: unknown): void =>
+  console.log(JSON.stringify(value, null, 2).split('\n').map(inert).join('\n'));
 
 const COLOURS = { error: 'red', warning: 'yellow', note: 'cyan' } as const;
 

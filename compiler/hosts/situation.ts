@@ -39,6 +39,9 @@ export interface Situation {
   source: string;
 }
 
+/** The keys of a test case that each make a tool call. */
+export const TOOL_INPUTS = ['shell', 'powershell', 'read', 'write', 'search', 'fetch', 'mcp', 'agent'] as const;
+
 export const SESSION_ID = '00000000-0000-4000-8000-000000000000';
 export const AGENT_ID = '00000000-0000-4000-8000-000000000001';
 

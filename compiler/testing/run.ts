@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { hostEventsFor } from '../check/support.ts';
 import { hostsNamed } from '../hosts/index.ts';
-import { eventOf } from '../hosts/situation.ts';
+import { eventOf, TOOL_INPUTS } from '../hosts/situation.ts';
 import { type Hook, rulesOf } from '../load/hook.ts';
 import { asList } from '../runtime/values.ts';
 import { type Builds, buildForTests } from './builds.ts';
@@ -12,12 +12,10 @@ import { malformedFor } from './malformed.ts';
 import type { CaseResult, HookReport } from './report.ts';
 import { inScratch } from './scratch.ts';
 
-const INPUTS = ['shell', 'powershell', 'read', 'write', 'search', 'fetch', 'mcp', 'agent', 'prompt'] as const;
-
 type Job = () => Promise<CaseResult>;
 
 function nameOf(test: TestSpec): string {
-  const input = INPUTS.find((key) => test[key] !== undefined);
+  const input = [...TOOL_INPUTS, 'prompt' as const].find((key) => test[key] !== undefined);
   return test.name ?? [test.event, input && `${input}: ${test[input]}`].filter(Boolean).join(', ');
 }
 

@@ -75,7 +75,7 @@ describe('hookc log', { timeout: 60_000 }, () => {
     const { stdout } = own.hookc('log');
     expect(stdout).toMatch(/terraform first.*x --token \[redacted\]\\n2020-01-01 forged.*4 damaged lines skipped/s);
     expect(stdout).not.toMatch(/[^\n\P{Cc}]|\u202e/u);
-    expect(own.hookc('log', '--json').stdout).not.toContain('hunter22');
+    expect(own.hookc('log', '--json').stdout).not.toMatch(/hunter22|\u202e/);
   });
 
   test('finds what was logged under a linked path', () => {

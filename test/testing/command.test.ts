@@ -149,16 +149,19 @@ describe('hookc test', { timeout: 120_000 }, () => {
     expect([...readdirSync(repo.home), ...readdirSync(repo.env.TMPDIR)]).toEqual([]);
   });
 
-  test.each([{ files: { '../a': '' } }, { cwd: '/' }, { programs: { '../a': {} } }, { continued: true }])(
-    'refuses a case with %j',
-    (extra) => {
-      const { status, stderr } = repoWith({ rules: [apply], tests: [{ shell: 'ls', expect: 'pass', ...extra }] }).hookc(
-        'test',
-      );
-      expect(status).toBe(1);
-      expect(stderr).toMatch(/hook\.yaml:\d+:\d+: error\[(unsafe-file|invalid-test)\]/);
-    },
-  );
+  test.each([
+    { files: { '../a': '' } },
+    { cwd: '/' },
+    { programs: { '../a': {} } },
+    { continued: true },
+    { event: 'cluade:Stop' },
+  ])('refuses a case with %j', (extra) => {
+    const { status, stderr } = repoWith({ rules: [apply], tests: [{ shell: 'ls', expect: 'pass', ...extra }] }).hookc(
+      'test',
+    );
+    expect(status).toBe(1);
+    expect(stderr).toMatch(/hook\.yaml:\d+:\d+: error\[(unsafe-file|invalid-test|unknown-event)\]/);
+  });
 
   test("plays a host's own event, and says where a host fires nothing", () => {
     const rules = [

@@ -78,7 +78,10 @@ export const samples: Samples = {
   deliver,
   react,
   shell: ['bash', '--norc', '--noprofile', '-c'],
-  commands: ({ bash, powershell, command }) => ({ sh: bash ?? command, powershell: powershell ?? command }),
+  commands: ({ linux, osx, windows, bash, powershell, command }) => ({
+    sh: (process.platform === 'darwin' ? osx : linux) ?? bash ?? command,
+    powershell: windows ?? powershell ?? command,
+  }),
   launch: ({ cwd, env }, { root }) => ({
     cwd: resolvePath(root, stringOr(cwd)),
     env: { COPILOT_CLI: '1', COPILOT_PROJECT_DIR: root, CLAUDE_PROJECT_DIR: root, ...(env as Record<string, string>) },
