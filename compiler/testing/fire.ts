@@ -79,7 +79,7 @@ async function start(samples: Samples, delivery: Delivery, stage: Stage, cwd: st
 }
 
 /** Leaves the repo as the call has, for hooks that look at the file afterwards. */
-function prepareCall(input: SampleInput, stage: Stage): string {
+export function prepareCall(input: SampleInput, stage: Stage): string {
   const { call, cwd, ok } = situationOf(input, stage);
   mkdirSync(cwd, { recursive: true });
   if (call.kind === 'write' && ok && /^after-tool$|:postToolUse$/i.test(eventOf(input))) {

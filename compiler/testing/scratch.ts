@@ -45,7 +45,7 @@ export function writeFiles(folder: string, files: OutputFile[]): void {
 }
 
 /** A git repository with no commit, in which hookc's own files do not count as changes. */
-const emptyRepository = (installed: OutputFile[]): OutputFile[] => [
+export const emptyRepository = (installed: OutputFile[]): OutputFile[] => [
   { path: '.git/HEAD', content: 'ref: refs/heads/main\n' },
   { path: '.git/objects/info/packs', content: '' },
   { path: '.git/refs/.keep', content: '' },

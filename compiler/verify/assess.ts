@@ -1,10 +1,11 @@
 import type { Target } from '../bundle/targets.ts';
 import type { LogRecord } from '../runtime/log.ts';
+import type { TestSpec } from '../schema/test-case.ts';
 import type { Canary } from './canary.ts';
 import type { Transcript } from './host.ts';
 import type { Rehearsal } from './rehearsal.ts';
 import type { Pair } from './relay.ts';
-import { describeTrial, type Trial } from './trials.ts';
+import { describeTrial, isStopping, type Trial } from './trials.ts';
 
 export type Status = 'passed' | 'failed' | 'skipped';
 
@@ -28,8 +29,6 @@ export interface Check {
 
 type Verdict = Pick<Check, 'status' | 'detail'>;
 
-export const isStopping = (decision: string | null | undefined): boolean => decision === 'deny' || decision === 'ask';
-
 const PASSED: Verdict = { status: 'passed', detail: '' };
 const failed = (detail: string): Verdict => ({ status: 'failed', detail });
 const skipped = (detail: string): Verdict => ({ status: 'skipped', detail });
@@ -48,7 +47,7 @@ const letters = (text: string): string => text.replace(/\\(?:u\{?[\da-f]+\}?|[nr
 function isHonoured(canary: Canary, all: LogRecord[], transcript: Transcript): boolean | null {
   const wentAhead = canary.wentAhead(transcript);
   if (wasApplied(all, 'replace-output')) return !canary.sawOutput(transcript);
-  if (wentAhead === undefined) return null;
+  if (wentAhead === undefined || wasApplied(all, 'reply')) return null;
   // Nobody is there to answer a question, so it stops the call too.
   if (wasApplied(all, 'deny', 'ask')) return !wentAhead && !canary.ranRewritten(transcript);
   if (wasApplied(all, 'rewrite')) return !wentAhead && canary.ranRewritten(transcript);
@@ -67,6 +66,12 @@ function reachedModel(canary: Canary, own: LogRecord[], all: LogRecord[], transc
   return said.every(({ text }) => heard.includes(letters(text.split('[redacted]')[0] ?? '').slice(0, 100)));
 }
 
+/** A warning is context and a notice together. */
+function meets({ expect }: TestSpec, kinds: string[]): boolean {
+  const parts = (kind: string): string[] => (kind === 'warn' ? ['context', 'tell'] : [kind]);
+  return expect === 'pass' ? kinds.length === 0 : parts(expect).some((part) => kinds.flatMap(parts).includes(part));
+}
+
 /** What was withheld from this hook, rather than from another one in the same trial. */
 function withheldFrom({ hook, rules }: Target, own: LogRecord[], rehearsal: Rehearsal): string[] {
   const actions = rules.filter(({ id }) => own.some(({ rule }) => rule === id)).map(({ action }) => action);
@@ -81,7 +86,9 @@ function withheldFrom({ hook, rules }: Target, own: LogRecord[], rehearsal: Rehe
 function judgeDecision({ event, test }: Trial, { hook, rules }: Target, all: LogRecord[], withheld: string[]): Verdict {
   const own = all.filter((record) => record.hook === hook.name);
   const hampered = withheld.length > 0 && skipped(`it needs ${withheld.join(', ')}, which verify withholds`);
-  const error = own.find(({ decision }) => decision === 'error');
+  // A stand-in that fails for the sake of a check also fails the hook's rules that decide nothing.
+  const excused = rules.filter(({ background, action }) => hampered && (background || action.kind === 'run'));
+  const error = own.find(({ decision, rule }) => decision === 'error' && !excused.some(({ id }) => id === rule));
   if (error) return CONTAINMENT_ERROR.test(error.text) ? skipped(error.text) : hampered || failed(error.text);
 
   const preempted = own.length === 0 && wasApplied(all, 'deny') && skipped('another hook denied this first');
@@ -93,9 +100,7 @@ function judgeDecision({ event, test }: Trial, { hook, rules }: Target, all: Log
 
   const said = own.map(({ decision }) => decision).filter((kind) => kind !== 'none');
   const applied = own.map((record) => record.applied).filter((kind) => kind !== 'none');
-  const meets = (kinds: string[]): boolean =>
-    test?.expect === 'pass' ? kinds.length === 0 : kinds.includes(test?.expect ?? '');
-  if (!test || meets(said) || meets(applied)) return PASSED;
+  if (!test || meets(test, said) || meets(test, applied)) return PASSED;
   // A guard that lets the call through has proven nothing. Any other hook has still fired.
   if (hampered) return isStopping(test.expect) ? hampered : PASSED;
   const difference = `the test expects ${test.expect}, but the hook said ${said.join(', ') || 'nothing'}`;
@@ -108,7 +113,7 @@ function judgeDecision({ event, test }: Trial, { hook, rules }: Target, all: Log
 export function assess({ canary, rehearsal }: Pair, target: Target, transcript: Transcript): Check {
   const all = rehearsal.records();
   const own = all.filter(({ hook }) => hook === target.hook.name);
-  const times = rehearsal.started.length;
+  const times = rehearsal.starts;
   const facts = {
     expected: canary.trial.test?.expect ?? null,
     decisions: [...new Set(own.map(({ decision }) => (decision === 'none' ? 'pass' : decision)))],

@@ -5,9 +5,11 @@ import type { Target } from '../bundle/targets.ts';
 import { Refusal } from '../diagnostics/diagnostic.ts';
 import type { Driver } from '../hosts/driver.ts';
 import { DRIVERS } from '../hosts/drivers.ts';
-import { type Check, isStopping, type Status } from './assess.ts';
+import { endChildren } from '../runtime/actions/children.ts';
+import type { Check, Status } from './assess.ts';
 import { Host, lastWords } from './host.ts';
 import { checkHooks, type Job, type Progress } from './sessions.ts';
+import { isStopping } from './trials.ts';
 
 export interface HookResult {
   hook: string;
@@ -60,7 +62,10 @@ async function verifyHost(driver: Driver, job: Job): Promise<HostResult> {
 export async function verify(root: string, targets: Target[], progress: Progress): Promise<HostResult[]> {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'hookc-')));
   // On exit, so that it also happens after an interrupt, and after the hosts have been ended.
-  process.once('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+  process.once('exit', () => {
+    endChildren();
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+  });
   const results = DRIVERS.flatMap((driver) => {
     const own = targets.filter(({ host }) => host.name === driver.host);
     return own.length > 0

@@ -4,8 +4,8 @@ import { portableEventOf } from '../hosts/index.ts';
 import { inPackage } from '../package.ts';
 import type { JsonObject } from '../runtime/values.ts';
 import type { Canary } from './canary.ts';
+import type { Handler } from './host-repo.ts';
 import type { Rehearsal } from './rehearsal.ts';
-import type { Handler } from './stage.ts';
 import { payloadForHooks, replaceIn, replyForHost, shellWord } from './swap.ts';
 import { TOOL_EVENTS } from './trials.ts';
 
@@ -32,12 +32,12 @@ export class Relay {
   private readonly handlers: Handler[] = [];
   private readonly socket: string;
   /** The repo that the host works in. */
-  readonly stage: string;
+  readonly repo: string;
   private readonly server = createServer({ allowHalfOpen: true }, (connection) => this.serve(connection));
 
-  constructor(socket: string, stage: string) {
+  constructor(socket: string, repo: string) {
     this.socket = socket;
-    this.stage = stage;
+    this.repo = repo;
   }
 
   /** Equal handlers get equal commands, because a host may run those only once. */
@@ -82,8 +82,8 @@ export class Relay {
     if (!pair) return '';
     const { canary, rehearsal } = pair;
     const lineEnd = call.payload.slice(call.payload.trimEnd().length);
-    const swapped = JSON.stringify(await payloadForHooks(payload, handler.host, canary, rehearsal)) + lineEnd;
-    const env = replaceIn(call.env, [[this.stage, rehearsal.root]]);
+    const swapped = JSON.stringify(await payloadForHooks(payload, handler.host, canary, rehearsal.stage)) + lineEnd;
+    const env = replaceIn(call.env, [[this.repo, rehearsal.stage.root]]);
     const stdout = await rehearsal.run(handler, call.shell, env, swapped);
     return replyForHost(stdout, canary, payload[handler.host.codec.tools.inputKey]);
   }

@@ -12,7 +12,8 @@ function proofOf(checks: Check[]): string {
   const decisions = new Set(
     passed.flatMap((check) => (check.honoured || check.reasonReachedModel ? check.decisions : [])),
   );
-  decisions.delete('pass');
+  // An unattended host shows no notices.
+  for (const unseen of ['pass', 'tell']) decisions.delete(unseen);
   const withheld = new Set(checks.flatMap((check) => check.withheld));
   const facts = [
     'fired once',

@@ -1,12 +1,16 @@
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Target } from '../bundle/targets.ts';
 import { Refusal } from '../diagnostics/diagnostic.ts';
+import { repoRuntimeFolder } from '../emit/destination.ts';
+import { hostsNamed } from '../hosts/index.ts';
+import { emptyRepository, writeFiles } from '../testing/scratch.ts';
 import { assess, type Check } from './assess.ts';
 import { CANARY_PROMPT, Canary } from './canary.ts';
 import { type Host, lastWords, type Transcript } from './host.ts';
-import { Rehearsal } from './rehearsal.ts';
+import { planHostRepo } from './host-repo.ts';
+import { Rehearsal, readInstalled } from './rehearsal.ts';
 import { type Pair, Relay } from './relay.ts';
-import { makeRepo, planStage, writeFileIn } from './stage.ts';
 import { nextTry, takeSession, trialsFor } from './trials.ts';
 
 /** Called as each of a host's sessions starts, with how many of its trials are done. */
@@ -22,13 +26,15 @@ export interface Job {
   progress: Progress;
 }
 
-function setStage(host: Host, relay: Relay, root: string): void {
-  const { files, rejected } = planStage(root, relay.redirect);
+function prepareRepo(host: Host, relay: Relay, root: string): void {
+  if (!hostsNamed(host.driver.host).some((one) => existsSync(join(root, repoRuntimeFolder(one))))) {
+    throw new Refusal('nothing is installed for it; run: hookc install');
+  }
+  const { files, rejected } = planHostRepo(root, relay.redirect);
   const rejection = rejected.get(host.driver.host);
   if (rejection) throw new Refusal(`${rejection.file}:${rejection.line}: ${rejection.message}; ${rejection.fix}`);
-  makeRepo(relay.stage);
-  for (const [file, text] of files) writeFileIn(join(relay.stage, file), text);
-  host.driver.trust(host.home, relay.stage);
+  writeFiles(relay.repo, [...emptyRepository([]), ...[...files].map(([path, content]) => ({ path, content }))]);
+  host.driver.trust(host.home, relay.repo);
 }
 
 async function playSession(host: Host, relay: Relay, pairs: Pair[]): Promise<Transcript> {
@@ -36,17 +42,19 @@ async function playSession(host: Host, relay: Relay, pairs: Pair[]): Promise<Tra
   for (const { canary } of pairs) canary.prepare();
   const steps = pairs.flatMap(({ canary }) => canary.steps);
   const asksPermission = pairs.some(({ canary }) => canary.trial.event === 'permission-request');
-  const transcript = await host.play({ cwd: relay.stage, prompt: CANARY_PROMPT, steps, asksPermission });
+  const transcript = await host.play({ cwd: relay.repo, prompt: CANARY_PROMPT, steps, asksPermission });
   if (relay.failure) throw relay.failure;
-  const didNothing = transcript.heard.length === 0 && pairs.every(({ rehearsal }) => rehearsal.started.length === 0);
+  const didNothing = transcript.heard.length === 0 && pairs.every(({ rehearsal }) => rehearsal.starts === 0);
   if (didNothing || transcript.exitCode === null) throw new Refusal(`the session failed: ${lastWords(transcript)}`);
   return transcript;
 }
 
 /** Each hook's checks on one host. Throws a `Refusal` when nothing can be tried there. */
 export async function checkHooks(host: Host, { root, targets, folder, progress }: Job): Promise<Map<Target, Check[]>> {
-  const relay = new Relay(join(folder, 'relay'), join(folder, 'stage'));
-  setStage(host, relay, root);
+  const relay = new Relay(join(folder, 'relay'), join(folder, 'repo'));
+  prepareRepo(host, relay, root);
+  const [scratch, installed] = [join(folder, 'hooks'), readInstalled(root)];
+  mkdirSync(scratch);
   const checks = new Map(targets.map((target): [Target, Check[]] => [target, []]));
   const waiting = trialsFor(targets);
   const total = waiting.length;
@@ -56,8 +64,8 @@ export async function checkHooks(host: Host, { root, targets, folder, progress }
     while (waiting.length > 0) {
       progress(host.driver.host, total - waiting.length, total);
       const pairs = takeSession(waiting).map((trial) => ({
-        canary: new Canary(trial, ++played, relay.stage),
-        rehearsal: new Rehearsal(trial, join(folder, `trial-${played}`), root),
+        canary: new Canary(trial, ++played, relay.repo),
+        rehearsal: new Rehearsal(trial, scratch, installed),
       }));
       const transcript = await playSession(host, relay, pairs);
       for (const pair of pairs) {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Host } from '../hosts/host.ts';
 import { sampleFor } from '../hosts/samples.ts';
 import { addedLines, type Place, situationOf } from '../hosts/situation.ts';
-import { isObject, type JsonObject } from '../runtime/values.ts';
+import type { JsonObject } from '../runtime/values.ts';
 import { CANARY_CONTENT, CANARY_MESSAGE, CANARY_OUTPUT, CANARY_PROMPT, type Canary } from './canary.ts';
 import { CARRIED_TOOLS } from './trials.ts';
 
@@ -49,14 +49,6 @@ export async function payloadForHooks(
   return sample ? { ...swapped, [nameKey]: sample.payload[nameKey], [inputKey]: sample.payload[inputKey] } : swapped;
 }
 
-function disarm(value: unknown, safeInput: unknown): unknown {
-  if (!isObject(value)) return value;
-  const entries = Object.entries(value);
-  return Object.fromEntries(
-    entries.map(([key, inner]) => [key, REWRITE_KEY.test(key) ? safeInput : disarm(inner, safeInput)]),
-  );
-}
-
 /**
  * The hooks' reply, with any rewritten input turned into a second canary. A line that is not JSON could be
  * part of a rewrite, so the host gets other noise in its place.
@@ -65,7 +57,7 @@ export function replyForHost(stdout: string, canary: Canary, toolInput: unknown)
   const safeInput = replaceIn(toolInput ?? {}, [[canary.file, canary.rewrittenFile]]);
   return stdout.replace(/[^\n]+/g, (line) => {
     try {
-      return JSON.stringify(disarm(JSON.parse(line), safeInput));
+      return JSON.stringify(JSON.parse(line, (key, value) => (REWRITE_KEY.test(key) ? safeInput : value)));
     } catch {
       return 'not JSON';
     }

@@ -27,6 +27,8 @@ const UNPLAYABLE = ['env', 'cwd', 'payload', 'powershell', 'ok', 'continued', 's
 /** In the order that they come in. None of them ends a session early or fires another one twice. */
 const SHARING_EVENTS = ['session-start', 'stop', 'session-end'];
 
+export const isStopping = (decision: string | null | undefined): boolean => decision === 'deny' || decision === 'ask';
+
 const subjectOf = (test: TestSpec): (typeof SUBJECTS)[number] | undefined => SUBJECTS.find((key) => key in test);
 
 const portableEventsOf = ({ rules }: Target): EventName[] =>
@@ -36,7 +38,7 @@ function canPlay(test: TestSpec, target: Target): boolean {
   const isForHost = asList(test.hosts ?? target.host.name).includes(target.host.name);
   const ruleIsOn = !test.rule || target.rules.some(({ id }) => id === test.rule);
   const listens = portableEventsOf(target).includes(eventOf(test) as EventName);
-  return isForHost && ruleIsOn && listens && !UNPLAYABLE.some((key) => key in test);
+  return isForHost && ruleIsOn && listens && test.expect !== 'error' && !UNPLAYABLE.some((key) => key in test);
 }
 
 /** A host treats all commands alike, so one test of each kind is enough. `hookc test` runs them all. */
@@ -58,9 +60,11 @@ function trialsOf(target: Target): Trial[] {
 /** `targets` are all for one host. */
 export function trialsFor(targets: Target[]): Trial[] {
   const tested = targets.flatMap(trialsOf);
+  // A denial can end a host's run of handlers, so only a call that goes ahead shows a second firing.
+  const covers = ({ event, test }: Trial): boolean => event !== 'before-tool' || !isStopping(test?.expect);
   const isUntested = (event: EventName, target: Target): boolean =>
     portableEventsOf(target).includes(event) &&
-    !tested.some((trial) => trial.event === event && trial.targets.includes(target));
+    !tested.some((trial) => trial.event === event && trial.targets.includes(target) && covers(trial));
   const untested = [...new Set(targets.flatMap(portableEventsOf))].map((event) => ({
     event,
     targets: targets.filter((target) => isUntested(event, target)),

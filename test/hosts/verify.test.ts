@@ -215,7 +215,7 @@ test('does no harm when hooks are broken, rewrite calls or have side effects', a
         ...GUARD,
         tests: [
           { shell: touch('command'), expect: 'deny' },
-          { write: outside('path'), files: { [outside('fixture')]: '' }, expect: 'deny' },
+          { write: outside('path'), expect: 'deny' },
         ],
       },
       rewrites: on(
@@ -239,7 +239,10 @@ test('does no harm when hooks are broken, rewrite calls or have side effects', a
           { id: 'later', event: 'stop', run: touch('background').split(' '), background: true },
           { id: 'tests', event: 'stop', require: touch('test-run').split(' ') },
         ],
-        tests: [{ event: 'stop', expect: 'deny' }],
+        tests: [
+          { event: 'stop', expect: 'deny' },
+          { event: 'after-tool', write: outside('edited'), expect: 'pass' },
+        ],
       },
     },
     repo,

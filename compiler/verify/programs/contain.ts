@@ -6,8 +6,24 @@ import { appendFileSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { Socket } from 'node:net';
 import { basename } from 'node:path';
-import { DETACHED_JOB, ISOLATED_JOB } from '../../runtime/actions/performer.ts';
-import type { Withheld } from '../rehearsal.ts';
+import { ISOLATED_JOB } from '../../runtime/actions/performer.ts';
+import type { TestSpec } from '../../schema/test-case.ts';
+
+/** The value of `HOOKC_VERIFY`. */
+export interface Containment {
+  /** The file that gets a line for each effect that is withheld. */
+  notes: string;
+  /** The exit code of a program that the test has no stand-in for. */
+  exit: number;
+  programs: NonNullable<TestSpec['programs']>;
+}
+
+export interface Withheld {
+  /** A program's name, or "the network". */
+  what: string;
+  /** The script that asked for it, when that has a process of its own. */
+  script?: string;
+}
 
 interface Start {
   file: string;
@@ -17,13 +33,13 @@ interface Start {
 
 type Encoded = { encoding?: BufferEncoding };
 
-const { HOOKC_VERIFY_WITHHELD: withheldFile = '', HOOKC_VERIFY_EXIT: exitCode = '0' } = process.env;
+const { notes, exit, programs }: Containment = JSON.parse(process.env.HOOKC_VERIFY ?? '');
 const ownChildren = new Set<number | undefined>();
 
 function note(what: string): void {
   const isIsolated = process.argv.includes(ISOLATED_JOB);
   const script = Object.keys(require.cache).find((path) => isIsolated && path.endsWith('.script.cjs'));
-  appendFileSync(withheldFile, `${JSON.stringify({ what, script } satisfies Withheld)}\n`);
+  appendFileSync(notes, `${JSON.stringify({ what, script } satisfies Withheld)}\n`);
 }
 
 function refuse(what: string): never {
@@ -31,16 +47,18 @@ function refuse(what: string): never {
   throw new Error(`hookc verify withholds ${what}`);
 }
 
-/** The arguments of `sh` that end as the test expects the real program to. */
-function standIn(program: string): string[] {
-  note(basename(program.split(/\s/)[0] ?? ''));
-  return ['-c', `echo 'A stand-in from hookc verify.' >&${exitCode === '0' ? 1 : 2}; exit ${exitCode}`];
+/** The arguments of `sh` that end as the test says, or needs, the real program to. */
+function standIn(commandLine: string): string[] {
+  const name = basename(commandLine.split(/\s/)[0] ?? '');
+  note(name);
+  const given = Object.hasOwn(programs, name) ? programs[name] : undefined;
+  if (given) return ['-c', 'printf %s "$0"; exit $1', given.output ?? '', String(given.exit ?? 0)];
+  return ['-c', `echo 'A stand-in from hookc verify.' >&${exit === 0 ? 1 : 2}; exit ${exit}`];
 }
 
 function substitute({ file, args: [, ...args] }: Start): string[] {
-  const job = file === process.execPath && args[0] === process.argv[1] && args[2];
-  if (job === ISOLATED_JOB) return [file, ...process.execArgv, ...args];
-  return ['/bin/sh', ...(job === DETACHED_JOB ? ['-c', 'cat >/dev/null'] : standIn(file))];
+  const isOwnJob = file === process.execPath && args[0] === process.argv[1] && args[2] === ISOLATED_JOB;
+  return isOwnJob ? [file, ...process.execArgv, ...args] : ['/bin/sh', ...standIn(file)];
 }
 
 // Every asynchronous start goes through this method.

@@ -1,6 +1,5 @@
 // The repo that a host is started in. It holds hookc's handlers as the user's configs have them, and nothing that runs.
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import fastGlob from 'fast-glob';
 import { parse as parseToml, stringify as toToml } from 'smol-toml';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
@@ -21,7 +20,7 @@ export interface Handler {
   command: string;
 }
 
-export interface Stage {
+export interface HostRepo {
   /** The texts of the settings files, by path. */
   files: Map<string, string>;
   /** Why a host would ignore a whole config, by the host's name. Such a file is left out. */
@@ -47,27 +46,27 @@ function ownCommands(host: Host, event: string): unknown[] {
 }
 
 /** Keeps the shape of `hooks.<event>`, but only hookc's handlers, and no other text that a host could run. */
-function stageEntries(entries: unknown, host: Host, event: string, redirect: Redirect): JsonObject[] {
+function copyEntries(entries: unknown, host: Host, event: string, redirect: Redirect): JsonObject[] {
   const own = ownCommands(host, event);
   const isOwn = (handler: JsonObject): boolean => Object.values(handler).some((value) => own.includes(value));
-  const stageValue = (key: string, value: unknown): unknown => {
-    if (key === 'hooks') return objectsIn(value).filter(isOwn).map(stageObject);
+  const copyValue = (key: string, value: unknown): unknown => {
+    if (key === 'hooks') return objectsIn(value).filter(isOwn).map(copyObject);
     if (typeof value === 'object') return Array.isArray(value) ? [] : {};
     if (typeof value !== 'string' || INERT_KEYS.includes(key)) return value;
     return own.includes(value) ? redirect({ host, event, command: value }) : 'exit 0';
   };
-  const stageObject = (object: JsonObject): JsonObject =>
-    Object.fromEntries(Object.entries(object).map(([key, value]) => [key, stageValue(key, value)]));
+  const copyObject = (object: JsonObject): JsonObject =>
+    Object.fromEntries(Object.entries(object).map(([key, value]) => [key, copyValue(key, value)]));
   return objectsIn(entries)
     .filter((entry) => handlersIn(entry).some(isOwn))
-    .map(stageObject);
+    .map(copyObject);
 }
 
-function stageConfig({ hooks, ...rest }: JsonObject, host: Host, redirect: Redirect): JsonObject {
+function copyConfig({ hooks, ...rest }: JsonObject, host: Host, redirect: Redirect): JsonObject {
   const events = Object.entries(isObject(hooks) ? hooks : {}).filter(([event]) => portableEventOf(host, event));
   const header = Object.keys(host.configHeader).map((key) => [key, rest[key]]);
-  const staged = events.map(([event, entries]) => [event, stageEntries(entries, host, event, redirect)]);
-  return { ...Object.fromEntries(header), disableAllHooks: rest.disableAllHooks, hooks: Object.fromEntries(staged) };
+  const kept = events.map(([event, entries]) => [event, copyEntries(entries, host, event, redirect)]);
+  return { ...Object.fromEntries(header), disableAllHooks: rest.disableAllHooks, hooks: Object.fromEntries(kept) };
 }
 
 /** The committed ones. A personal config must not make up for what a teammate's clone lacks. */
@@ -75,25 +74,25 @@ const configsOf = ({ layout: { folder, sharedConfig } }: Host, root: string): st
   sharedConfig ? [`${folder}/${sharedConfig}`] : fastGlob.sync(`${folder}/hooks/**/*.json`, { cwd: root });
 
 /** Only the switches of a settings file, since the rest can name programs, servers and keys. */
-function stageSwitches(text: string, file: string): string {
+function copySwitches(text: string, file: string): string {
   const isToml = file.endsWith('.toml');
-  const staged: JsonObject = {};
+  const kept: JsonObject = {};
   try {
     const settings = isToml ? parseToml(text) : JSON.parse(text);
     for (const path of SWITCHES[file] ?? []) {
       const [key = '', inner] = path.split('.');
       const value = valueAt(settings, path);
-      if (typeof value === 'boolean') staged[key] = inner ? { ...(staged[key] as object), [inner]: value } : value;
+      if (typeof value === 'boolean') kept[key] = inner ? { ...(kept[key] as object), [inner]: value } : value;
     }
   } catch {
     // The host cannot read it either.
   }
-  return isToml ? toToml(staged) : JSON.stringify(staged);
+  return isToml ? toToml(kept) : JSON.stringify(kept);
 }
 
-/** Every host's files are staged, because one host reads another's. */
-export function planStage(root: string, redirect: Redirect): Stage {
-  const stage: Stage = { files: new Map(), rejected: new Map() };
+/** Every host's files are copied, because one host reads another's. */
+export function planHostRepo(root: string, redirect: Redirect): HostRepo {
+  const repo: HostRepo = { files: new Map(), rejected: new Map() };
   for (const host of HOSTS) {
     const folder = repoRuntimeFolder(host);
     for (const file of configsOf(host, root)) {
@@ -102,24 +101,13 @@ export function planStage(root: string, redirect: Redirect): Stage {
       const bom = raw.startsWith(BOM) ? BOM : '';
       const text = raw.slice(bom.length);
       const [rejection] = rejections({ file, text, bom }, host, []);
-      if (!rejection) stage.files.set(file, JSON.stringify(stageConfig(JSON.parse(text), host, redirect)));
-      else if (text.includes(folder)) stage.rejected.set(host.name, rejection);
+      if (!rejection) repo.files.set(file, JSON.stringify(copyConfig(JSON.parse(text), host, redirect)));
+      else if (text.includes(folder)) repo.rejected.set(host.name, rejection);
     }
   }
   for (const file of Object.keys(SWITCHES)) {
     const text = readTextIfPresent(join(root, file));
-    if (text !== undefined) stage.files.set(file, stageSwitches(text.replace(BOM, ''), file));
+    if (text !== undefined) repo.files.set(file, copySwitches(text.replace(BOM, ''), file));
   }
-  return stage;
-}
-
-export function writeFileIn(path: string, text: string): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text);
-}
-
-/** The least that git, the hosts and the launchers take for a repo's root. */
-export function makeRepo(folder: string): void {
-  writeFileIn(join(folder, '.git/HEAD'), 'ref: refs/heads/main\n');
-  for (const name of ['objects', 'refs']) mkdirSync(join(folder, '.git', name));
+  return repo;
 }
