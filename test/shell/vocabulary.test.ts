@@ -35,7 +35,7 @@ const operand = fc.oneof(
   fc.stringMatching(/^[\w./:=,@%+-]{1,6}$/),
 );
 
-const invocation = fc.constantFrom(...new Set([...PROGRAMS.keys(), ...BEHAVIOURS.keys()])).chain((name) => {
+const invocation = fc.constantFrom(...new Set([...PROGRAMS.names(), ...BEHAVIOURS.names()])).chain((name) => {
   const [program, ...subcommands] = name.split(':');
   const { options, program: entry } = syntaxOf(PROGRAMS.get(name) ?? {});
   const switches = [entry.recursive, entry.inPlace, entry.needs].flatMap((list) => list?.split(' ') ?? []);

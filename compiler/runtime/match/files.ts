@@ -10,8 +10,11 @@ import { regexFor } from './regex.ts';
 function completions({ include }: PathSet, path: string): string[] {
   if (!path.endsWith('*')) return [];
   const start = path.slice(path.lastIndexOf('/') + 1, -1);
-  const names = start.length < 2 ? [] : include.map(({ base, needle }) => posix.basename(base) || needle);
-  return names.filter((name) => name.startsWith(start)).map((name) => path.slice(0, -1) + name.slice(start.length));
+  // A bare star says too little to stand for a name that could lie anywhere.
+  const names = include.map(({ base, needle }) => posix.basename(base) || (start.length > 1 ? needle : ''));
+  return names
+    .filter((name) => name && (start ? name.startsWith(start) : !name.startsWith('.')))
+    .map((name) => path.slice(0, -1) + name.slice(start.length));
 }
 
 /** Decides whether a file access falls under a set of globs, under every spelling of its path. */

@@ -1,4 +1,4 @@
-import { PARENTS, PROGRAMS, type Syntax, syntaxOf } from './programs/index.ts';
+import { PROGRAMS, type Syntax, syntaxOf } from './programs/index.ts';
 import type { Program, Role } from './programs/program.ts';
 
 export interface Value {
@@ -114,7 +114,7 @@ export function parseArguments(name: string, argv: string[]): Arguments {
     if (doubtful && args.doubtfulOperands === args.operands.length) args.doubtfulOperands++;
     doubtful = false;
     args.operands.push(word);
-    path = PARENTS.has(path) ? `${path}:${word}` : '';
+    path = args.operands.length <= 2 && (syntax.roles[0] ?? 'text') === 'text' ? `${path}:${word}` : '';
     const subcommand = path && PROGRAMS.get(path);
     if (subcommand) {
       syntax = syntaxOf(subcommand);

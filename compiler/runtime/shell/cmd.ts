@@ -3,16 +3,16 @@ import type { Arguments } from './arguments.ts';
 import { addFile, record, recordBare } from './call.ts';
 import { expandWildcards } from './glob.ts';
 import { invoke } from './invoke.ts';
-import { byName } from './programs/index.ts';
 import type { Program, Role } from './programs/program.ts';
 import { type Interpreter, runPipeline, type Scope } from './scope.ts';
+import { Table } from './table.ts';
 import { environmentValue } from './windows.ts';
 
 const TOKEN = /&&|\|\||[&|\n()]|\d?>>?(?:&\d)?|<|(?:"[^"\n]*"?|\^.|[^\s&|()<>"])+/gs;
 const SWITCHES = /^(?:\/[a-z?](?::\S*)?)+$/i;
 
-const builtins = (): Map<string, Program> =>
-  byName<Program>({
+const builtins = (): Table<Program> =>
+  new Table<Program>({
     'del erase rd rmdir': { operands: 'remove', recursive: '/s' },
     type: { operands: 'read' },
     'copy xcopy': { operands: 'copy', recursive: '/s /e' },
@@ -66,7 +66,7 @@ function expand(token: string, scope: Scope): string {
   return word.replace(/^@/, '');
 }
 
-function runStage(tokens: string[], stdin: string, scope: Scope, known: Map<string, Program>): string {
+function runStage(tokens: string[], stdin: string, scope: Scope, known: Table<Program>): string {
   const given: string[] = [];
   const targets: { word: string; access: 'read' | 'write' }[] = [];
   scope.globs = [];

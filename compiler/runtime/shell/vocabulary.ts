@@ -26,7 +26,10 @@ const CODED = {
   opaque: `${POSIX_SHELLS} find xargs parallel eval trap cmd pwsh powershell`,
 };
 
-const entries = [...PROGRAMS].map(([name, program]) => ({ word: name.replace(/^.*:/, ''), ...syntaxOf(program) }));
+const entries = PROGRAMS.names().map((name) => ({
+  word: name.replace(/^.*:/, ''),
+  ...syntaxOf(PROGRAMS.get(name) ?? {}),
+}));
 
 const rolesOf = ({ roles, options }: Syntax): Role[] => [...roles, ...[...options.values()].map(({ role }) => role)];
 

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { posix } from 'node:path';
 import { defineScript, deny } from 'hookc';
-import { comparable, emptiedFolders, homes, isWithin, realFolder, spellings } from './places.ts';
+import { comparable, emptiedFolders, homes, isDriveRoot, isWithin, realFolder, spellings } from './places.ts';
 
 interface Options {
   keep: string[];
@@ -10,13 +10,16 @@ interface Options {
 
 const SYSTEM_FOLDERS = [
   // With everything in them.
-  /^\/(?:bin|boot|etc|lib(?:x?32|64)?|proc|sbin|sys|system|usr(?!\/(?:local|src)\/)|windows(?!\/temp\/))(?:\/|$)/,
+  /^\/(?:bin|boot|etc|lib(?:x?32|64)?|proc|sbin|sys|system|usr(?!\/(?:local|src)\/))(?:\/|$)/,
+  /^(?:\w:)?\/windows(?:$|\/(?!temp\/))/,
   // With the folders directly in them.
-  /^\/(?:dev|home|library|program files(?: \(x86\))?|users|var|var\/lib|volumes)(?:\/[^/]+)?$/,
-  // Only themselves.
-  /^\/(?:applications|media|mnt|nix|opt|programdata|root|run|snap|srv|tmp|usr\/local\/(?:s?bin|etc|include|lib|share))$/,
+  /^\/(?:dev|home|library|var|var\/lib|volumes)(?:\/[^/]+)?$/,
+  /^(?:\w:)?\/(?:program files(?: \(x86\))?|users)(?:\/[^/]+)?$/,
+  // Only themselves. Git Bash puts its own on the current drive.
+  /^\/(?:applications|media|mnt|nix|opt|root|run|snap|srv|tmp|usr\/local\/(?:s?bin|etc|include|lib|share))$/,
+  /^\w:\/(?:bin|etc|programdata|usr)$/,
   // `find /` with any test.
-  /^\/[^/]*[*?{]/,
+  /^(?:\w:)?\/[^/]*[*?{]/,
 ];
 /** Folders that exist to be emptied. */
 const SCRATCH = /\/(?:te?mp|\.?cache|\.npm|\.trash)$/;
@@ -31,7 +34,7 @@ function describer(root: string, { keep, disposable }: Options): (path: string) 
   const [kept, spare] = [listed(keep), listed(disposable)];
   const isProject = !roots.some((folder) => ownHomes.some((home) => isWithin(folder, home)));
   return (path) => {
-    if (path === '/') return 'the root of the file system';
+    if (isDriveRoot(path)) return 'the root of the file system';
     if (ownHomes.includes(path)) return 'the home folder';
     if (roots.some((folder) => isWithin(path, folder))) return 'the whole repository';
     if (roots.some((folder) => ['', '/objects', '/refs'].some((part) => path === `${folder}/.git${part}`)))
@@ -40,6 +43,7 @@ function describer(root: string, { keep, disposable }: Options): (path: string) 
     if (spare.some((folder) => isWithin(folder, path))) return undefined;
     if (isProject && roots.some((folder) => isWithin(folder, path))) return undefined;
     if (ownHomes.includes(posix.dirname(path))) return 'a top-level part of the home folder';
+    if (ownHomes.some((home) => !isDriveRoot(home) && isWithin(home, path))) return undefined;
     const isSystem =
       SYSTEM_FOLDERS.some((pattern) => pattern.test(path)) || ownHomes.some((home) => isWithin(path, home));
     return isSystem ? 'part of the system' : undefined;

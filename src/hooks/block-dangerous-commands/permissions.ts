@@ -1,5 +1,5 @@
 import { defineScript, deny, type ShellCommand } from 'hookc';
-import { comparable, emptiedFolders, homes, isWithin } from './places.ts';
+import { comparable, emptiedFolders, homes, isDriveRoot, isWithin } from './places.ts';
 
 const SYSTEM_FOLDER = /^\/(?:bin|boot|dev|etc|home|lib|lib64|sbin|system|users|usr|var)$/;
 /** How a path that comes from `find` says "and everything below". */
@@ -19,7 +19,7 @@ function foldersChanged(command: ShellCommand): string[] {
 export default defineScript('before-tool', (_event, { subjects }) => {
   const ownHomes = homes();
   const isVital = (path: string): boolean =>
-    path === '/' || SYSTEM_FOLDER.test(path) || ownHomes.some((home) => isWithin(path, home));
+    isDriveRoot(path) || SYSTEM_FOLDER.test(path) || ownHomes.some((home) => isWithin(path, home));
   const folder = subjects
     .flatMap(({ command }) => (command ? foldersChanged(command) : []))
     .find((path) => isVital(comparable(path)));

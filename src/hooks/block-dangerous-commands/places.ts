@@ -3,17 +3,18 @@ import { homedir } from 'node:os';
 import { posix } from 'node:path';
 import type { ShellCommand } from 'hookc';
 
-/** Spelled so that places compare equal on every system: lower case, with no drive, `/mnt/c` or macOS `/private`. */
+/** Spelled so that places compare equal: lower case, with WSL's `/mnt/c` as `c:` and without macOS's `/private`. */
 export const comparable = (path: string): string =>
-  posix.resolve(
-    path
-      .toLowerCase()
-      .replaceAll('\\', '/')
-      .replace(/^(?:[a-z]:|\/mnt\/[a-z]|\/private)(?:\/|$)/, '/'),
-  );
+  posix
+    .normalize(`${path.toLowerCase().replaceAll('\\', '/')}/`)
+    .replace(/^\/mnt\/([a-z])\//, '$1:/')
+    .replace(/^\/private\//, '/')
+    .replace(/(?<=[^:])\/$/, '');
+
+export const isDriveRoot = (path: string): boolean => /^(?:\w:)?\/$/.test(path);
 
 export const isWithin = (folder: string, path: string): boolean =>
-  path === folder || path.startsWith(folder === '/' ? folder : `${folder}/`);
+  path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 
 const realFolders = new Map<string, string>();
 

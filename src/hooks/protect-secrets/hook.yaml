@@ -16,6 +16,9 @@ options:
       - id_ed25519
       - "*.key"
       - ~/.aws/credentials
+      # Named in full too, so that copying or searching their folder is caught without a look at the disk.
+      - ~/.ssh/id_rsa
+      - ~/.ssh/id_ed25519
     description: The secret files, as globs. Setting this replaces the list.
   extra:
     type: array

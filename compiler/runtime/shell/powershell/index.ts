@@ -133,7 +133,11 @@ const run: Run = (script, stdin, scope) =>
   });
 
 /** PowerShell takes the dashes and quotes of word processors for the plain ones. */
-const withPlainMarks = (code: string): string => code.replace(/[–—]/g, '-').replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+const withPlainMarks = (code: string): string =>
+  code
+    .replace(/[\u2013\u2014]/g, '-')
+    .replace(/[\u2018\u2019]/g, "'")
+    .replace(/[\u201c\u201d]/g, '"');
 
 export const interpretPowerShell: Interpreter = (code, stdin, scope) =>
   run(new Parser(withPlainMarks(code), scope.trace).script(), stdin, scope);

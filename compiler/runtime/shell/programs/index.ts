@@ -1,3 +1,4 @@
+import { Table } from '../table.ts';
 import { FILE_PROGRAMS } from './files.ts';
 import { GIT_PROGRAMS } from './git.ts';
 import type { Program, Role } from './program.ts';
@@ -18,22 +19,7 @@ export interface Syntax {
   roles: Role[];
 }
 
-/** A table whose keys list several names, by single name. */
-export function byName<T>(...tables: Record<string, T>[]): Map<string, T> {
-  const entries = new Map<string, T>();
-  for (const table of tables) {
-    for (const names in table) for (const name of names.split(' ')) entries.set(name, table[names] as T);
-  }
-  return entries;
-}
-
-export const PROGRAMS: Map<string, Program> = byName(FILE_PROGRAMS, GIT_PROGRAMS, WRAPPERS, SPECIAL_PROGRAMS);
-/** The programs and subcommands that have subcommands of their own. */
-export const PARENTS: Set<string> = new Set();
-for (const name of PROGRAMS.keys()) {
-  for (let end = name.indexOf(':'); end > 0; end = name.indexOf(':', end + 1)) PARENTS.add(name.slice(0, end));
-}
-
+export const PROGRAMS: Table<Program> = new Table(FILE_PROGRAMS, GIT_PROGRAMS, WRAPPERS, SPECIAL_PROGRAMS);
 const parsed = new Map<Program, Syntax>();
 
 export function syntaxOf(program: Program): Syntax {
