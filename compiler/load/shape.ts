@@ -61,7 +61,7 @@ function problemFor(error: ErrorObject, path: JsonPath): Problem {
   if (keyword === 'minItems' || keyword === 'minLength') {
     return { code: 'empty-value', message: `${name} is empty`, fix: 'give it a value, or remove the key' };
   }
-  if (keyword === 'pattern' && name !== 'rounds') {
+  if (keyword === 'pattern' && name !== 'rounds' && name !== 'mcp') {
     const fix = 'use lower-case letters and digits, with single hyphens between words';
     return { code: 'not-kebab-case', message: `${name} "${data}" is not kebab-case`, fix };
   }

@@ -100,11 +100,16 @@ export const hook = closed({
       description:
         'Written by `hookc import`: the hand-written handlers that `install` takes out in favour of this hook.',
     }),
-    tests: byType('array', Type.Array(testCase), testCase, 'Cases for `hookc test` and `hookc verify`.'),
+    tests: byType(
+      'array',
+      Type.Array(definition<typeof testCase>('test')),
+      definition<typeof testCase>('test'),
+      'Cases for `hookc test` and `hookc verify`.',
+    ),
   }).properties,
 });
 
-export const hookSchema = { title: 'hook.yaml', ...hook, definitions: { rule, condition } };
+export const hookSchema = { title: 'hook.yaml', ...hook, definitions: { rule, condition, test: testCase } };
 
 export type HookSpec = Static<typeof hook>;
 export type RuleSpec = Static<typeof rule>;

@@ -3,7 +3,7 @@ import { Ajv, type Options, type ValidateFunction } from 'ajv';
 import { hookSchema } from './hook.ts';
 import { projectSchema } from './project.ts';
 
-export const AJV_OPTIONS: Options = { allErrors: true, verbose: true, strict: false };
+export const AJV_OPTIONS: Options = { allErrors: true, verbose: true, strict: false, inlineRefs: false };
 
 export const validateHook: ValidateFunction = new Ajv(AJV_OPTIONS).compile(hookSchema);
 export const validateProject: ValidateFunction = new Ajv(AJV_OPTIONS).compile(projectSchema);
