@@ -1,14 +1,17 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { Script } from 'node:vm';
-import { makePrivateFolder, stateFolder } from './state.ts';
+import { makePrivateFolder, removeOlderThan, stateFolder } from './state.ts';
+
+/** A cache holds only the functions that have run, so the first runs each add theirs. Its last byte counts them. */
+const LEARNING_RUNS = 8;
+
+const KEEP_DAYS = 30;
 
 const unsaved: (() => void)[] = [];
 
-/** A cache file ends with the source it was made from, so it can never stand in for other code. */
-function readCache(file: string, source: Buffer): Buffer | undefined {
+function readCache(file: string): Buffer | undefined {
   try {
-    const cache = readFileSync(file);
-    return cache.subarray(-source.length).equals(source) ? cache.subarray(0, -source.length) : undefined;
+    return readFileSync(file);
   } catch {
     return undefined;
   }
@@ -19,20 +22,27 @@ function writeCache(folder: string, name: string, content: Buffer): void {
   try {
     writeFileSync(draft, content);
     renameSync(draft, `${folder}/${name}`);
+    removeOlderThan(folder, KEEP_DAYS);
   } finally {
     rmSync(draft, { force: true });
   }
 }
 
-/** Loads a CommonJS bundle, reusing V8's compiled code from an earlier run: compiling is most of a hook's own time. */
+/**
+ * Loads one of the runtime's bundles, reusing V8's compiled code from earlier runs: compiling is most of a hook's own
+ * time. A bundle's first line ends with a hash of the rest.
+ */
 export function loadCached(folder: string, file: string, require: NodeJS.Require): unknown {
-  const source = readFileSync(`${folder}/${file}`);
+  const source = readFileSync(`${folder}/${file}`, 'utf8');
+  const hash = source.slice(source.lastIndexOf(' ', source.indexOf('\n')) + 1, source.indexOf('\n')).trim();
   const cacheFolder = `${stateFolder()}/code-cache`;
-  const name = `${file}-${source.length}-${process.version}-${process.arch}`;
-  const cachedData = readCache(`${cacheFolder}/${name}`, source);
+  const name = [file, hash, source.length, process.version, process.arch, process.execArgv.length].join('-');
+  const cache = readCache(`${cacheFolder}/${name}`);
+  const cachedData = cache?.subarray(0, -1);
   const script = new Script(`(function(module,require){${source}\n})`, { filename: file, cachedData });
-  if (!cachedData || script.cachedDataRejected) {
-    unsaved.push(() => writeCache(cacheFolder, name, Buffer.concat([script.createCachedData(), source])));
+  const runs = script.cachedDataRejected === false ? (cache?.at(-1) ?? 0) : 0;
+  if (runs < LEARNING_RUNS) {
+    unsaved.push(() => writeCache(cacheFolder, name, Buffer.concat([script.createCachedData(), Buffer.of(runs + 1)])));
   }
   const module = { exports: {} };
   script.runInThisContext()(module, require);

@@ -1,9 +1,9 @@
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import type { AnyEvent } from './codec.ts';
 import type { Rule } from './plan.ts';
-import { makePrivateFolder, shortName, stateFolder } from './state.ts';
+import { makePrivateFolder, removeOlderThan, shortName, stateFolder } from './state.ts';
 
-const KEEP_MS = 24 * 60 * 60 * 1000;
+const KEEP_DAYS = 1;
 
 type Counts = Record<string, number>;
 
@@ -23,10 +23,7 @@ function readCounts(event: AnyEvent): Counts {
 export function resetRounds(event: AnyEvent): void {
   try {
     rmSync(countsFile(event), { force: true });
-    for (const name of readdirSync(roundsFolder())) {
-      const file = `${roundsFolder()}/${name}`;
-      if (Date.now() - statSync(file).mtimeMs > KEEP_MS) rmSync(file);
-    }
+    removeOlderThan(roundsFolder(), KEEP_DAYS);
   } catch {
     // Nothing has been counted yet.
   }

@@ -1,6 +1,9 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { resolvePath } from './paths.ts';
+
+/** Loads node:os, which is not part of Node's quick start, only when the environment does not say. */
+const homedir = (): string =>
+  (process.platform !== 'win32' && process.env.HOME) || process.getBuiltinModule('node:os').homedir();
 
 export const homeFolder = (): string => resolvePath('/', homedir());
 
@@ -25,6 +28,13 @@ export const repoStateFolder = (root: string, state: string = stateFolder()): st
 export function makePrivateFolder(folder: string): string {
   if (mkdirSync(folder, { recursive: true, mode: 0o700 })) writeFileSync(`${stateFolder()}/.gitignore`, '*\n');
   return folder;
+}
+
+export function removeOlderThan(folder: string, days: number): void {
+  for (const name of readdirSync(folder)) {
+    const changed = statSync(`${folder}/${name}`, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    if (Date.now() - changed > days * 86_400_000) rmSync(`${folder}/${name}`, { force: true });
+  }
 }
 
 export const hookStateFolder = (root: string, hook: string): string => `${repoStateFolder(root)}/hooks/${hook}`;

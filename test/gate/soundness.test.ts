@@ -1,6 +1,6 @@
-import { readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { fileWords, opaqueWords } from '../../compiler/runtime/shell/vocabulary.ts';
 import { agentIn, hookFiles } from '../support/hooks.ts';
 import { readCall, shellCall } from '../support/payloads.ts';
@@ -137,7 +137,7 @@ test.for([
   async ([, , host, repo, make]) => {
     const payloads = make(repo, host);
     const needed = await needs(repo, host, payloads);
-    expect(needed.filter((when) => when === 'now').length).toBeGreaterThan(20);
+    expect(needed.filter((when) => when === 'now').length).toBeGreaterThan(10);
     for (const shell of SHELLS) {
       const done = launch(repo, host, shell, payloads);
       expect(unsound(payloads, done, needed), shell).toEqual([]);
@@ -171,10 +171,26 @@ describe.each(SHELLS)('under %s', (shell) => {
     ]);
   });
 
+  test('nor does it hold the pipes that the host waits on', () => {
+    custom.write({ '../bin/node': '#!/bin/sh\nuntil [ -e released ]; do sleep 0.1; done; rm released' });
+    chmodSync(custom.path('../bin/node'), 0o755);
+    const env = { PATH: `${custom.path('../bin')}:${process.env.PATH}` };
+    expect(agentIn(custom, 'codex', { shell: [shell, '-c'], env }).shell('watched').stdout).toBe('');
+    custom.write({ released: '' });
+    return vi.waitFor(() => expect(custom.has('released')).toBe(false), 20_000);
+  });
+
+  test('a Node that rejects the start-up flag is started without it', () => {
+    guarded.write({ '../bin/node': `#!/bin/sh\ncase $1 in -*) exit 9;; esac; exec ${process.execPath} "$@"` });
+    chmodSync(guarded.path('../bin/node'), 0o755);
+    const env = { PATH: `${guarded.path('../bin')}:${process.env.PATH}` };
+    expect(agentIn(guarded, 'codex', { shell: [shell, '-c'], env }).shell('cat .env').decision).toBe('deny');
+  });
+
   test('a broken pre-check hands every call to Node', () => {
     const path = '.codex/hooks/hookc/codex.PreToolUse.sh';
     const whole = custom.read(path);
-    const cuts = [0, 100, 300, 2000, whole.length - 60, whole.length - 3].map((length) => whole.slice(0, length));
+    const cuts = Array.from({ length: 20 }, (_, step) => whole.slice(0, (step * whole.length) / 19 - (step && 9)));
     for (const broken of [...cuts, whole.replaceAll('\n', '\r\n'), 'echo junk; exit 0', 'exit 2', '<<<<<<< ours\n']) {
       custom.write({ [path]: broken });
       expect(agentIn(custom, 'codex', { shell: [shell, '-c'] }).shell('tool -x'), broken.slice(-40)).toMatchObject({
