@@ -14,7 +14,8 @@ export interface Compilation {
 /** Hooks that are checked and planned, before their scripts are bundled. */
 export interface Draft {
   planned: PlannedTarget[];
-  diagnostics: Diagnostic[];
+  /** Those found so far: bundling reports through the planned rules too. */
+  problems(): Diagnostic[];
 }
 
 export function draft({ hooks, diagnostics }: Pick<Project, 'hooks' | 'diagnostics'>): Draft {
@@ -23,14 +24,14 @@ export function draft({ hooks, diagnostics }: Pick<Project, 'hooks' | 'diagnosti
     checkHook(scope);
     return planTargets(scope);
   });
-  return { planned, diagnostics: [...diagnostics, ...scopes.flatMap((scope) => scope.diagnostics)] };
+  return { planned, problems: () => [...diagnostics, ...scopes.flatMap((scope) => scope.diagnostics)] };
 }
 
 /** Checks, plans and bundles loaded hooks. It reports every problem, writes nothing, and runs none of their code. */
 export async function compile(project: Pick<Project, 'hooks' | 'diagnostics'>): Promise<Compilation> {
-  const { planned, diagnostics: found } = draft(project);
+  const { planned, problems } = draft(project);
   const bundled = await bundleScriptsOf(planned);
-  const diagnostics = inOrder([...found, ...bundled.diagnostics]);
+  const diagnostics = inOrder([...problems(), ...bundled.diagnostics]);
   const targets = hasErrors(diagnostics) ? [] : planned.map((target) => finishTarget(target, bundled.bundles));
   return { targets, diagnostics };
 }

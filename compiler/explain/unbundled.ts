@@ -5,8 +5,8 @@ import type { Project } from '../load/project.ts';
 
 /** Targets whose rules can be matched, but whose scripts cannot be called. Undefined when the hooks have errors. */
 export function unbundled(project: Pick<Project, 'hooks' | 'diagnostics'>): Target[] | undefined {
-  const { planned, diagnostics } = draft(project);
-  if (hasErrors(diagnostics)) return undefined;
+  const { planned, problems } = draft(project);
+  if (hasErrors(problems())) return undefined;
   return planned.map(({ hook, host, rules, native }) => ({
     hook,
     host,
