@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
+import { Refusal } from '../diagnostics/diagnostic.ts';
 import { portableEventOf } from '../hosts/index.ts';
 import { inPackage } from '../package.ts';
 import type { JsonObject } from '../runtime/values.ts';
@@ -8,6 +9,9 @@ import type { Handler } from './host-repo.ts';
 import type { Rehearsal } from './rehearsal.ts';
 import { payloadForHooks, replaceIn, replyForHost, shellWord } from './swap.ts';
 import { TOOL_EVENTS } from './trials.ts';
+
+/** In bytes, on macOS. A longer path is cut short without a word. */
+const MAX_SOCKET_PATH = 103;
 
 /** One start of a handler by a host. */
 export interface RelayedCall {
@@ -49,6 +53,9 @@ export class Relay {
   };
 
   async listen(): Promise<void> {
+    if (Buffer.byteLength(this.socket) > MAX_SOCKET_PATH) {
+      throw new Refusal("the temporary folder's path is too long for a socket; set TMPDIR to a shorter one");
+    }
     await once(this.server.listen(this.socket), 'listening');
   }
 

@@ -46,6 +46,13 @@ test('hooks that were never installed fail with the command that installs them',
   expect(repo.hookc('verify')).toMatchObject({ status: 1, stdout: expect.stringContaining('run: hookc install') });
 });
 
+test('a temporary folder too deep for a socket is named as the cause', () => {
+  const deep = `../${'deep'.repeat(25)}`;
+  const repo = repoWith({ claude: fakeHost('') }).write({ [`${deep}/.keep`]: '' });
+  repo.env.TMPDIR = repo.path(deep);
+  expect(repo.hookc('verify')).toMatchObject({ status: 1, stdout: expect.stringContaining('set TMPDIR') });
+});
+
 test('an unknown host or hook is refused with the choices', () => {
   const repo = repoWith();
   expect(repo.hookc('verify', '--host', 'gemini')).toMatchObject({
