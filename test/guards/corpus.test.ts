@@ -28,3 +28,17 @@ describe.each([
     }
   });
 });
+
+const allGuards = guardedRepo(['block-dangerous-commands', 'protect-secrets', 'protect-files'], {
+  'yarn.lock': '',
+  '.env': '',
+});
+
+test('the three guards together pass what the corpus passes', async () => {
+  const stopped = [];
+  for (const one of [...casesIn('commands'), ...casesIn('secret-files')].filter((one) => one.expect === 'pass')) {
+    const { decision } = await judge(allGuards, 'claude', payloadFor(allGuards, 'claude', one));
+    if (decision !== 'pass') stopped.push(one);
+  }
+  expect(stopped).toEqual([]);
+});

@@ -11,13 +11,13 @@ import { Repo, readReply } from '../support/repo.ts';
 // Every command in these tests is text in a payload. None is ever executed.
 const require = createRequire(import.meta.url);
 
-/** A repo with a bundled hook installed, and a home folder called `user`. */
-export function guardedRepo(hook, files = {}) {
+/** A repo with bundled hooks installed, and a home folder called `user`. */
+export function guardedRepo(hooks, files = {}) {
   const repo = new Repo(files);
   repo.home = join(repo.home, 'user');
   repo.env.HOME = repo.home;
   mkdirSync(repo.home);
-  const { status, output } = repo.hookc('add', hook);
+  const { status, output } = repo.hookc('add', ...[hooks].flat());
   if (status !== 0) throw new Error(output);
   return repo;
 }

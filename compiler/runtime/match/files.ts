@@ -6,17 +6,6 @@ import { homeFolder } from '../state.ts';
 import { Disk } from './disk.ts';
 import { regexFor } from './regex.ts';
 
-/** For a glob such as `id_*` that the disk did not answer: the names in the set that it asks for. */
-function completions({ include }: PathSet, path: string): string[] {
-  if (!path.endsWith('*')) return [];
-  const start = path.slice(path.lastIndexOf('/') + 1, -1);
-  // A bare star says too little to stand for a name that could lie anywhere.
-  const names = include.map(({ base, needle }) => posix.basename(base) || (start.length > 1 ? needle : ''));
-  return names
-    .filter((name) => name && (start ? name.startsWith(start) : !name.startsWith('.')))
-    .map((name) => path.slice(0, -1) + name.slice(start.length));
-}
-
 /** Decides whether a file access falls under a set of globs, under every spelling of its path. */
 export class FileMatcher {
   /** The file system ignores case. */
@@ -34,12 +23,27 @@ export class FileMatcher {
   find(set: PathSet, file: FileAccess): string | undefined {
     const real = file.removed ? this.disk.inRealFolder(file.path) : this.disk.realPath(file.path);
     const spellings = real === file.path ? [real] : [file.path, real];
-    const direct = spellings.concat(completions(set, file.path)).find((path) => this.includes(set, path));
+    const direct = spellings.find((path) => this.includes(set, path)) ?? this.completion(set, file.path);
     if (direct || !file.recursive) return direct;
     const reading = file.access === 'read';
     // Searching the whole repo is everyday work, whatever lies in it.
     if (reading && this.foldersFor('root').some((root) => this.relative(real, root) !== undefined)) return undefined;
     return this.baseInside(set, spellings) ?? this.fileInside(set, real, reading);
+  }
+
+  /** For a glob such as `id_*` that the disk did not answer: a path in the set that it asks for. */
+  private completion(set: PathSet, path: string): string | undefined {
+    if (!path.endsWith('*')) return undefined;
+    const start = path.slice(path.lastIndexOf('/') + 1, -1);
+    return set.include
+      .flatMap((glob) => {
+        // A bare star says too little to stand for a name that could lie anywhere, and skips hidden names.
+        const name = posix.basename(glob.base) || (start.length > 1 ? glob.needle : '');
+        const completed = path.slice(0, -1) + name.slice(start.length);
+        const fits = start ? name.startsWith(start) : /^[^.]/.test(name);
+        return fits && this.matches(glob, completed) ? completed : [];
+      })
+      .find((completed) => this.includes(set, completed));
   }
 
   private includes({ include, exclude }: PathSet, path: string): boolean {
