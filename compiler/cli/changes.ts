@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { relative } from 'node:path';
+import { basename, dirname, relative, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { nextSteps } from '../install/advice.ts';
 import { actionOf, type Change } from '../install/change.ts';
@@ -75,16 +75,24 @@ export function installedSummary({ compiled, file }: Run, { user }: RunOptions):
   return `On for ${listed(hosts)}${user ? ` in all of your repos, from ${nameOf(file.path, undefined)}` : ''}: ${listed(hooks)}.`;
 }
 
+/** By hook rather than by position, since most come from bundled hooks that the user never opens. */
+function printNotes({ diagnostics }: Run): void {
+  const notes = diagnostics.filter(({ severity }) => severity === 'note');
+  for (const line of new Set(notes.map(({ file, message }) => `${basename(dirname(resolve(file)))}: ${message}`))) {
+    console.log(`${paint('cyan', 'note:')} ${inert(line)}`);
+  }
+}
+
 export async function reportRun(run: Run, options: ReportOptions, summary: string): Promise<void> {
   const { check, dryRun, json, user } = options;
   const root = user ? undefined : run.file.root;
   const changes = [...run.edits, ...run.plans.flatMap(({ plan }) => plan.changes)];
   const hasDrift = Boolean(check) && changes.length > 0;
-  const diagnostics = run.diagnostics.filter(({ severity }) => severity !== 'note' || changes.length > 0);
+  const { diagnostics } = run;
   const steps = check ? [] : nextSteps(run);
   if (hasDrift) process.exitCode = 1;
   if (json) return printJson({ ok: !hasDrift, changes: changesAsJson(changes, root), nextSteps: steps, diagnostics });
-  printDiagnostics(diagnostics);
+  printDiagnostics(diagnostics.filter(({ severity }) => severity !== 'note'));
   // A Git folder's own bookkeeping is nothing that the user has to know about.
   const shown = changes.filter(({ kind, path }) => kind !== 'personal' || !path.endsWith('hookc-manifest.json'));
   if (dryRun) await printDiffs(shown, root);
@@ -95,5 +103,6 @@ export async function reportRun(run: Run, options: ReportOptions, summary: strin
     );
   else if (changes.length === 0) console.log(`Nothing to change. ${inert(summary)}`);
   else console.log(dryRun ? 'Dry run: nothing was written.' : inert(summary));
+  if (changes.length > 0 && !check) printNotes(run);
   if (!dryRun) printSteps(steps);
 }

@@ -16,19 +16,20 @@ function appendTo(json: JsonText, path: JsonPath, containers: Containers, value:
   json.append(path, value, key);
 }
 
-export function ensureEventList(json: JsonText, event: string, containers: Containers): void {
-  const ensure = (parent: JsonPath, key: string, empty: object): void => {
-    if (json.node([...parent, key])) return;
-    appendTo(json, parent, containers, empty, key);
+/** Creates the event's list, holding `entries`, and `hooks` around it if need be. False when the list is there. */
+export function createEventList(json: JsonText, event: string, entries: unknown[], containers: Containers): boolean {
+  const create = (parent: JsonPath, key: string, value: object): boolean => {
+    if (json.node([...parent, key])) return false;
+    appendTo(json, parent, containers, value, key);
     containers.created.push(pointerTo([...parent, key]));
+    return true;
   };
-  ensure([], 'hooks', {});
-  ensure(['hooks'], event, []);
+  create([], 'hooks', {});
+  return create(['hooks'], event, entries);
 }
 
 export function appendEntry(json: JsonText, event: string, entry: unknown, containers: Containers): void {
-  ensureEventList(json, event, containers);
-  appendTo(json, ['hooks', event], containers, entry);
+  if (!createEventList(json, event, [entry], containers)) appendTo(json, ['hooks', event], containers, entry);
 }
 
 /** Gives back a container that holds nothing of hookc's any more: gone if hookc made it, else as it was found. */

@@ -1,4 +1,4 @@
-import { shortName } from '../../runtime/state.ts';
+import { createHash } from 'node:crypto';
 import { isObject, type JsonObject } from '../../runtime/values.ts';
 
 /** One handler of an event's list. An entry is a group with a `hooks` list, or else is itself the handler. */
@@ -19,7 +19,7 @@ const sortKeys = (_: string, value: unknown): unknown =>
   isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 
 function fingerprintOf(event: string, value: unknown): string {
-  return `${event}:${shortName(JSON.stringify(value, sortKeys)).split('-').at(-1)}`;
+  return `${event}:${createHash('sha256').update(JSON.stringify(value, sortKeys)).digest('hex').slice(0, 16)}`;
 }
 
 export function handlersOfEntry(event: string, entry: unknown, entryIndex = 0): Handler[] {

@@ -14,10 +14,11 @@ const end = ({ offset, length }: Node): number => offset + length;
 
 /**
  * JSON that is edited by splicing its text, so that all else keeps its bytes. `remove` undoes `append` exactly.
- * Each edit is also made on the plain value, and the two must agree afterwards.
+ * Each edit is also made on the plain value, and the two must agree in the end.
  */
 export class JsonText {
-  text: string;
+  private text: string;
+  private readonly errors: ParseError[] = [];
   private tree: Node;
   private readonly model: JsonObject;
   private readonly lineEnd: string;
@@ -29,6 +30,13 @@ export class JsonText {
     this.model = getNodeValue(this.tree);
     this.lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
     this.indentUnit = /\n([ \t]+)"/.exec(text)?.[1] ?? '  ';
+  }
+
+  result(): string {
+    if (this.errors.length > 0 || JSON.stringify(getNodeValue(this.tree)) !== JSON.stringify(this.model)) {
+      throw new Refusal('a config has a shape that hookc cannot edit safely, so nothing was changed');
+    }
+    return this.text;
   }
 
   /** Of duplicate keys the last one counts, as it does for the hosts. */
@@ -154,11 +162,7 @@ export class JsonText {
 
   private splice(from: number, to: number, text: string): void {
     this.text = this.text.slice(0, from) + text + this.text.slice(to);
-    const errors: ParseError[] = [];
-    this.tree = parseTree(this.text, errors) as Node;
-    if (errors.length > 0 || JSON.stringify(getNodeValue(this.tree)) !== JSON.stringify(this.model)) {
-      throw new Refusal('a config has a shape that hookc cannot edit safely, so nothing was changed');
-    }
+    this.tree = parseTree(this.text, this.errors) as Node;
   }
 }
 

@@ -1,5 +1,5 @@
 import { parse } from 'jsonc-parser';
-import { type Containers, ensureEventList } from './containers.ts';
+import { type Containers, createEventList } from './containers.ts';
 import { isVacant, listOf, VACANT_ENTRY } from './entries.ts';
 import { type Handler, handlersOf, handlersOfEntry } from './handlers.ts';
 import { type Gaps, JsonText } from './json-text.ts';
@@ -33,7 +33,7 @@ function narrowed(source: string, event: string, keeps: (handler: Handler) => bo
   for (const handler of handlersOfEntry(event, entry.value([])).reverse()) {
     if (!keeps(handler)) entry.remove(['hooks', handler.index as number]);
   }
-  return entry.text;
+  return entry.result();
 }
 
 /** Takes handlers out of a config, the last first. */
@@ -91,7 +91,7 @@ export function restoreOriginals(
       json.replaceSource(['hooks', event, restAt < 0 ? index : restAt], entry);
       continue;
     }
-    ensureEventList(json, event, containers);
+    createEventList(json, event, [], containers);
     const gaps = { before: json.withOwnLineEnds(original.before), after: json.withOwnLineEnds(original.after) };
     json.insert(['hooks', event], keepsPositions ? list.length : index, entry, gaps);
   }

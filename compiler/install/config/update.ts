@@ -71,10 +71,11 @@ function partOriginals({ originals, replacements }: ConfigGoal): [Original[], Or
 }
 
 function textAfter(config: ConfigFile, json: JsonText, ownership: Ownership): string | undefined {
-  const isEmpty = json.text.replace(/\s/g, '') === '{}';
+  const text = json.result();
+  const isEmpty = /^\s*\{\s*\}\s*$/.test(text);
   if (isEmpty && FILE in ownership.blanks) return config.bom + ownership.blanks[FILE];
   if (isEmpty && ownership.created.includes(FILE) && !config.isLink) return undefined;
-  return config.bom + json.text;
+  return config.bom + text;
 }
 
 /** Plans one config's new text. Gives diagnostics instead when the file cannot be edited or the host would reject it. */
