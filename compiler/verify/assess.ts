@@ -17,7 +17,7 @@ export interface Check {
   detail: string;
   /** The decision that the hook's test expects; null for a trial without a test. */
   expected: string | null;
-  /** What the hook's rules said. Empty when none of them applied. */
+  /** What the host was told, after the hook's mode. Empty when none of them applied. */
   decisions: string[];
   fired: boolean;
   once: boolean;
@@ -83,7 +83,7 @@ function withheldFrom({ hook, rules }: Target, own: LogRecord[], rehearsal: Rehe
 }
 
 /** Whether the hook decided as its test says. A difference that this set-up can explain proves nothing either way. */
-function judgeDecision({ event, test }: Trial, { hook, rules }: Target, all: LogRecord[], withheld: string[]): Verdict {
+function judgeDecision({ test }: Trial, { hook, rules }: Target, all: LogRecord[], withheld: string[]): Verdict {
   const own = all.filter((record) => record.hook === hook.name);
   const hampered = withheld.length > 0 && skipped(`it needs ${withheld.join(', ')}, which verify withholds`);
   // A stand-in that fails for the sake of a check also fails the hook's rules that decide nothing.
@@ -92,11 +92,6 @@ function judgeDecision({ event, test }: Trial, { hook, rules }: Target, all: Log
   if (error) return CONTAINMENT_ERROR.test(error.text) ? skipped(error.text) : hampered || failed(error.text);
 
   const preempted = own.length === 0 && wasApplied(all, 'deny') && skipped('another hook denied this first');
-  const alwaysApplies = rules.some(
-    (rule) => rule.event === event && !rule.when && !rule.unless && rule.mode !== 'observe',
-  );
-  if (own.length === 0 && alwaysApplies)
-    return preempted || failed('its installed files lack its rule; run: hookc install');
 
   const said = own.map(({ decision }) => decision).filter((kind) => kind !== 'none');
   const applied = own.map((record) => record.applied).filter((kind) => kind !== 'none');
@@ -116,7 +111,7 @@ export function assess({ canary, rehearsal }: Pair, target: Target, transcript: 
   const times = rehearsal.starts;
   const facts = {
     expected: canary.trial.test?.expect ?? null,
-    decisions: [...new Set(own.map(({ decision }) => (decision === 'none' ? 'pass' : decision)))],
+    decisions: [...new Set(own.map(({ applied }) => (applied === 'none' ? 'pass' : applied)))],
     fired: times > 0,
     once: times === 1,
     honoured: times > 0 ? isHonoured(canary, all, transcript) : null,

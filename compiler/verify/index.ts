@@ -9,12 +9,13 @@ import { endChildren } from '../runtime/actions/children.ts';
 import type { Check, Status } from './assess.ts';
 import { Host, lastWords } from './host.ts';
 import { checkHooks, type Job, type Progress } from './sessions.ts';
+import { isStale } from './stale.ts';
 import { isStopping } from './trials.ts';
 
 export interface HookResult {
   hook: string;
   status: Status;
-  /** Why it was skipped. */
+  /** Why it did not pass, where its checks do not say. */
   detail: string;
   checks: Check[];
 }
@@ -29,8 +30,9 @@ export interface HostResult {
 }
 
 /** A hook passes only if a trial reached one of its rules. For a guard, that must be a trial that it stops. */
-function resultOf({ hook }: Target, checks: Check[]): HookResult {
-  const result = (status: Status, detail = ''): HookResult => ({ hook: hook.name, status, detail, checks });
+function resultOf(target: Target, checks: Check[], root: string): HookResult {
+  const result = (status: Status, detail = ''): HookResult => ({ hook: target.hook.name, status, detail, checks });
+  if (isStale(target, root)) return result('failed', 'what is installed differs from its source; run: hookc install');
   if (checks.length === 0) return result('skipped', "verify does not run a host's own events and handlers");
   if (checks.some(({ status }) => status === 'failed')) return result('failed');
   const stopping = checks.filter(({ expected }) => isStopping(expected));
@@ -48,7 +50,7 @@ async function verifyHost(driver: Driver, job: Job): Promise<HostResult> {
   if (answer.exitCode !== 0) return { ...result, status: 'failed', detail: `it does not start: ${lastWords(answer)}` };
   const version = answer.output.match(/\d+\.\d+\.\d+/)?.[0] ?? null;
   try {
-    const hooks = [...(await checkHooks(host, job))].map(([target, checks]) => resultOf(target, checks));
+    const hooks = [...(await checkHooks(host, job))].map(([target, checks]) => resultOf(target, checks, job.root));
     const status =
       (['failed', 'passed'] as const).find((one) => hooks.some((hook) => hook.status === one)) ?? 'skipped';
     return { ...result, version, status, hooks };

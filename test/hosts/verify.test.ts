@@ -187,6 +187,22 @@ describe('a sabotaged host', () => {
   });
 });
 
+test('fails a hook whose newest rule or script was never installed', async () => {
+  const scripted = { rules: [{ id: 'quiet', event: 'stop', script: 'run.js' }], script: 'export default () => {};' };
+  const repo = install({ guard: GUARD, same: scripted, scripted }).write({
+    'src/hooks/guard/hook.yaml': JSON.stringify({
+      name: 'guard',
+      description: 'Changed.',
+      ...GUARD,
+      rules: [...GUARD.rules, { ...GUARD.rules[0], id: 'new' }],
+    }),
+    'src/hooks/scripted/run.js': 'export default () => [];',
+  });
+  const { hosts } = await verify(repo, '--host', 'claude');
+  const stale = ['failed', expect.stringContaining('hookc install')];
+  expect(hosts[0].hooks.map(({ status, detail }) => [status, detail])).toEqual([stale, ['passed', ''], stale]);
+});
+
 test('does no harm when hooks are broken, rewrite calls or have side effects', async () => {
   const repo = new Repo({ '../outside/.keep': '' });
   // Each is harmless, and shows by its file that something was carried out.

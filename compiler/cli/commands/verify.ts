@@ -29,6 +29,14 @@ function faultIn(results: HostResult[]): string | undefined {
   return `Nothing was proven, because ${results.some(({ version }) => version) ? 'no hook could be tried' : 'no host is installed'}.`;
 }
 
+function successOf(results: HostResult[]): string {
+  const passed = results.filter(({ status }) => status === 'passed').map(({ host }) => host);
+  const skips = results.some(
+    ({ status, hooks }) => status === 'skipped' || hooks.some((hook) => hook.status === 'skipped'),
+  );
+  return paint('green', `Passed on ${passed.join(', ')}.`) + (skips ? ' What was skipped is not proven.' : '');
+}
+
 async function run(names: string[], { json, host }: { json?: boolean; host?: string[] }): Promise<void> {
   if (process.platform === 'win32') throw new Refusal('verify needs a POSIX shell; on Windows, run it under WSL');
   const project = openProject(names);
@@ -43,12 +51,7 @@ async function run(names: string[], { json, host }: { json?: boolean; host?: str
   const fault = faultIn(results);
   if (fault) process.exitCode = 1;
   if (json) return printJson({ ok: !fault, hosts: results });
-  const passed = results.filter(({ status }) => status === 'passed').map((result) => result.host);
-  console.log(
-    [...results.map(formatHost), fault ? paint('red', fault) : paint('green', `Passed on ${passed.join(', ')}.`)].join(
-      '\n\n',
-    ),
-  );
+  console.log([...results.map(formatHost), fault ? paint('red', fault) : successOf(results)].join('\n\n'));
 }
 
 export function define(command: Command): void {
