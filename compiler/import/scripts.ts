@@ -74,6 +74,9 @@ export function tieToPlace(file: OutputFile, folder: string): string | undefined
   const isNode = NODE_SCRIPT.test(file.path);
   if (OWN_LOCATION.test(text) && (isNode || folder === '.' || CLIMBS.test(text))) return 'depends on its own location';
   if (/\.[cm]?ts$/.test(file.path)) return "is TypeScript, run with the repo's own set-up";
+  if (file.executable && file.path.endsWith('sh') && !text.startsWith('#!')) {
+    return 'has no #! line, so a copy would not be executable';
+  }
   const imports = isNode ? [...text.matchAll(IMPORT)].map(([, name = '']) => name) : [];
   const outside = imports.find((name) => !name.startsWith('./') && !isBuiltin(name));
   return outside && `imports ${outside}`;

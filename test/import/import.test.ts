@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, rmSync } from 'node:fs';
+import { chmodSync, readdirSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { command, json, ok, refused, snapshot } from '../install/tree.ts';
 import { HOST_EVENTS, shellCall, writeCall } from '../support/payloads.ts';
@@ -117,11 +117,13 @@ describe('import', () => {
 
   it.each([
     ['a.sh', 'cd "$(dirname "$0")/.." && pwd', 'sh', 'depends on its own location'],
+    ['a.sh', 'exit 2', 'exec', 'has no #! line'],
     ['a.mjs', "import 'left-pad';", 'node', 'imports left-pad'],
     ['a.py', '', 'cd sub; python3', 'does more with'],
   ])('calls %s where it is when a copy would behave differently', (name, text, program, reason) => {
     const line = `${program} tools/${name}`;
     const repo = new Repo({ [`tools/${name}`]: text, '.claude/settings.json': settings('Stop', command(line)) });
+    chmodSync(repo.path(`tools/${name}`), 0o755);
     expect(ok(repo, 'import')).toContain(reason);
     expect(repo.read('agent-hooks/a/claude/hooks.json')).toContain(line);
   });
