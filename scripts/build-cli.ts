@@ -1,7 +1,7 @@
 // Builds lib/: the CLI, the runtime that hooks carry, and the SDK with its types.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import fastGlob from 'fast-glob';
 import { inPackage } from '../compiler/package.ts';
 
@@ -15,7 +15,8 @@ for (const path of fastGlob.sync(['compiler/**', 'scripts/build*', 'scripts/buil
 const sources = hash.digest('hex');
 
 if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== sources) {
-  rmSync('lib', { recursive: true, force: true });
+  for (const folder of ['lib', '.cache/code']) rmSync(folder, { recursive: true, force: true });
+  mkdirSync('lib/runtime', { recursive: true });
   await Promise.all([(await import('./build/cli.ts')).buildCli(), (await import('./build/runtime.ts')).buildRuntime()]);
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'scripts/build/tsconfig.json'], {
     stdio: 'inherit',

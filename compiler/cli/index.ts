@@ -1,47 +1,9 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
-import manifest from '../../package.json' with { type: 'json' };
+import { loadCached, saveCaches } from '../runtime/code-cache.ts';
 
-/** Each is a module in `commands/`, loaded only when it is asked for. */
-const COMMANDS: Record<string, string> = {
-  add: 'switch hooks on in this repo, and install them',
-  remove: 'switch hooks off, and take them out',
-  install: "make the hosts' files match hookc.yaml",
-  uninstall: 'take out all that hookc installed',
-  list: 'show which hooks exist and which are on',
-  new: 'scaffold a working hook with tests',
-  import: "turn the hosts' hand-written hook configs into hooks",
-  validate: 'check hooks, and report every problem',
-  build: 'compile hooks into dist/: files to copy, plugins and a marketplace',
-  test: "run each hook's tests through the compiled output, for every host",
-  explain: 'show how a command or path is understood, and which rule decides',
-  verify: 'prove the installed hooks on the real host programs',
-  doctor: 'find out why a hook is not firing',
-  log: 'show recent denials, warnings and errors',
-};
+const [, , word = ''] = process.argv;
+// In the package itself, because a command that reports must leave the repo and the home alone.
+const cacheFolder = `${__dirname}/../.cache/code/${/^[a-z]{3,9}$/.test(word) ? word : 'help'}`;
 
-interface CommandModule {
-  /** Adds the arguments, options and action. An action sets `process.exitCode = 1` for findings, or throws a `Refusal`. */
-  define(command: Command): void;
-}
-
-const program = new Command('hookc')
-  .description('Write a coding-agent hook once; run it on GitHub Copilot, Claude Code and Codex.')
-  .version(manifest.version)
-  .showHelpAfterError('(add --help for usage)')
-  .exitOverride();
-
-// A reader such as `head` may leave early.
-process.stdout.on('error', () => process.exit());
-
-try {
-  const asked = process.argv.slice(2).find((word) => Object.hasOwn(COMMANDS, word));
-  for (const [name, summary] of Object.entries(COMMANDS)) {
-    const command = program.command(name).description(summary);
-    if (name === asked) ((await import(`./commands/${name}.ts`)) as CommandModule).define(command);
-  }
-  await program.parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else process.exitCode = (await import('./failure.ts')).reportFailure(error);
-}
+process.on('exit', saveCaches);
+(loadCached(`${__dirname}/program.cjs`, cacheFolder, require) as typeof import('./program.ts')).main();

@@ -9,7 +9,7 @@ const PATIENCE_MS = 30_000;
 
 /** Runs `work` while no other hookc changes `root`. */
 export async function withLock<T>(root: string, work: () => Promise<T> | T): Promise<T> {
-  const { lock } = (await import('proper-lockfile')).default;
+  const { lock } = await import('proper-lockfile');
   const lockfilePath = join(root, '.hookc-lock');
   for (const giveUpAt = Date.now() + PATIENCE_MS; Date.now() < giveUpAt; ) {
     // Its own retries would also wait out a read-only disk.

@@ -1,6 +1,6 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { Script } from 'node:vm';
-import { makePrivateFolder, removeOlderThan, stateFolder } from './state.ts';
+import { makePrivateFolder, removeOlderThan } from './state.ts';
 
 /** A cache holds only the functions that have run, so the first runs each add theirs. Its last byte counts them. */
 const LEARNING_RUNS = 8;
@@ -29,23 +29,22 @@ function writeCache(folder: string, name: string, content: Buffer): void {
 }
 
 /**
- * Loads one of the runtime's bundles, reusing V8's compiled code from earlier runs: compiling is most of a hook's own
+ * Loads one of hookc's own bundles, reusing V8's compiled code from earlier runs: compiling is most of a hook's own
  * time. A bundle's first line ends with a hash of the rest.
  */
-export function loadCached(folder: string, file: string, require: NodeJS.Require): unknown {
-  const source = readFileSync(`${folder}/${file}`, 'utf8');
+export function loadCached(path: string, cacheFolder: string, require: NodeJS.Require): unknown {
+  const source = readFileSync(path, 'utf8');
   const hash = source.slice(source.lastIndexOf(' ', source.indexOf('\n')) + 1, source.indexOf('\n')).trim();
-  const cacheFolder = `${stateFolder()}/code-cache`;
-  const name = [file, hash, source.length, process.version, process.arch, process.execArgv.length].join('-');
+  const name = [hash, source.length, process.version, process.arch, process.execArgv.length].join('-');
   const cache = readCache(`${cacheFolder}/${name}`);
   const cachedData = cache?.subarray(0, -1);
-  const script = new Script(`(function(module,require){${source}\n})`, { filename: file, cachedData });
+  const script = new Script(`(function(module,require,__filename){${source}\n})`, { filename: path, cachedData });
   const runs = script.cachedDataRejected === false ? (cache?.at(-1) ?? 0) : 0;
   if (runs < LEARNING_RUNS) {
     unsaved.push(() => writeCache(cacheFolder, name, Buffer.concat([script.createCachedData(), Buffer.of(runs + 1)])));
   }
   const module = { exports: {} };
-  script.runInThisContext()(module, require);
+  script.runInThisContext()(module, require, path);
   return module.exports;
 }
 

@@ -1,8 +1,10 @@
 // The file that launchers start: node run.cjs <host> <event>
+import type { Module } from 'node:module';
 import { dirname } from 'node:path';
 import type { Runtime } from './actions/performer.ts';
 import { loadCached, saveCaches } from './code-cache.ts';
 import { resolvePath } from './paths.ts';
+import { stateFolder } from './state.ts';
 
 interface HostBundle {
   start(runtime: Runtime, args: string[]): Promise<void>;
@@ -15,12 +17,13 @@ const exit = process.exit.bind(process);
 const loaded = new Map<string, unknown>();
 
 function load(file: string): unknown {
-  if (!loaded.has(file)) loaded.set(file, loadCached(folder, file, require));
+  if (!loaded.has(file)) loaded.set(file, loadCached(`${folder}/${file}`, `${stateFolder()}/code-cache`, require));
   return loaded.get(file);
 }
 
 /** This file's own `require` first reads the repo's package.json, and throws while a merge conflict is in it. */
-const requireScript = (path: string): unknown => require('node:module').createRequire(process.execPath)(path);
+const requireScript = (path: string): unknown =>
+  (module.constructor as typeof Module).createRequire(process.execPath)(path);
 
 // Any end but the one below has left the host without an answer, and the launcher must say so.
 process.exitCode = 1;

@@ -37,7 +37,7 @@ export function peer(name: keyof typeof PEERS): string {
 }
 
 export const hookc = (cwd: string, ...args: string[]): Job => ({
-  argv: ['node', inPackage('lib', 'cli.js'), ...args],
+  argv: ['node', inPackage('lib', 'cli.cjs'), ...args],
   cwd,
   env: ENV,
 });

@@ -2,11 +2,10 @@ import { writeFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import { build, type Plugin } from 'esbuild';
-import fastGlob from 'fast-glob';
 import { hookSchema } from '../../compiler/schema/hook.ts';
 import { projectSchema } from '../../compiler/schema/project.ts';
 import { AJV_OPTIONS } from '../../compiler/schema/validators.ts';
-import { COMMON, noticesOf } from './common.ts';
+import { buildCacheable, COMMON, noticesOf } from './common.ts';
 
 const generatedValidators: Plugin = {
   name: 'generated-validators',
@@ -22,17 +21,22 @@ const generatedValidators: Plugin = {
 };
 
 export async function buildCli(): Promise<void> {
-  const testing = fastGlob.sync('compiler/testing/index.ts').map((path) => ({ in: path, out: 'testing' }));
+  const compiler = { external: ['esbuild'], plugins: [generatedValidators] };
   const results = await Promise.all([
+    build({ ...COMMON, entryPoints: ['compiler/cli/index.ts'], outfile: 'lib/cli.cjs', format: 'cjs' }),
+    buildCacheable('lib/program.cjs', {
+      ...compiler,
+      entryPoints: ['compiler/cli/program.ts'],
+      define: { 'import.meta.url': '__url' },
+      banner: { js: "const __url=require('node:url').pathToFileURL(__filename);" },
+    }),
     build({
       ...COMMON,
-      entryPoints: [{ in: 'compiler/cli/index.ts', out: 'cli' }, ...testing],
-      outdir: 'lib',
+      ...compiler,
+      entryPoints: ['compiler/testing/index.ts'],
+      outfile: 'lib/testing.js',
       format: 'esm',
-      splitting: true,
       minify: true,
-      external: ['esbuild'],
-      plugins: [generatedValidators],
       banner: {
         js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
       },

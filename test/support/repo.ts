@@ -14,7 +14,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { afterAll } from 'vitest';
 
-export const CLI = resolve('lib/cli.js');
+export const CLI = resolve('lib/cli.cjs');
 export const HOST_NAMES = ['copilot', 'claude', 'codex'];
 
 const scratchFolders = [];
