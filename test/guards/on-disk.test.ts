@@ -73,6 +73,7 @@ describe('protect-files', () => {
     ['rm -rf node_modules target ../clone', 'pass'],
     ['cp web/yarn.lock /tmp/old.txt; git diff web/yarn.lock', 'pass'],
     ['git restore web/yarn.lock && yarn', 'pass'],
+    ['rm -f npm* go*', 'pass'],
     ['git commit -am x && git gc', 'pass'],
     ['echo {} > .claude/settings.json', 'ask'],
     ['mv .claude/hooks /tmp/off', 'ask'],

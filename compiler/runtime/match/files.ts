@@ -23,7 +23,7 @@ export class FileMatcher {
   find(set: PathSet, file: FileAccess): string | undefined {
     const real = file.removed ? this.disk.inRealFolder(file.path) : this.disk.realPath(file.path);
     const spellings = real === file.path ? [real] : [file.path, real];
-    const direct = spellings.find((path) => this.includes(set, path)) ?? this.completion(set, file.path);
+    const direct = spellings.find((path) => this.includes(set, path)) ?? this.completion(set, file);
     if (direct || !file.recursive) return direct;
     const reading = file.access === 'read';
     // Searching the whole repo is everyday work, whatever lies in it.
@@ -31,9 +31,9 @@ export class FileMatcher {
     return this.baseInside(set, spellings) ?? this.fileInside(set, real, reading);
   }
 
-  /** For a glob such as `id_*` that the disk did not answer: a path in the set that it asks for. */
-  private completion(set: PathSet, path: string): string | undefined {
-    if (!path.endsWith('*')) return undefined;
+  /** For a read of a glob such as `id_*` that the disk did not answer: a path in the set that it asks for. */
+  private completion(set: PathSet, { access, path }: FileAccess): string | undefined {
+    if (access !== 'read' || !path.endsWith('*')) return undefined;
     const start = path.slice(path.lastIndexOf('/') + 1, -1);
     return set.include
       .flatMap((glob) => {
