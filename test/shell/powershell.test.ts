@@ -66,6 +66,7 @@ test.each([
   ['TYPE -Lit d:\\a -Tail 5', ['r D:/a']],
   ['ri a, ~\\b -r', ['x+ C:/repo/a', 'x+ C:/Users/a/b']],
   ['rm -Recurse:$false -Path:a', ['x C:/repo/a']],
+  ['rm -r (Split-Path $file)', []],
   ['rm -rf a', ['x+ C:/repo/a']],
   ['rm a -r -WhatIf', []],
   ['rm . -r -Include a', ['x+ C:/repo/a']],

@@ -5,6 +5,7 @@ import { ALL_BELOW, asLines, type Call, knownText, linesOf, record } from '../ca
 import { invoke } from '../invoke.ts';
 import { baseName, kindOnDisk } from '../locate.ts';
 import type { Scope } from '../scope.ts';
+import { hasUnknown } from '../unknowns.ts';
 import { type Argument, bind, findCmdlet } from './binding.ts';
 
 const valuesOf = ({ args }: Call, parameter: string): string[] =>
@@ -71,6 +72,7 @@ function follow(call: Call): string | undefined {
     case 'Join-Path':
       return `${[...paths, ...valuesOf(call, '-ChildPath')].join('/')}\n`;
     case 'Split-Path':
+      if (paths.some(hasUnknown)) return undefined;
       return asLines(
         paths.map((path) => (hasFlag(args, '-Leaf') ? baseName(path) : posix.dirname(path.replaceAll('\\', '/')))),
       );
