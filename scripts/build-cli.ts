@@ -9,7 +9,9 @@ process.chdir(inPackage());
 
 const STAMP = 'lib/.sources';
 const hash = createHash('sha256');
-for (const path of fastGlob.sync(['compiler/**', 'scripts/build*', 'scripts/build/**', 'package*.json']).sort()) {
+for (const path of fastGlob
+  .sync(['compiler/**', 'scripts/build*', 'scripts/build/**', 'package*.json', 'src/hooks/*/hook.yaml'])
+  .sort()) {
   hash.update(path).update(readFileSync(path));
 }
 const sources = hash.digest('hex');
@@ -18,6 +20,7 @@ if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== sources) {
   for (const folder of ['lib', '.cache/code']) rmSync(folder, { recursive: true, force: true });
   mkdirSync('lib/runtime', { recursive: true });
   await Promise.all([(await import('./build/cli.ts')).buildCli(), (await import('./build/runtime.ts')).buildRuntime()]);
+  (await import('./build/hooks.ts')).parseBundledHooks();
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'scripts/build/tsconfig.json'], {
     stdio: 'inherit',
   });

@@ -11,8 +11,7 @@ import type { HookSettings } from '../schema/project.ts';
 import { validateHook } from '../schema/validators.ts';
 import { optionValues } from './options.ts';
 import { checkShape } from './shape.ts';
-import { readSource, sourceOf } from './source.ts';
-import { YamlFile } from './yaml.ts';
+import { readYaml, type YamlFile } from './yaml.ts';
 
 /** A hook as its author wrote it, with a repo's settings on top. */
 export interface Hook {
@@ -42,17 +41,6 @@ export const isHookFolder = (folder: string): boolean => yamlFilesAt(folder, 'ho
 /** A malformed rule or test leaves a hole, so that the others keep their positions. */
 export const rulesOf = ({ spec }: Pick<Hook, 'spec'>): [Partial<RuleSpec>, JsonPath][] =>
   asList(spec.rules).flatMap((rule, index): [Partial<RuleSpec>, JsonPath][] => [[rule, ['rules', index]]]);
-
-export function readYaml([path = '', twin]: string[]): YamlFile {
-  const source = readSource(path);
-  const file = new YamlFile('error' in source ? sourceOf(path, '[') : source);
-  if ('error' in source) file.diagnostics.splice(0, Infinity, source.error);
-  if (twin) {
-    const message = `both ${basename(path)} and ${basename(twin)} exist`;
-    file.diagnostics.push(file.at([], { code: 'two-files', message, fix: 'keep one of them' }));
-  }
-  return file;
-}
 
 /** A problem in a rule costs one of its keys; elsewhere, a whole test or top-level key. */
 const lostDepth = ([key, next]: JsonPath): number =>

@@ -1,0 +1,20 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { yamlFilesAt } from '../../compiler/load/hook.ts';
+import { parseYaml } from '../../compiler/load/parse-yaml.ts';
+import { hookNamesIn } from '../../compiler/load/project.ts';
+import { sourceOf } from '../../compiler/load/source.ts';
+import { readyParsedPath } from '../../compiler/load/yaml.ts';
+import { BUNDLED_HOOKS } from '../../compiler/package.ts';
+
+/** Only the hooks that parse: the others must be reported where they stand. */
+export function parseBundledHooks(): void {
+  for (const name of hookNamesIn(BUNDLED_HOOKS)) {
+    const [path = ''] = yamlFilesAt(join(BUNDLED_HOOKS, name), 'hook');
+    const source = sourceOf(path, readFileSync(path, 'utf8'));
+    const parsed = parseYaml(source);
+    mkdirSync(dirname(readyParsedPath(name)), { recursive: true });
+    if (parsed.diagnostics.length === 0)
+      writeFileSync(readyParsedPath(name), JSON.stringify({ text: source.text, ...parsed }));
+  }
+}
