@@ -4,7 +4,7 @@ import { byType, choice, closed, definition, flag, kebabCase, mapOf, oneOrMany, 
 import { eventName, header, hosts, mode, onError, timeout } from './shared.ts';
 import { testCase } from './test-case.ts';
 
-const commandPattern = settings({
+export const commandPattern = settings({
   program: oneOrMany(text(), 'The base name of the program, or a glob. Any of a list.'),
   args: oneOrMany(
     oneOrMany(text()),
@@ -70,7 +70,7 @@ export const rule = closed({
   }).properties,
 });
 
-const option = closed({
+export const option = closed({
   type: choice(['string', 'number', 'boolean', 'array', 'command', 'object'], '`command` is an argument list.'),
   ...settings({
     default: Type.Unknown({ description: 'The value unless hookc.yaml sets another.' }),

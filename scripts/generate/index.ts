@@ -1,7 +1,12 @@
+import { readFileSync } from 'node:fs';
+import fastGlob from 'fast-glob';
 import { HOSTS } from '../../compiler/hosts/index.ts';
 import { eventSchema } from '../../compiler/schema/event.ts';
-import { hookSchema } from '../../compiler/schema/hook.ts';
-import { projectSchema } from '../../compiler/schema/project.ts';
+import { commandPattern, condition, hook, hookSchema, option, rule } from '../../compiler/schema/hook.ts';
+import { hookSettings, project, projectSchema } from '../../compiler/schema/project.ts';
+import { testCase } from '../../compiler/schema/test-case.ts';
+import { bundledHooks, commandReference, nativeMatrix, portableMatrix, testedVersions } from './product-tables.ts';
+import { eventTable, keyTable } from './schema-tables.ts';
 
 const SCHEMAS: [string, object][] = [
   ['hook', hookSchema],
@@ -10,11 +15,32 @@ const SCHEMAS: [string, object][] = [
   ...HOSTS.map(({ name, configFormat }): [string, object] => [`${name}-hooks`, configFormat.schema]),
 ];
 
-/** What each generated file should hold, by path. */
+const KEYS = { hook, rule, condition, commandPattern, option, testCase, project, hookSettings };
+const SECTION = /(<!-- generated: (\w+) -->\n).*?(<!-- end -->)/gs;
+
+/** What each generated file should hold, by path. In a page, only the marked sections are generated. */
 export async function generatedFiles(): Promise<[string, string][]> {
+  const sections: Record<string, string> = {
+    ...Object.fromEntries(Object.entries(KEYS).map(([name, schema]) => [name, keyTable(schema)])),
+    event: eventTable(),
+    portableMatrix: portableMatrix(),
+    nativeMatrix: nativeMatrix(),
+    testedVersions: testedVersions(),
+    bundledHooks: bundledHooks(),
+    commands: await commandReference(),
+  };
+  const fill = (_: string, start: string, name: string, end: string): string => {
+    if (!sections[name]) throw new Error(`no generated section is called ${name}`);
+    return `${start}${sections[name]}${end}`;
+  };
   const draft = { $schema: 'http://json-schema.org/draft-07/schema#' };
-  return SCHEMAS.map(([name, schema]) => [
-    `schemas/${name}.schema.json`,
-    `${JSON.stringify({ ...draft, ...schema }, null, 2)}\n`,
-  ]);
+  return [
+    ...SCHEMAS.map(([name, schema]): [string, string] => [
+      `schemas/${name}.schema.json`,
+      `${JSON.stringify({ ...draft, ...schema }, null, 2)}\n`,
+    ]),
+    ...fastGlob
+      .sync('docs/*.md')
+      .map((path): [string, string] => [path, readFileSync(path, 'utf8').replace(SECTION, fill)]),
+  ];
 }
