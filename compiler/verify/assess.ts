@@ -83,7 +83,7 @@ function withheldFrom({ hook, rules }: Target, own: LogRecord[], rehearsal: Rehe
 }
 
 /** Whether the hook decided as its test says. A difference that this set-up can explain proves nothing either way. */
-function judgeDecision({ test }: Trial, { hook, rules }: Target, all: LogRecord[], withheld: string[]): Verdict {
+function judgeDecision({ event, test }: Trial, { hook, rules }: Target, all: LogRecord[], withheld: string[]): Verdict {
   const own = all.filter((record) => record.hook === hook.name);
   const hampered = withheld.length > 0 && skipped(`it needs ${withheld.join(', ')}, which verify withholds`);
   // A stand-in that fails for the sake of a check also fails the hook's rules that decide nothing.
@@ -92,6 +92,10 @@ function judgeDecision({ test }: Trial, { hook, rules }: Target, all: LogRecord[
   if (error) return CONTAINMENT_ERROR.test(error.text) ? skipped(error.text) : hampered || failed(error.text);
 
   const preempted = own.length === 0 && wasApplied(all, 'deny') && skipped('another hook denied this first');
+  const alwaysApplies = rules.some(
+    (rule) => rule.event === event && !rule.when && !rule.unless && rule.mode !== 'observe',
+  );
+  if (own.length === 0 && alwaysApplies) return preempted || failed('a rule with no conditions did not run');
 
   const said = own.map(({ decision }) => decision).filter((kind) => kind !== 'none');
   const applied = own.map((record) => record.applied).filter((kind) => kind !== 'none');

@@ -4,7 +4,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import fastGlob from 'fast-glob';
 import { repoRuntimeFolder } from '../emit/destination.ts';
-import { HOSTS } from '../hosts/index.ts';
+import { hostsNamed } from '../hosts/index.ts';
 import { readTextIfPresent } from '../install/disk.ts';
 import { readLog, readStartFailures } from '../log/read.ts';
 import type { OutputFile } from '../output.ts';
@@ -26,10 +26,10 @@ const PERMISSION_FLAG = process.allowedNodeEnvironmentFlags.has('--permission')
 /** The exit code that blocks in every hook protocol. */
 const FAILING_EXIT = 2;
 
-/** What `install` left in the repo for the handlers to start. */
-export function readInstalled(root: string): OutputFile[] {
+/** What `install` left in the repo for a host's handlers to start. */
+export function readInstalled(root: string, host: string): OutputFile[] {
   const paths = fastGlob.sync(
-    HOSTS.map((host) => `${repoRuntimeFolder(host)}/**`),
+    hostsNamed(host).map((one) => `${repoRuntimeFolder(one)}/**`),
     { cwd: root, dot: true },
   );
   return paths.map((path) => ({ path, content: readFileSync(join(root, path)) }));

@@ -1,9 +1,7 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Target } from '../bundle/targets.ts';
 import { Refusal } from '../diagnostics/diagnostic.ts';
-import { repoRuntimeFolder } from '../emit/destination.ts';
-import { hostsNamed } from '../hosts/index.ts';
 import { emptyRepository, writeFiles } from '../testing/scratch.ts';
 import { assess, type Check } from './assess.ts';
 import { CANARY_PROMPT, Canary } from './canary.ts';
@@ -27,9 +25,6 @@ export interface Job {
 }
 
 function prepareRepo(host: Host, relay: Relay, root: string): void {
-  if (!hostsNamed(host.driver.host).some((one) => existsSync(join(root, repoRuntimeFolder(one))))) {
-    throw new Refusal('nothing is installed for it; run: hookc install');
-  }
   const { files, rejected } = planHostRepo(root, relay.redirect);
   const rejection = rejected.get(host.driver.host);
   if (rejection) throw new Refusal(`${rejection.file}:${rejection.line}: ${rejection.message}; ${rejection.fix}`);
@@ -51,9 +46,11 @@ async function playSession(host: Host, relay: Relay, pairs: Pair[]): Promise<Tra
 
 /** Each hook's checks on one host. Throws a `Refusal` when nothing can be tried there. */
 export async function checkHooks(host: Host, { root, targets, folder, progress }: Job): Promise<Map<Target, Check[]>> {
+  const installed = readInstalled(root, host.driver.host);
+  if (installed.length === 0) throw new Refusal('nothing is installed for it; run: hookc install');
   const relay = new Relay(join(folder, 'relay'), join(folder, 'repo'));
   prepareRepo(host, relay, root);
-  const [scratch, installed] = [join(folder, 'hooks'), readInstalled(root)];
+  const scratch = join(folder, 'hooks');
   mkdirSync(scratch);
   const checks = new Map(targets.map((target): [Target, Check[]] => [target, []]));
   const waiting = trialsFor(targets);

@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { DRIVERS } from '../../compiler/hosts/drivers.ts';
+import { hostsNamed } from '../../compiler/hosts/index.ts';
 import { heardAfter } from '../../compiler/verify/host.ts';
 import { Repo } from '../support/repo.ts';
 import { approveCodexHooks, codexHooks } from './support/codex-review.ts';
@@ -100,6 +101,22 @@ describe.each(DRIVERS)('$host', (driver) => {
     const host = hostTrusting(driver, place.repo.path(place.trusted ?? '.'));
     const handWritten = place.skipsHandWritten?.includes(driver.host) ? 0 : CALLS;
     expect(await play(host, place)).toEqual({ ...WORKING, handWritten });
+  });
+
+  test('cannot find the hooks from a subdirectory of a folder without git', async () => {
+    const repo = withoutGit();
+    expect((await play(hostTrusting(driver, repo.root), { repo, cwd: 'sub' })).ours).toEqual([]);
+  });
+
+  test('fires in a subdirectory of a fresh clone, after `hookc install` where a personal config is needed', async () => {
+    const { repo } = checkout(committed(), 'clone', '.');
+    repo.root = repo.path('../second');
+    const host = hostTrusting(driver, repo.root);
+    if (hostsNamed(driver.host)[0].layout.personalConfig) {
+      expect((await play(host, { repo, cwd: 'sub' }, 'other')).ours).toEqual([]);
+      hookc(repo, 'install');
+    }
+    expect(await play(host, { repo, cwd: 'sub' })).toMatchObject({ ours: ONCE_EACH, guarded: true });
   });
 
   test('runs only the hand-written hook after uninstall', async () => {
