@@ -33,7 +33,7 @@ function writeCache(folder: string, name: string, content: Buffer): void {
  * time. A bundle's first line ends with a hash of the rest.
  */
 export function loadCached(path: string, cacheFolder: string, require: NodeJS.Require): unknown {
-  const source = readFileSync(path, 'utf8');
+  const source = readFileSync(path).toString();
   const hash = source.slice(source.lastIndexOf(' ', source.indexOf('\n')) + 1, source.indexOf('\n')).trim();
   const name = [hash, source.length, process.version, process.arch, process.execArgv.length].join('-');
   const cache = readCache(`${cacheFolder}/${name}`);

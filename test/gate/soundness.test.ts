@@ -181,7 +181,7 @@ describe.each(SHELLS)('under %s', (shell) => {
   });
 
   test('a Node that rejects the start-up flag is started without it', () => {
-    guarded.write({ '../bin/node': `#!/bin/sh\ncase $1 in -*) exit 9;; esac; exec ${process.execPath} "$@"` });
+    guarded.write({ '../bin/node': `#!/bin/sh\ncase $1 in --no-*) exit 9;; esac; exec ${process.execPath} "$@"` });
     chmodSync(guarded.path('../bin/node'), 0o755);
     const env = { PATH: `${guarded.path('../bin')}:${process.env.PATH}` };
     expect(agentIn(guarded, 'codex', { shell: [shell, '-c'], env }).shell('cat .env').decision).toBe('deny');

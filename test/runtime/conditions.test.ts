@@ -36,6 +36,7 @@ const CASES = [
   ['shell', 'cat .env.example'],
   ['shell', 'echo x >> sub/../.env.local', 'env'],
   ['shell', 'cat innocent', 'env'],
+  ['shell', `cat {1..15}{a..o}.txt innocent`, 'env'],
   ['shell', 'mv api elsewhere', 'generated'],
   ['shell', 'cat ~/.netrc', 'home'],
   ['read', '/elsewhere/.env', 'env'],

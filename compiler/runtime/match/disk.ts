@@ -4,6 +4,7 @@ import { MAX_FOLDER_ENTRIES } from '../limits.ts';
 import { resolvePath } from '../paths.ts';
 
 const MAX_LINK_HOPS = 40;
+const LOOKS_BEFORE_LISTING = 100;
 /** Downloaded and built code carries copies of lockfiles and keys, and deleting it is everyday work. */
 const DERIVED_FOLDER =
   /(?:^|\/)(?:node_modules|\.?venv|site-packages|vendor|dist|build|out|target|\.?te?mp|\.(?:git|tox|terraform|next|nuxt|output|cache))(?:\/|$)/i;
@@ -22,6 +23,8 @@ function lookAt(path: string): string | boolean {
 export class Disk {
   private readonly realPaths = new Map<string, string>();
   private readonly listings = new Map<string, string[]>();
+  /** By folder: how often it was looked into, and after enough of that, its links and folders in lower case. */
+  private readonly visits = new Map<string, number | Set<string>>();
 
   /** Follows symlinks, also dangling ones and those above a file that does not exist yet. */
   realPath(path: string, hops = 0): string {
@@ -40,8 +43,19 @@ export class Disk {
     return real === folder ? path : posix.join(real, path.slice(folder.length));
   }
 
+  /** With thousands of files in one command, one listing of their folder is much quicker than a look at each. */
+  private mayLeadElsewhere(path: string): boolean {
+    const cut = path.lastIndexOf('/');
+    const folder = path.slice(0, cut);
+    const seen = this.visits.get(folder) ?? 0;
+    if (typeof seen !== 'number') return seen.has(path.slice(cut + 1).toLowerCase()) || /[^ -}]/.test(path.slice(cut));
+    const others = seen < LOOKS_BEFORE_LISTING ? undefined : entriesOf(`${folder}/`).filter((entry) => !entry.isFile());
+    this.visits.set(folder, others ? new Set(others.map(({ name }) => name.toLowerCase())) : seen + 1);
+    return true;
+  }
+
   private resolveLinks(path: string, hops: number): string {
-    const found = lookAt(path);
+    const found = this.mayLeadElsewhere(path) && lookAt(path);
     // The system also spells out a folder's short or differently cased name.
     if (found === true) return resolvePath('/', realpathSync.native(path));
     const placed = this.inRealFolder(path, hops);
