@@ -8,7 +8,7 @@ import { Repo } from '../support/repo.ts';
 
 const read = (path) => readFileSync(path, 'utf8');
 const PAGES = fastGlob.sync(['*.md', 'docs/*.md', 'src/hooks/*/README.md']);
-const blocksOf = (page) => [...read(page).matchAll(/^```(?:yaml|ts)\n(.*?)^```/gms)].map(([, text]) => text);
+const blocksOf = (page) => [...read(page).matchAll(/^```(?:yaml|ts|python)\n(.*?)^```/gms)].map(([, text]) => text);
 
 test('generated files are current (npm run generate)', async () => {
   for (const [path, content] of await generatedFiles()) expect(read(path), path).toBe(content);
@@ -27,13 +27,14 @@ test('every example hook compiles, type-checks and passes its tests', () => {
   const names = [];
   for (const block of PAGES.flatMap(blocksOf)) {
     const [, name] = /^(?:#.*\n)?name: ([\w-]+)/.exec(block) ?? [];
-    const [, script] = /^\/\/ ([\w-]+\.ts)\n/.exec(block) ?? [];
+    const [, script] = /^(?:\/\/|#) ([\w-]+\.(?:ts|py))\n/.exec(block) ?? [];
     if (name) names.push(name);
     if (name || script) repo.write({ [`src/hooks/${names.at(-1)}/${script ?? 'hook.yaml'}`]: block });
   }
   expect(names.length).toBeGreaterThan(4);
   expect(new Set(names).size).toBe(names.length);
-  expect(repo.hookc('test')).toMatchObject({ status: 0 });
+  const { status, output } = repo.hookc('test');
+  expect(status, output).toBe(0);
   expect(spawnSync(resolve('node_modules/.bin/tsc'), { cwd: repo.root, encoding: 'utf8' })).toMatchObject({
     status: 0,
     stdout: '',
