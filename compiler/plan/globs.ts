@@ -32,6 +32,16 @@ function anchorOf(glob: string): [PathGlob['anchor'], string] {
   return glob.includes('/') ? ['root', glob.replace(/^(?:\.\/)+/, '')] : ['anywhere', `**/${glob}`];
 }
 
+/** How picomatch keeps `.` and `..` out. Resolved paths have neither, and without it a regex compiles far sooner. */
+const NOT_A_DOT_SEGMENT = [String.raw`(?!\.{1,2}(?:\/|$))`, String.raw`(?!(?:^|\/)\.{1,2}(?:\/|$))`];
+
+function regexOf(glob: string): string {
+  // Parentheses are part of many route folders' names.
+  const escaped = glob.replace(/(?<![@+!?*\\])\(([^()|]*)\)/g, '\\($1\\)');
+  const { source } = picomatch.makeRe(escaped, { dot: true, nonegate: true, windows: false });
+  return NOT_A_DOT_SEGMENT.reduce((rest, guard) => rest.replaceAll(guard, ''), source).replaceAll('(?:(?:.)*?)', '.*?');
+}
+
 export function pathGlob(written: string): PathGlob {
   const [anchor, rest] = anchorOf(written.replace(/\\(?=[\w.*]|$)/g, '/'));
   const name = rest.split('/').at(-1) ?? '';
@@ -39,21 +49,12 @@ export function pathGlob(written: string): PathGlob {
   const isFolder = !WILDCARD.test(name) && (anchor !== 'anywhere' || !name.includes('.'));
   const path = rest.replace(/\/$/, '');
   const globs = path === '' ? ['**'] : isFolder ? [path, `${path}/**`] : [path];
-  // Parentheses are part of many route folders' names.
-  const sources = globs.map(
-    (glob) =>
-      picomatch.makeRe(glob.replace(/(?<![@+!?*\\])\(([^()|]*)\)/g, '\\($1\\)'), {
-        dot: true,
-        nonegate: true,
-        windows: false,
-      }).source,
-  );
   const segments = path.split('/');
   const firstWild = segments.findIndex((segment) => WILDCARD.test(segment) || segment.includes('\\'));
   const base = segments.slice(0, firstWild < 0 ? undefined : firstWild);
   return {
     anchor,
-    regex: sources.join('|'),
+    regex: globs.map(regexOf).join('|'),
     base: base.join('/'),
     needle: base[0]?.toLowerCase() ?? longestLiteral(path),
   };

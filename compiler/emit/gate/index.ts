@@ -21,10 +21,10 @@ const READ_HEAD = `case $BASH_VERSION in
 esac`;
 
 /**
- * Spares V8 from reseeding its hash tables, a sixth of Node's start. A payload this small cannot flood them. The flag
- * makes Node's larger modules slower to load, so it is left out where a rule may start a process.
+ * Spares V8 from reseeding its hash tables, a sixth of Node's start, and from collecting garbage. A payload this small
+ * cannot flood those tables. V8 flags slow the loading of Node's larger modules, so not where a rule starts a process.
  */
-const QUICK_START = `case $head in *'}'|*"}$nl") [ \${#head} = ${HEAD_BYTES} ] || flag=--no-rehash-snapshot;; esac`;
+const QUICK_START = `case $head in *'}'|*"}$nl") [ \${#head} = ${HEAD_BYTES} ] || flag='--no-rehash-snapshot --min-semi-space-size=4';; esac`;
 const UNKNOWN_FLAG_EXIT = 9;
 
 const startsProcess = ({ action }: Rule): boolean => 'argv' in action || (action.kind === 'script' && action.isolated);
@@ -66,7 +66,7 @@ HEAD
   esac
   exit ${GATE_DONE}
 }
-set -f +eu; nl=$1 locale=$LC_ALL LC_ALL=C verdict= flag= at= tool= cwd= command= file= line= paths= access= moved= later=
+set -f +eu; IFS=' ' nl=$1 locale=$LC_ALL LC_ALL=C verdict= flag= at= tool= cwd= command= file= line= paths= access= moved= later=
 ${READ_HEAD}
 trap '[ "$verdict" = skip ] && exit ${GATE_DONE}; finish' EXIT
 }
