@@ -26,3 +26,8 @@ export interface Installation {
   files: OutputFile[];
   configs: SharedConfig[];
 }
+
+export const jsonFile = (path: string, value: object): OutputFile => ({
+  path,
+  content: `${JSON.stringify(value, null, 2)}\n`,
+});

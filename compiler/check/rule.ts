@@ -1,12 +1,12 @@
-import { hostsNamed } from '../hosts/index.ts';
-import { ACTION_KEYS, actionKeysOf, actionOf, mayLoop, roundsOf } from '../plan/action.ts';
+import { hostEventsFor, hostsNamed } from '../hosts/index.ts';
+import { ACTION_KEYS, actionKeysOf, actionOf, mayLoop, roundsOf } from '../load/action.ts';
 import { type Action, isNativeEvent } from '../runtime/plan.ts';
 import { asList } from '../runtime/values.ts';
 import type { RuleSpec } from '../schema/hook.ts';
 import { checkCommand } from './command.ts';
 import { checkOptionName, checkPlaceholders } from './placeholders.ts';
 import type { Scope } from './scope.ts';
-import { checkNativeName, checkSupport, hostEventsFor } from './support.ts';
+import { checkNativeName, checkSupport } from './support.ts';
 
 /** Two of the hosts give up by themselves after eight refusals, without a word. */
 const MAX_ROUNDS = 7;

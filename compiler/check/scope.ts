@@ -1,5 +1,5 @@
 import type { Diagnostic, Problem } from '../diagnostics/diagnostic.ts';
-import type { JsonPath } from '../hosts/config-format.ts';
+import type { JsonPath } from '../diagnostics/json.ts';
 import type { Hook } from '../load/hook.ts';
 
 /** A place in one hook.yaml, and the list that its problems go to. */

@@ -1,17 +1,11 @@
 import { didYouMean, nearest } from '../diagnostics/suggest.ts';
 import type { Host } from '../hosts/host.ts';
-import { HOSTS } from '../hosts/index.ts';
+import { HOSTS, hostEventsFor } from '../hosts/index.ts';
 import { honouredAs } from '../runtime/findings.ts';
 import { effectsOf } from '../runtime/firing.ts';
-import { type Action, isNativeEvent } from '../runtime/plan.ts';
-import { EVENT_NAMES, type EventName } from '../sdk/event.ts';
+import type { Action } from '../runtime/plan.ts';
+import { EVENT_NAMES } from '../sdk/event.ts';
 import type { Scope } from './scope.ts';
-
-/** The host's own events that carry an event of a rule, the main one first. None for another host's native event. */
-export function hostEventsFor(host: Host, event: string): string[] {
-  if (!isNativeEvent(event)) return Object.keys(host.codec.capabilities[event as EventName]);
-  return event.startsWith(`${host.name}:`) ? [event.slice(host.name.length + 1)] : [];
-}
 
 export function checkNativeName(event: string, listed: Host[], scope: Scope): void {
   const [prefix = '', name = '', ...rest] = event.split(':');

@@ -5,7 +5,8 @@ import { nextSteps } from '../install/advice.ts';
 import { actionOf, type Change } from '../install/change.ts';
 import { diffOf } from '../install/diff.ts';
 import type { Run, RunOptions } from '../install/run.ts';
-import { counted, inert, paint, printDiagnostics, printJson } from './print.ts';
+import { inert, paint, printDiagnostics, printJson } from '../support/terminal.ts';
+import { counted, listed } from '../support/text.ts';
 
 export type ReportOptions = RunOptions & { json?: boolean };
 
@@ -17,8 +18,6 @@ export const withScopeOptions = (command: Command): Command =>
     .option('--user', 'act on all of your repos instead of this one')
     .option('--dry-run', 'show the changes as a diff, and write nothing')
     .option('--json', 'print the result as JSON');
-
-export const listed = (words: string[]): string => words.join(', ').replace(/, (?=[^,]*$)/, ' and ');
 
 /** Relative to the repo, or else to the home folder. */
 function nameOf(path: string, root: string | undefined): string {

@@ -1,6 +1,6 @@
 import { Refusal } from '../diagnostics/diagnostic.ts';
-import { diskRefusal } from '../install/disk.ts';
-import { inert, paint, printDiagnostics, printJson } from './print.ts';
+import { diskRefusal } from '../support/disk.ts';
+import { inert, paint, printDiagnostics, printJson } from '../support/terminal.ts';
 
 /** Prints why a command stopped, and gives its exit code. Only a bug in hookc gets a stack trace. */
 export function reportFailure(cause: unknown): number {

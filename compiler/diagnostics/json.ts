@@ -1,6 +1,8 @@
 import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { type Diagnostic, diagnosticAt, type Problem, type Source } from './diagnostic.ts';
 
+export type JsonPath = (string | number)[];
+
 export type ParsedJson = { value: unknown; tree: Node } | { error: Diagnostic };
 
 /** Parses strict JSON, as the hosts do. `source.text` has no BOM. */
@@ -22,7 +24,7 @@ export function parseJson(source: Source): ParsedJson {
 }
 
 /** Places a problem at a JSON path, or at the nearest ancestor that exists. */
-export function diagnosticInJson(source: Source, tree: Node, path: (string | number)[], problem: Problem): Diagnostic {
+export function diagnosticInJson(source: Source, tree: Node, path: JsonPath, problem: Problem): Diagnostic {
   const node = findNodeAtLocation(tree, path);
   if (!node) return diagnosticInJson(source, tree, path.slice(0, -1), problem);
   const { offset, length } = node.parent?.type === 'property' ? node.parent : node;

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import type { Start } from '../hosts/doctor.ts';
 import { parse, type SyntaxNode, type Word, type WordPart } from '../runtime/shell/bash/parser.ts';
+import type { Start } from './host-doctor.ts';
 
 /** A word after expansion. */
 export interface Argument {

@@ -1,10 +1,11 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, isAbsolute, resolve } from 'node:path';
 import type { Problem } from '../diagnostics/diagnostic.ts';
-import type { Start } from '../hosts/doctor.ts';
-import { MAX_SOURCE_BYTES, shownPath } from '../load/source.ts';
+import { MAX_SOURCE_BYTES } from '../load/source.ts';
+import { shownPath } from '../support/paths.ts';
+import { findProgram, isExecutable, isFile, isFolder, ON_WINDOWS } from '../support/probe.ts';
 import type { Argument, FirstCommand } from './command-line.ts';
-import { findProgram, isExecutable, isFile, isFolder, ON_WINDOWS } from './site.ts';
+import type { Start } from './host-doctor.ts';
 
 const BUILTINS =
   `: . [ alias bg break builtin command continue declare echo eval exit export false hash kill let local printf pwd

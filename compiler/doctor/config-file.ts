@@ -2,14 +2,14 @@ import { readFileSync } from 'node:fs';
 import { type ParseError, parse, parseTree } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import { type Diagnostic, diagnosticAt, type Problem, type Source } from '../diagnostics/diagnostic.ts';
-import { diagnosticInJson } from '../diagnostics/json.ts';
-import type { JsonPath } from '../hosts/config-format.ts';
+import { diagnosticInJson, type JsonPath } from '../diagnostics/json.ts';
 import type { Host } from '../hosts/host.ts';
-import { rejections, syntaxErrors } from '../install/config/read.ts';
-import { BOM } from '../install/disk.ts';
+import { rejections, syntaxErrors } from '../install/config/rejections.ts';
 import { readSource, sourceOf } from '../load/source.ts';
 import { isObject, type JsonObject, messageOf } from '../runtime/values.ts';
-import { isFile } from './site.ts';
+import { BOM } from '../support/disk.ts';
+import { objectAt } from '../support/json.ts';
+import { isFile } from '../support/probe.ts';
 
 export interface Plugin {
   /** `name@marketplace` */
@@ -38,11 +38,6 @@ export interface Handler {
   /** `hooks`, the event, the entry's index and, inside a group, `hooks` and the handler's index. */
   path: JsonPath;
 }
-
-export const objectAt = (value: unknown, ...keys: string[]): JsonObject => {
-  const found = keys.reduce((inner, key) => (isObject(inner) ? inner[key] : undefined), value);
-  return isObject(found) ? found : {};
-};
 
 /** A finding about a file as a whole. */
 export const aboutFile = (path: string, problem: Problem): Diagnostic => ({

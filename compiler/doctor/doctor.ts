@@ -1,18 +1,19 @@
 import { type Diagnostic, inOrder } from '../diagnostics/diagnostic.ts';
-import type { HostDoctor } from '../hosts/doctor.ts';
 import type { Driver } from '../hosts/driver.ts';
 import { DRIVERS } from '../hosts/drivers.ts';
 import type { Host } from '../hosts/host.ts';
 import { hostsNamed } from '../hosts/index.ts';
 import { redact } from '../sdk/secrets.ts';
+import { findProgram, isFolder } from '../support/probe.ts';
 import { firstCommand } from './command-line.ts';
 import { startProblem } from './commands.ts';
 import { type ConfigFile, handlersIn } from './config-file.ts';
 import { type CommandHook, duplicates } from './duplicates.ts';
 import { launcherFindings, launcherOf } from './generated.ts';
+import type { HostDoctor } from './host-doctor.ts';
 import { installationFindings } from './installation.ts';
 import { recentErrors } from './recent.ts';
-import { findProgram, homeOf, isFolder, type Site } from './site.ts';
+import { homeOf, type Site } from './site.ts';
 import { oldHost, versionOf } from './versions.ts';
 
 export interface HostSummary {

@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
-import { matchesEverything } from '../hosts/config/matcher.ts';
-import type { HostDoctor, Start } from '../hosts/doctor.ts';
-import { shownPath } from '../load/source.ts';
+import { matchesEverything } from '../hosts/matcher.ts';
+import { shownPath } from '../support/paths.ts';
 import type { FirstCommand } from './command-line.ts';
 import { scriptText, scriptWord } from './commands.ts';
 import type { Handler } from './config-file.ts';
 import type { Launcher } from './generated.ts';
+import type { HostDoctor, Start } from './host-doctor.ts';
 
 /** A handler that starts a program. */
 export interface CommandHook {

@@ -2,12 +2,13 @@ import { join } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import { isOwnCommand } from '../emit/launcher.ts';
 import type { Host } from '../hosts/host.ts';
-import { shownPath } from '../load/source.ts';
 import { ENTRY_FILE, planFile } from '../runtime/plan.ts';
 import { asList, stringOr, valueAt } from '../runtime/values.ts';
+import { shownPath } from '../support/paths.ts';
+import { findProgram, isFile } from '../support/probe.ts';
 import { missingProgram } from './commands.ts';
 import { type Handler, readState } from './config-file.ts';
-import { findProgram, homeOf, isFile, type Site } from './site.ts';
+import { homeOf, type Site } from './site.ts';
 
 /** A handler that starts hookc's runtime. */
 export interface Launcher {

@@ -8,9 +8,10 @@ import { type Place, repoPlace, userPlaces } from '../install/places.ts';
 import { personalRoot } from '../install/project-file.ts';
 import { yamlFilesAt } from '../load/hook.ts';
 import { loadProject } from '../load/project.ts';
-import { shownPath } from '../load/source.ts';
+import { shownPath } from '../support/paths.ts';
+import { isFile } from '../support/probe.ts';
 import { aboutFile } from './config-file.ts';
-import { isFile, type Site } from './site.ts';
+import type { Site } from './site.ts';
 
 const NAMED_FILES = 3;
 

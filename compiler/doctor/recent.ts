@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import { readLog, readStartFailures } from '../log/read.ts';
+import { filesUnder } from '../support/probe.ts';
 import { aboutFile } from './config-file.ts';
-import { filesUnder, type Site } from './site.ts';
+import type { Site } from './site.ts';
 
 const RECENT_MS = 24 * 60 * 60 * 1000;
 const MAX_SHOWN = 10;

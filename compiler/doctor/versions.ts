@@ -4,9 +4,9 @@ import { dirname, join } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import type { Driver } from '../hosts/driver.ts';
 import { stringOr } from '../runtime/values.ts';
-import { Host } from '../verify/host.ts';
+import { upFrom } from '../support/paths.ts';
+import { HostProgram } from '../verify/host-program.ts';
 import { aboutFile, readState } from './config-file.ts';
-import { upFrom } from './site.ts';
 
 const versionIn = (text: string): string | undefined => /\d+\.\d+\.\d+/.exec(text)?.[0];
 
@@ -14,7 +14,7 @@ const versionIn = (text: string): string | undefined => /\d+\.\d+\.\d+/.exec(tex
 async function askVersion(driver: Driver, program: string): Promise<string | undefined> {
   const home = mkdtempSync(join(tmpdir(), 'hookc-doctor-'));
   try {
-    const { output, exitCode } = await new Host({ ...driver, program }, home).command(['--version']);
+    const { output, exitCode } = await new HostProgram({ ...driver, program }, home).command(['--version']);
     return exitCode === 0 ? versionIn(output) : undefined;
   } catch {
     return undefined;

@@ -1,6 +1,5 @@
 import type { Target } from '../bundle/targets.ts';
-import { hostEventsFor } from '../check/support.ts';
-import { HOSTS } from '../hosts/index.ts';
+import { HOSTS, hostEventsFor } from '../hosts/index.ts';
 import type { Hook } from '../load/hook.ts';
 import { honouredAs } from '../runtime/findings.ts';
 import { effectsOf } from '../runtime/firing.ts';

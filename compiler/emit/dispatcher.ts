@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import type { Target } from '../bundle/targets.ts';
-import { hostEventsFor } from '../check/support.ts';
 import { Refusal } from '../diagnostics/diagnostic.ts';
 import type { Host } from '../hosts/host.ts';
+import { hostEventsFor } from '../hosts/index.ts';
 import type { Mover } from '../hosts/relocate.ts';
+import { mayLoop } from '../load/action.ts';
 import type { ConfigEntry, OutputFile } from '../output.ts';
-import { mayLoop } from '../plan/action.ts';
 import { honouredAs } from '../runtime/findings.ts';
 import { effectsOf } from '../runtime/firing.ts';
 import { type Plan, planFile, type Rule } from '../runtime/plan.ts';
@@ -136,8 +136,3 @@ export function configOf(host: Host, entries: ConfigEntry[]): JsonObject {
   for (const { event, entry } of entries) hooks[event] = [...(hooks[event] ?? []), entry];
   return { ...host.configHeader, hooks };
 }
-
-export const jsonFile = (path: string, value: object): OutputFile => ({
-  path,
-  content: `${JSON.stringify(value, null, 2)}\n`,
-});

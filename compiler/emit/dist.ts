@@ -2,10 +2,10 @@ import type { Target } from '../bundle/targets.ts';
 import type { Host } from '../hosts/host.ts';
 import { HOSTS } from '../hosts/index.ts';
 import type { Hook } from '../load/hook.ts';
-import type { OutputFile } from '../output.ts';
+import { jsonFile, type OutputFile } from '../output.ts';
 import { catalogue } from './catalogue.ts';
 import { copiedAlone, copiedTogether, type Destination } from './destination.ts';
-import { configOf, emitDispatcher, jsonFile } from './dispatcher.ts';
+import { configOf, emitDispatcher } from './dispatcher.ts';
 import { emitPlugin } from './plugin.ts';
 
 const under = (folder: string, files: OutputFile[]): OutputFile[] =>

@@ -1,8 +1,8 @@
 import type { Target } from '../bundle/targets.ts';
 import type { Host } from '../hosts/host.ts';
-import type { Installation } from '../output.ts';
+import { type Installation, jsonFile } from '../output.ts';
 import { type Destination, installedForUser, installedInRepo } from './destination.ts';
-import { configOf, emitDispatcher, jsonFile } from './dispatcher.ts';
+import { configOf, emitDispatcher } from './dispatcher.ts';
 
 function emitFor(
   host: Host,

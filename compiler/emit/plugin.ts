@@ -4,10 +4,10 @@ import { Refusal } from '../diagnostics/diagnostic.ts';
 import type { PluginInfo } from '../hosts/host.ts';
 import { HOSTS } from '../hosts/index.ts';
 import type { Hook } from '../load/hook.ts';
-import type { OutputFile } from '../output.ts';
+import { jsonFile, type OutputFile } from '../output.ts';
 import { hookPage } from './catalogue.ts';
 import { inPlugin } from './destination.ts';
-import { configOf, emitDispatcher, jsonFile } from './dispatcher.ts';
+import { configOf, emitDispatcher } from './dispatcher.ts';
 
 /** The hosts share the runtime's files, so those come several times. Any other clash would lose a file. */
 function distinct(hook: Hook, files: OutputFile[]): OutputFile[] {

@@ -1,11 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Refusal } from '../diagnostics/diagnostic.ts';
-import { diskRefusal, readIfPresent, realLocation } from '../install/disk.ts';
-import { foldersAbove } from '../install/generated.ts';
-import { withLock } from '../install/lock.ts';
-import { shownPath } from '../load/source.ts';
 import type { OutputFile } from '../output.ts';
+import { diskRefusal, readIfPresent, realLocation } from '../support/disk.ts';
+import { withLock } from '../support/lock.ts';
+import { foldersAbove, shownPath } from '../support/paths.ts';
 
 /** Lists what `build` wrote, one path a line. Nothing else in the folder is ever replaced or deleted. */
 const LEDGER = '.hookc-build';

@@ -1,8 +1,7 @@
-import type { Reaction } from '../hosts/reaction.ts';
+import type { Expectation, Reaction } from '../hosts/reaction.ts';
 import type { Finding } from '../runtime/findings.ts';
 import type { Mode } from '../runtime/plan.ts';
 import type { FileAccess, ShellCommand } from '../sdk/subjects.ts';
-import type { Expectation } from '../testing/expectation.ts';
 
 /** How one rule bears on the call. */
 export interface RuleNote {

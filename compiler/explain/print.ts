@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
-import { inert, paint } from '../cli/print.ts';
 import { asText } from '../runtime/values.ts';
+import { inert, paint } from '../support/terminal.ts';
 import type { Explanation, HostNote, RuleNote } from './explanation.ts';
 import { commandText, pathText } from './notes.ts';
 

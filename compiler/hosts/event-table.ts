@@ -1,7 +1,7 @@
+import type { NativeSurface, Reply } from '../runtime/native.ts';
 import type { Outcome } from '../runtime/outcome.ts';
 import { isObject } from '../runtime/values.ts';
 import type { Effect } from '../sdk/decisions.ts';
-import type { NativeSurface, Reply } from './native.ts';
 import { type Fields, mismatches } from './shape.ts';
 
 type ValueEffect = 'rewrite' | 'replace-output';

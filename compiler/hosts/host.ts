@@ -1,6 +1,6 @@
 import type { Codec } from '../runtime/codec.ts';
 import type { JsonObject } from '../runtime/values.ts';
-import type { ConfigFormat } from './config-format.ts';
+import type { ConfigFormat } from './config/format.ts';
 import type { Mover } from './relocate.ts';
 
 /** One command in each of the two shells that hosts start it with. */
@@ -48,6 +48,8 @@ export interface Host {
   codec: Codec;
   configFormat: ConfigFormat;
   layout: Layout;
+  /** Its folder has a `protocol.ts`, with which commands written for it run on every host. */
+  hasProtocol?: boolean;
   /** The user's review of a handler is tied to its position in the config. */
   positionalTrust: boolean;
   toleratesBom: boolean;

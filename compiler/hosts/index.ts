@@ -1,4 +1,5 @@
 import { nearest } from '../diagnostics/suggest.ts';
+import { isNativeEvent } from '../runtime/plan.ts';
 import { asList } from '../runtime/values.ts';
 import { EVENT_NAMES, type EventName } from '../sdk/event.ts';
 import { claude } from './claude/index.ts';
@@ -20,4 +21,10 @@ export const portableEventOf = ({ codec }: Host, hostEvent: string): EventName |
 export function portableNameFor(word: string): EventName | undefined {
   const meant = nearest(word, [...EVENT_NAMES, ...HOSTS.flatMap(({ codec }) => codec.native.eventNames)]) ?? '';
   return HOSTS.map((host) => portableEventOf(host, meant)).find(Boolean);
+}
+
+/** The host's own events that carry an event of a rule, the main one first. None for another host's native event. */
+export function hostEventsFor(host: Host, event: string): string[] {
+  if (!isNativeEvent(event)) return Object.keys(host.codec.capabilities[event as EventName]);
+  return event.startsWith(`${host.name}:`) ? [event.slice(host.name.length + 1)] : [];
 }

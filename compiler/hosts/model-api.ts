@@ -1,9 +1,8 @@
 // What the hosts' model protocols have in common.
-import { textsOf } from '../install/config/handlers.ts';
-import { asList, isObject, type JsonObject } from '../runtime/values.ts';
-import type { FileChange } from './driver.ts';
 
-export const objectsIn = (value: unknown): JsonObject[] => asList(value).filter(isObject);
+import type { JsonObject } from '../runtime/values.ts';
+import { textsOf } from '../support/json.ts';
+import type { FileChange } from './driver.ts';
 
 export const messagesSince = (messages: JsonObject[], isModels: (message: JsonObject) => boolean): JsonObject[] =>
   messages.slice(messages.findLastIndex(isModels) + 1);

@@ -1,5 +1,6 @@
 import { type Outcome, SILENCE } from '../runtime/outcome.ts';
 import { isObject, type JsonObject } from '../runtime/values.ts';
+import type { TestSpec } from './test-spec.ts';
 
 /** How one handler ended. */
 export interface HookOutput {
@@ -57,4 +58,15 @@ export function combined(reactions: Reaction[]): Reaction {
     output: reactions.findLast(({ output }) => output !== undefined)?.output,
     fault: joined('fault') || undefined,
   };
+}
+
+export type Expectation = TestSpec['expect'];
+
+/** The one word for what a host does. */
+export function decisionOf({ verdict, input, output, context, notice }: Reaction): Expectation {
+  if (verdict !== 'pass') return verdict;
+  if (input !== undefined) return 'rewrite';
+  if (output !== undefined) return 'replace-output';
+  if (context) return notice ? 'warn' : 'context';
+  return notice ? 'tell' : 'pass';
 }

@@ -1,7 +1,7 @@
 import { resolvePath } from '../runtime/paths.ts';
 import type { JsonObject } from '../runtime/values.ts';
 import type { ShellDialect } from '../sdk/subjects.ts';
-import type { TestSpec } from '../testing/case.ts';
+import type { TestSpec } from './test-spec.ts';
 
 /** The part of a test case that says what is there beforehand. */
 export type Setting = Pick<TestSpec, 'files' | 'programs' | 'env'>;

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
-import { textsOf } from '../install/config/handlers.ts';
 import type { OutputFile } from '../output.ts';
 import { type JsonObject, stringOr } from '../runtime/values.ts';
+import { textsOf } from '../support/json.ts';
 import { commandsOf, mentionsIn, pluginPathsIn, withMovedScripts } from './mentions.ts';
 import { isFileIn, isScript, isScriptIn, looksLikeScript, textOf, tieToPlace, withNeighbours } from './scripts.ts';
 import { type Found, leftInPlace } from './sources.ts';

@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import type { Document } from 'yaml';
 import { hostsNamed } from '../hosts/index.ts';
-import { handlersOf, textsOf } from '../install/config/handlers.ts';
-import { readIfPresent } from '../install/disk.ts';
+import { handlersOf } from '../install/config/handlers.ts';
 import { NATIVE_CONFIG } from '../plan/native.ts';
 import { asList, type JsonObject, stringOr } from '../runtime/values.ts';
 import type { HookSpec, RuleSpec } from '../schema/hook.ts';
+import { readIfPresent } from '../support/disk.ts';
+import { textsOf } from '../support/json.ts';
 import { firstErrorIn, type HookFolder } from './folder.ts';
 import type { Importer, NativeHandler } from './importer.ts';
 import { isScriptIn, looksLikeScript, textOf } from './scripts.ts';

@@ -1,8 +1,8 @@
 import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join, posix, relative, sep } from 'node:path';
-import { realLocation } from '../install/disk.ts';
 import type { OutputFile } from '../output.ts';
+import { realLocation } from '../support/disk.ts';
 
 /** A hook is committed once for each host, so what it brings along has to stay small. */
 const MAX_BYTES = 5 * 1024 * 1024;

@@ -3,13 +3,12 @@ import { join, posix } from 'node:path';
 import glob from 'fast-glob';
 import { findNodeAtLocation, type Node, parse, parseTree } from 'jsonc-parser';
 import { type Diagnostic, diagnosticAt, type Problem, type Source } from '../diagnostics/diagnostic.ts';
-import { diagnosticInJson } from '../diagnostics/json.ts';
-import type { JsonPath } from '../hosts/config-format.ts';
+import { diagnosticInJson, type JsonPath } from '../diagnostics/json.ts';
 import { type Handler, handlersOf, isGroup } from '../install/config/handlers.ts';
-import { rejections, syntaxErrors } from '../install/config/read.ts';
-import { BOM, readIfPresent, readTextIfPresent } from '../install/disk.ts';
-import { shownPath } from '../load/source.ts';
+import { rejections, syntaxErrors } from '../install/config/rejections.ts';
 import { asList, isObject, type JsonObject, valueAt } from '../runtime/values.ts';
+import { BOM, readIfPresent, readTextIfPresent } from '../support/disk.ts';
+import { shownPath } from '../support/paths.ts';
 import type { Importer, Leftover } from './importer.ts';
 import { isFileIn } from './scripts.ts';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { HOSTS } from '../hosts/index.ts';
-import { textsOf } from './config/handlers.ts';
+import { textsOf } from '../support/json.ts';
 import { checkoutAt, ignoredAmong } from './git.ts';
 import type { Run } from './run.ts';
 import { hostOfConfig } from './target.ts';

@@ -12,8 +12,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { diskRefusal, realLocation } from '../support/disk.ts';
 import type { Change, ChangeSet } from './change.ts';
-import { diskRefusal, realLocation } from './disk.ts';
 
 /** A change whose new content is complete on disk, under another name. */
 interface Staged {

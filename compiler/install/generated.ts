@@ -1,14 +1,13 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { dirname, join, posix, relative, sep } from 'node:path';
+import { join, posix, relative, sep } from 'node:path';
 import { Refusal } from '../diagnostics/diagnostic.ts';
 import { GIT_ATTRIBUTES, NOTICE_FILE } from '../emit/runtime-files.ts';
 import type { OutputFile } from '../output.ts';
 import { ENTRY_FILE, SHELL_FILE } from '../runtime/plan.ts';
+import { readIfPresent, realLocation } from '../support/disk.ts';
+import { ON_WINDOWS } from '../support/probe.ts';
 import type { Change } from './change.ts';
-import { readIfPresent, realLocation } from './disk.ts';
-import { isGeneratedPath, isMarker, type Target } from './target.ts';
-
-const ON_WINDOWS = process.platform === 'win32';
+import { type InstallTarget, isGeneratedPath, isMarker } from './target.ts';
 
 /** Git may have converted line ends on either side. Only a script is broken by that. */
 function isCurrent(path: string, found: Buffer, file: OutputFile): boolean {
@@ -22,7 +21,7 @@ function isCurrent(path: string, found: Buffer, file: OutputFile): boolean {
 }
 
 /** A runtime finds the repo by counting folders upward, and a link must not carry a deletion somewhere else. */
-function refuseLinkedFolders({ root, isRepo, hosts }: Target, paths: string[]): void {
+function refuseLinkedFolders({ root, isRepo, hosts }: InstallTarget, paths: string[]): void {
   const realRoot = realLocation(root);
   for (const folder of new Set(paths.map(posix.dirname))) {
     const base = posix.dirname(
@@ -41,7 +40,7 @@ const namesIn = (folder: string): string[] =>
   existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder) : [];
 
 /** The files that are hookc's beyond doubt, for when the manifest is behind. `expected` are those it had if it is lost. */
-export function recogniseFiles(target: Target, expected: OutputFile[]): string[] {
+export function recogniseFiles(target: InstallTarget, expected: OutputFile[]): string[] {
   return target.hosts.flatMap((host) => {
     const { name, folder } = host;
     const place = join(target.root, folder);
@@ -62,7 +61,7 @@ export function recogniseFiles(target: Target, expected: OutputFile[]): string[]
 }
 
 /** Writes what differs and deletes what is no longer wanted. A file that hookc does not own is never touched. */
-export function generatedChanges(target: Target, wanted: OutputFile[], owned: string[]): Change[] {
+export function generatedChanges(target: InstallTarget, wanted: OutputFile[], owned: string[]): Change[] {
   const paths = new Set(wanted.map(({ path }) => path));
   const stray = [...paths].find((path) => !isGeneratedPath(target, path));
   if (stray) throw new Refusal(`cannot install ${JSON.stringify(stray)}: its name would not work on every system`);
@@ -83,11 +82,4 @@ export function generatedChanges(target: Target, wanted: OutputFile[], owned: st
     return before ? [{ kind: 'generated', path, before }] : [];
   });
   return [...writes, ...deletions];
-}
-
-/** Every folder on the way to these files. */
-export function foldersAbove(paths: string[]): string[] {
-  const folders = new Set<string>();
-  for (const path of paths) for (let at = dirname(path); at !== '.'; at = dirname(at)) folders.add(at);
-  return [...folders];
 }

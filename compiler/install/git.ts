@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { readIfPresent, readTextIfPresent } from '../support/disk.ts';
 import { type Change, textChange } from './change.ts';
-import { readIfPresent, readTextIfPresent } from './disk.ts';
 
 export interface Checkout {
   /** This checkout's own part of the git folder. */

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../diagnostics/diagnostic.ts';
 import { isObject, type JsonObject } from '../runtime/values.ts';
+import { readIfPresent } from '../support/disk.ts';
 import type { Change } from './change.ts';
 import type { Ownership } from './config/entries.ts';
 import type { Original } from './config/originals.ts';
-import { readIfPresent } from './disk.ts';
-import { hostOfConfig, isAboveGenerated, isGeneratedPath, type Target } from './target.ts';
+import { hostOfConfig, type InstallTarget, isAboveGenerated, isGeneratedPath } from './target.ts';
 
 export const MANIFEST_FILE = '.hookc-manifest.json';
 export const ORIGINALS_FILE = '.hookc-originals.json';
@@ -88,7 +88,7 @@ export function mergeManifests(manifests: Manifest[]): Manifest {
 }
 
 /** A record comes with the clone, so only paths in hookc's own places are believed. */
-export function manifestIn({ versions }: RecordFile, target: Target): Manifest {
+export function manifestIn({ versions }: RecordFile, target: InstallTarget): Manifest {
   const believed = ({ files, folders, configs }: JsonObject): Manifest => ({
     files: textsIn(files).filter((path) => isGeneratedPath(target, path)),
     folders: textsIn(folders).filter((path) => isAboveGenerated(target, path)),
@@ -103,7 +103,7 @@ export const unlessEmpty = (manifest: Manifest): Manifest | undefined =>
   manifest.files.length + Object.keys(manifest.configs).length > 0 ? manifest : undefined;
 
 /** Refuses a damaged file, since it holds the only copy of the user's handlers. */
-export function originalsIn({ path, text, versions }: RecordFile, target: Target): Original[] {
+export function originalsIn({ path, text, versions }: RecordFile, target: InstallTarget): Original[] {
   const isOriginal = (value: unknown): value is Original =>
     isObject(value) &&
     isText(value.file) &&

@@ -1,20 +1,20 @@
 import { homedir } from 'node:os';
 import { join, posix, resolve } from 'node:path';
-import type { Target as Compiled } from '../bundle/targets.ts';
+import type { Target } from '../bundle/targets.ts';
 import { type Destination, installedForUser, installedInRepo } from '../emit/destination.ts';
 import { emitForRepo, emitForUser } from '../emit/installation.ts';
 import type { Host } from '../hosts/host.ts';
 import { HOSTS } from '../hosts/index.ts';
 import type { Hook } from '../load/hook.ts';
 import type { Installation, SharedConfig } from '../output.ts';
+import { readIfPresent } from '../support/disk.ts';
 import type { Replacement } from './config/originals.ts';
-import { readIfPresent } from './disk.ts';
 import type { Goal } from './plan.ts';
-import { hostOfConfig, runsGenerated, type Target, type TargetHost } from './target.ts';
+import { hostOfConfig, type InstallTarget, runsGenerated, type TargetHost } from './target.ts';
 
 /** A target together with what compiled hooks put there. */
 export interface Place {
-  target: Target;
+  target: InstallTarget;
   goal: Goal;
 }
 
@@ -24,20 +24,20 @@ const targetHost = (host: Host, { runtime, markerPrefix }: Destination): TargetH
   markerPrefix,
 });
 
-export const repoTarget = (root: string): Target => ({
+export const repoTarget = (root: string): InstallTarget => ({
   root,
   isRepo: true,
   hosts: HOSTS.map((host) => targetHost(host, installedInRepo(host))),
 });
 
-export function userTarget(host: Host): Target {
+export function userTarget(host: Host): InstallTarget {
   const { variable, folder } = host.layout.home;
   const root = resolve(process.env[variable] || join(homedir(), folder));
   return { root, isRepo: false, hosts: [targetHost(host, installedForUser(host))] };
 }
 
 /** Adds the configs that get no entries now but still hold some, which a lost manifest would not name. */
-function withStaleConfigs(target: Target, installation: Installation, hosts: readonly Host[]): Installation {
+function withStaleConfigs(target: InstallTarget, installation: Installation, hosts: readonly Host[]): Installation {
   const known = hosts.flatMap(({ name, layout }): SharedConfig[] => {
     const config = (file: string | undefined, personal: boolean): SharedConfig[] =>
       file ? [{ path: posix.join(target.isRepo ? layout.folder : '', file), host: name, entries: [], personal }] : [];
@@ -50,7 +50,7 @@ function withStaleConfigs(target: Target, installation: Installation, hosts: rea
 }
 
 /** An original stays on a host that its hook is not installed for. */
-function replacementsOf(target: Target, hooks: Hook[]): Replacement[] {
+function replacementsOf(target: InstallTarget, hooks: Hook[]): Replacement[] {
   return hooks.flatMap(({ name, spec, hosts }) =>
     (spec.replaces ?? [])
       .filter(({ file }) => hosts.some((host) => host.name === hostOfConfig(target, file)?.name))
@@ -58,14 +58,14 @@ function replacementsOf(target: Target, hooks: Hook[]): Replacement[] {
   );
 }
 
-export function repoPlace(root: string, compiled: Compiled[]): Place {
+export function repoPlace(root: string, compiled: Target[]): Place {
   const target = repoTarget(root);
   const hooks = [...new Set(compiled.map(({ hook }) => hook))];
   const installation = withStaleConfigs(target, emitForRepo(compiled), HOSTS);
   return { target, goal: { installation, replacements: replacementsOf(target, hooks) } };
 }
 
-export const userPlaces = (compiled: Compiled[]): Place[] =>
+export const userPlaces = (compiled: Target[]): Place[] =>
   HOSTS.map((host) => {
     const target = userTarget(host);
     return { target, goal: { installation: withStaleConfigs(target, emitForUser(host, compiled), [host]) } };

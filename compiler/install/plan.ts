@@ -2,12 +2,13 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Diagnostic, Refusal } from '../diagnostics/diagnostic.ts';
 import type { Installation, SharedConfig } from '../output.ts';
+import { textsOf } from '../support/json.ts';
+import { foldersAbove } from '../support/paths.ts';
 import { type Change, type ChangeSet, textChange } from './change.ts';
-import { textsOf } from './config/handlers.ts';
 import type { Original, Replacement } from './config/originals.ts';
 import { readConfig } from './config/read.ts';
 import { type ConfigUpdate, updateConfig } from './config/update.ts';
-import { foldersAbove, generatedChanges, recogniseFiles } from './generated.ts';
+import { generatedChanges, recogniseFiles } from './generated.ts';
 import { checkoutAt, excludeChange } from './git.ts';
 import {
   MANIFEST_FILE,
@@ -20,7 +21,7 @@ import {
   recordChange,
   unlessEmpty,
 } from './manifest.ts';
-import { hostOfConfig, isAboveGenerated, runsGenerated, type Target, type TargetHost } from './target.ts';
+import { hostOfConfig, type InstallTarget, isAboveGenerated, runsGenerated, type TargetHost } from './target.ts';
 
 export interface Goal {
   installation: Installation;
@@ -48,7 +49,7 @@ interface Layer {
 
 const PERSONAL_MANIFEST = 'hookc-manifest.json';
 
-function planConfigs(target: Target, layer: Layer, uninstall: boolean) {
+function planConfigs(target: InstallTarget, layer: Layer, uninstall: boolean) {
   const { kind, configs, manifest } = layer;
   const named = [
     ...configs.map(({ path }) => path),
@@ -84,7 +85,7 @@ function planConfigs(target: Target, layer: Layer, uninstall: boolean) {
 }
 
 /** Hosts read a personal file from the top of a checkout only. */
-function planPersonal(target: Target, goal: Goal): Pick<ChangeSet, 'interim' | 'changes' | 'leftovers'> {
+function planPersonal(target: InstallTarget, goal: Goal): Pick<ChangeSet, 'interim' | 'changes' | 'leftovers'> {
   const checkout = goal.committedOnly ? undefined : checkoutAt(target.root);
   if (!checkout) return { interim: [], changes: [], leftovers: [] };
   const record = readRecord(join(checkout.gitFolder, PERSONAL_MANIFEST));
@@ -112,7 +113,7 @@ function planPersonal(target: Target, goal: Goal): Pick<ChangeSet, 'interim' | '
 }
 
 /** Compares a place with what it should hold. Reads only; throws a `Refusal` when anything stands in the way. */
-export function planInstall(target: Target, goal: Goal): InstallPlan {
+export function planInstall(target: InstallTarget, goal: Goal): InstallPlan {
   const { installation, uninstall = false } = goal;
   const inRoot = (path: string): string => join(target.root, path);
   const [record, originalsRecord] = [readRecord(inRoot(MANIFEST_FILE)), readRecord(inRoot(ORIGINALS_FILE))];

@@ -5,8 +5,8 @@ import { parseDocument } from 'yaml';
 import { HOSTS } from '../hosts/index.ts';
 import { yamlFilesAt } from '../load/hook.ts';
 import { DEFAULT_SOURCE, hookNamesIn, loadProject, OWN_SOURCE, type Project } from '../load/project.ts';
+import { BOM, readTextIfPresent } from '../support/disk.ts';
 import { type Change, textChange } from './change.ts';
-import { BOM, readTextIfPresent } from './disk.ts';
 import { editYaml } from './yaml-text.ts';
 
 export const INSTALLED_SCHEMAS = 'node_modules/hookc/schemas';

@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Target as Compiled } from '../bundle/targets.ts';
+import type { Target } from '../bundle/targets.ts';
 import { compile, compileOrRefuse } from '../compile.ts';
 import { type Diagnostic, hasErrors, Refusal } from '../diagnostics/diagnostic.ts';
 import { HOSTS } from '../hosts/index.ts';
 import { yamlFilesAt } from '../load/hook.ts';
 import { findProjectRoot } from '../load/project.ts';
+import { realLocation } from '../support/disk.ts';
+import { withLock } from '../support/lock.ts';
 import { applyChanges } from './apply.ts';
 import type { Change } from './change.ts';
-import { realLocation } from './disk.ts';
-import { withLock } from './lock.ts';
 import { MANIFEST_FILE, readRecord } from './manifest.ts';
 import { type Place, repoPlace, userPlaces, userTarget } from './places.ts';
 import { type InstallPlan, planInstall } from './plan.ts';
@@ -25,7 +25,7 @@ export interface RunOptions {
 /** What a run did, or would do. */
 export interface Run {
   file: ProjectFile;
-  compiled: Compiled[];
+  compiled: Target[];
   diagnostics: Diagnostic[];
   /** To hookc.yaml and the hooks' sources. */
   edits: Change[];
@@ -56,7 +56,7 @@ export function projectFileFor({ user }: RunOptions, willEdit = false): ProjectF
   return new ProjectFile(personalRoot());
 }
 
-const placesFor = ({ user }: RunOptions, root: string, compiled: Compiled[]): Place[] =>
+const placesFor = ({ user }: RunOptions, root: string, compiled: Target[]): Place[] =>
   user ? userPlaces(compiled) : [repoPlace(root, compiled)];
 
 /** For a command that writes hooks' sources, and installs nothing. */

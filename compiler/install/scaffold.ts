@@ -5,8 +5,8 @@ import { RESERVED_NAMES } from '../check/hook.ts';
 import { Refusal } from '../diagnostics/diagnostic.ts';
 import { hookNamesIn, OWN_SOURCE } from '../load/project.ts';
 import { BUNDLED_HOOKS } from '../package.ts';
+import { readTextIfPresent } from '../support/disk.ts';
 import { type Change, textChange } from './change.ts';
-import { readTextIfPresent } from './disk.ts';
 import { EDITOR_FOLDER, editorFiles, TYPES_FILE } from './editor-files.ts';
 import { INSTALLED_SCHEMAS, type ProjectFile, schemaComment } from './project-file.ts';
 

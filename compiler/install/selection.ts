@@ -6,8 +6,8 @@ import { copyOf, listHookFiles } from '../load/files.ts';
 import { isHookFolder, loadHook } from '../load/hook.ts';
 import { hookNamesIn } from '../load/project.ts';
 import { BUNDLED_HOOKS } from '../package.ts';
+import { readIfPresent } from '../support/disk.ts';
 import type { Change } from './change.ts';
-import { readIfPresent } from './disk.ts';
 import type { ProjectFile } from './project-file.ts';
 
 /** The files that bring a hook from outside into the repo's own folder. */

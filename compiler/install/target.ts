@@ -1,5 +1,5 @@
 import { isOwnCommand } from '../emit/launcher.ts';
-import type { ConfigFormat } from '../hosts/config-format.ts';
+import type { ConfigFormat } from '../hosts/config/format.ts';
 
 /** What installing needs to know about a host. */
 export interface TargetHost {
@@ -16,7 +16,7 @@ export interface TargetHost {
 }
 
 /** A place to install into: a repo, or one host's home. */
-export interface Target {
+export interface InstallTarget {
   root: string;
   isRepo: boolean;
   /** Every host that may have files here, selected or not. */
@@ -30,19 +30,19 @@ export const isMarker = ({ markerPrefix }: TargetHost, path: string): boolean =>
   markerPrefix !== undefined && path.startsWith(markerPrefix) && /^\.\w+\.deny$/.test(path.slice(markerPrefix.length));
 
 /** The only places where hookc owns whole files: a generated folder, a config of the same name, and markers. */
-export const isGeneratedPath = ({ hosts }: Target, path: string): boolean =>
+export const isGeneratedPath = ({ hosts }: InstallTarget, path: string): boolean =>
   isPlainRelative(path) &&
   hosts.some((host) => path.startsWith(`${host.folder}/`) || path === `${host.folder}.json` || isMarker(host, path));
 
 /** A host's home counts, as `.`, since hookc may have had to create it. */
-export const isAboveGenerated = ({ hosts, isRepo }: Target, path: string): boolean =>
+export const isAboveGenerated = ({ hosts, isRepo }: InstallTarget, path: string): boolean =>
   path === '.' ? !isRepo : hosts.some(({ folder }) => folder.startsWith(`${path}/`));
 
 /** Whether a command starts something in one of the generated folders. */
-export const runsGenerated = ({ hosts }: Target, command: string): boolean =>
+export const runsGenerated = ({ hosts }: InstallTarget, command: string): boolean =>
   isOwnCommand(command) && hosts.some(({ folder }) => command.includes(`/${folder}/`));
 
-export function hostOfConfig({ hosts, isRepo }: Target, path: string): TargetHost | undefined {
+export function hostOfConfig({ hosts, isRepo }: InstallTarget, path: string): TargetHost | undefined {
   if (!isPlainRelative(path) || !path.endsWith('.json')) return undefined;
   return hosts.find(({ folder }) => !isRepo || path.startsWith(`${folder.split('/')[0]}/`));
 }

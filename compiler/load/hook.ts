@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Diagnostic, Problem } from '../diagnostics/diagnostic.ts';
+import type { JsonPath } from '../diagnostics/json.ts';
 import { didYouMean } from '../diagnostics/suggest.ts';
-import type { JsonPath } from '../hosts/config-format.ts';
 import type { Host } from '../hosts/host.ts';
 import { hostsNamed } from '../hosts/index.ts';
 import { asList, type JsonObject } from '../runtime/values.ts';

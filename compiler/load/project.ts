@@ -7,9 +7,10 @@ import { HOSTS, hostsNamed } from '../hosts/index.ts';
 import { BUNDLED_HOOKS } from '../package.ts';
 import type { HookSettings, ProjectSpec } from '../schema/project.ts';
 import { validateProject } from '../schema/validators.ts';
+import { shownPath } from '../support/paths.ts';
 import { configure, type Hook, isHookFolder, loadHook, yamlFilesAt } from './hook.ts';
 import { checkShape } from './shape.ts';
-import { shownPath, sourceOf } from './source.ts';
+import { sourceOf } from './source.ts';
 import { readYaml, YamlFile } from './yaml.ts';
 
 export const DEFAULT_SOURCE = 'src/hooks';

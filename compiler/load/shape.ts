@@ -1,7 +1,7 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
 import type { Diagnostic, Problem } from '../diagnostics/diagnostic.ts';
+import type { JsonPath } from '../diagnostics/json.ts';
 import { didYouMean, nearest } from '../diagnostics/suggest.ts';
-import type { JsonPath } from '../hosts/config-format.ts';
 import { portableNameFor } from '../hosts/index.ts';
 import { asText, isObject, type JsonObject } from '../runtime/values.ts';
 import type { YamlFile } from './yaml.ts';

@@ -1,12 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
-import { relative } from 'node:path';
 import { type Diagnostic, diagnosticAt, type Source } from '../diagnostics/diagnostic.ts';
+import { shownPath } from '../support/paths.ts';
 
 export const MAX_SOURCE_BYTES = 1024 * 1024;
-
-/** A path as messages show it. */
-export const shownPath = (path: string): string => relative(process.cwd(), path).replaceAll('\\', '/') || '.';
 
 export const sourceOf = (path: string, text: string): Source => ({
   file: shownPath(path),

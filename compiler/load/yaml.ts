@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { type Diagnostic, diagnosticAt, type Problem, type Source } from '../diagnostics/diagnostic.ts';
-import type { JsonPath } from '../hosts/config-format.ts';
+import type { JsonPath } from '../diagnostics/json.ts';
 import { BUNDLED_HOOKS, inPackage } from '../package.ts';
 import { type Outline, type ParsedYaml, parseYaml } from './parse-yaml.ts';
 import { readSource, sourceOf } from './source.ts';

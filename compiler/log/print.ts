@@ -1,4 +1,5 @@
-import { counted, inert, paint } from '../cli/print.ts';
+import { inert, paint } from '../support/terminal.ts';
+import { counted } from '../support/text.ts';
 import type { History, RuleCount } from './history.ts';
 import type { StartFailure } from './read.ts';
 

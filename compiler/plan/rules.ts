@@ -1,13 +1,12 @@
 import { mayRunRepoCode } from '../check/command.ts';
 import type { Scope } from '../check/scope.ts';
-import { hostEventsFor } from '../check/support.ts';
 import type { Host } from '../hosts/host.ts';
-import { hostsNamed } from '../hosts/index.ts';
+import { hostEventsFor, hostsNamed } from '../hosts/index.ts';
+import { actionOf, mayLoop, roundsOf } from '../load/action.ts';
 import { rulesOf } from '../load/hook.ts';
 import type { Action, Rule } from '../runtime/plan.ts';
 import { asList, withoutEmpty } from '../runtime/values.ts';
 import type { RuleSpec } from '../schema/hook.ts';
-import { actionOf, mayLoop, roundsOf } from './action.ts';
 import { planConditions } from './conditions.ts';
 
 const DEFAULT_TIMEOUT = 10;

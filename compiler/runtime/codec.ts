@@ -1,6 +1,6 @@
-import type { NativeSurface, Reply } from '../hosts/native.ts';
 import type { Effect } from '../sdk/decisions.ts';
 import type { EventBase, EventName, HookEvent, Tool } from '../sdk/event.ts';
+import type { NativeSurface, Reply } from './native.ts';
 import type { ToolTable } from './tools.ts';
 import type { JsonObject } from './values.ts';
 

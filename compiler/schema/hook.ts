@@ -1,4 +1,5 @@
 import Type, { type Static } from 'typebox';
+import { HOSTS } from '../hosts/index.ts';
 import { TOOL_KINDS } from '../sdk/event.ts';
 import { byType, choice, closed, definition, flag, kebabCase, mapOf, oneOrMany, settings, text } from './builders.ts';
 import { eventName, header, hosts, mode, onError, timeout } from './shared.ts';
@@ -53,7 +54,10 @@ export const rule = closed({
     run: argv('An argument list to run for its effect. It never blocks; on `after-tool` a failure goes to the agent.'),
     script: text("A TypeScript or JavaScript file in the hook's folder that decides."),
     background: flag('Starts the `run` or `script` after the decision, tells it the outcome, and does not wait.'),
-    protocol: choice(['claude'], "The `run` command is a hook in this host's protocol, and may decide."),
+    protocol: choice(
+      HOSTS.filter(({ hasProtocol }) => hasProtocol).map(({ name }) => name),
+      "The `run` command is a hook in this host's protocol, and may decide.",
+    ),
     matcher: text("With `protocol`: the matcher that the command had in that host's config."),
     rounds: byType(
       'string',

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import type { TestSpec as Published } from '../testing/case.ts';
+import type { TestSpec as Published } from '../hosts/test-spec.ts';
 import { choice, closed, flag, mapOf, oneOrMany, settings, text } from './builders.ts';
 import { eventName, hosts } from './shared.ts';
 

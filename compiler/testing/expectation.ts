@@ -1,25 +1,14 @@
 import type { Host } from '../hosts/host.ts';
-import type { Reaction } from '../hosts/reaction.ts';
+import { decisionOf, type Expectation, type Reaction } from '../hosts/reaction.ts';
 import { eventOf } from '../hosts/situation.ts';
+import type { TestSpec } from '../hosts/test-spec.ts';
 import { honouredAs } from '../runtime/findings.ts';
 import { effectsOf } from '../runtime/firing.ts';
 import type { LogRecord } from '../runtime/log.ts';
 import { isNativeEvent } from '../runtime/plan.ts';
 import { asList } from '../runtime/values.ts';
 import type { Effect } from '../sdk/decisions.ts';
-import type { TestSpec } from './case.ts';
 import type { Fired } from './fire.ts';
-
-export type Expectation = TestSpec['expect'];
-
-/** The one word for what a host does. */
-export function decisionOf({ verdict, input, output, context, notice }: Reaction): Expectation {
-  if (verdict !== 'pass') return verdict;
-  if (input !== undefined) return 'rewrite';
-  if (output !== undefined) return 'replace-output';
-  if (context) return notice ? 'warn' : 'context';
-  return notice ? 'tell' : 'pass';
-}
 
 /** All the text in a value, without the quotes and escapes of its JSON. */
 const textsIn = (value: unknown): string[] =>

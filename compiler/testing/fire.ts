@@ -12,7 +12,9 @@ import { supervise } from '../runtime/actions/children.ts';
 import type { LogRecord } from '../runtime/log.ts';
 import { relativeTo } from '../runtime/paths.ts';
 import { type JsonObject, messageOf } from '../runtime/values.ts';
-import { makeStage, ON_WINDOWS, type Stage, writeFiles } from './scratch.ts';
+import { ON_WINDOWS } from '../support/probe.ts';
+import { writeFiles } from '../support/scratch.ts';
+import { makeStage, type Stage } from './stage.ts';
 
 const POWERSHELL = ['powershell', '-NoProfile', '-NonInteractive', '-Command'];
 /** For a handler that sets no timeout of its own. */

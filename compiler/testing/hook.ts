@@ -1,17 +1,18 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { formatDiagnostic } from '../cli/print.ts';
 import { Refusal } from '../diagnostics/diagnostic.ts';
+import { decisionOf } from '../hosts/reaction.ts';
+import type { TestSpec } from '../hosts/test-spec.ts';
 import { type Hook, isHookFolder, loadHook } from '../load/hook.ts';
 import { validateHook } from '../schema/validators.ts';
+import { inScratch } from '../support/scratch.ts';
+import { formatDiagnostic } from '../support/terminal.ts';
 import { buildForTests } from './builds.ts';
-import type { TestSpec } from './case.ts';
-import { decisionOf, errorOf, textOf } from './expectation.ts';
+import { errorOf, textOf } from './expectation.ts';
 import { fire } from './fire.ts';
 import { formatFailures } from './print.ts';
 import type { HookReport } from './report.ts';
 import { buildsFor, runTests } from './run.ts';
-import { inScratch } from './scratch.ts';
 
 /** A test case without its expectations. */
 export type HookInput = Omit<TestSpec, 'expect' | 'name' | 'rule' | 'text'>;

@@ -1,11 +1,11 @@
 import type { Target } from '../bundle/targets.ts';
-import { hostEventsFor } from '../check/support.ts';
-import { portableEventOf } from '../hosts/index.ts';
-import { mayLoop } from '../plan/action.ts';
+import { hostEventsFor, portableEventOf } from '../hosts/index.ts';
+import { decisionOf } from '../hosts/reaction.ts';
+import { mayLoop } from '../load/action.ts';
 import { effectsOf } from '../runtime/firing.ts';
 import type { Rule } from '../runtime/plan.ts';
 import type { JsonObject } from '../runtime/values.ts';
-import { type Comparison, decisionOf } from './expectation.ts';
+import type { Comparison } from './expectation.ts';
 import type { Fired } from './fire.ts';
 
 /** A payload that no host should send, on one of the events that a hook listens to. */

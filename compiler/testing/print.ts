@@ -1,6 +1,7 @@
-import { counted, inert, paint } from '../cli/print.ts';
 import { HOSTS } from '../hosts/index.ts';
 import { asText } from '../runtime/values.ts';
+import { inert, paint } from '../support/terminal.ts';
+import { counted } from '../support/text.ts';
 import type { CaseResult, HookReport } from './report.ts';
 
 const SHOWN_TEXT = 2000;

@@ -1,16 +1,15 @@
 import { availableParallelism } from 'node:os';
-import { hostEventsFor } from '../check/support.ts';
-import { hostsNamed } from '../hosts/index.ts';
+import { hostEventsFor, hostsNamed } from '../hosts/index.ts';
 import { eventOf, TOOL_INPUTS } from '../hosts/situation.ts';
+import type { TestSpec } from '../hosts/test-spec.ts';
 import { type Hook, rulesOf } from '../load/hook.ts';
 import { asList } from '../runtime/values.ts';
+import { inScratch } from '../support/scratch.ts';
 import { type Builds, buildForTests } from './builds.ts';
-import type { TestSpec } from './case.ts';
 import { type Comparison, compare } from './expectation.ts';
 import { type Build, type Fired, fire, type Skipped } from './fire.ts';
 import { malformedFor } from './malformed.ts';
 import type { CaseResult, HookReport } from './report.ts';
-import { inScratch } from './scratch.ts';
 
 type Job = () => Promise<CaseResult>;
 

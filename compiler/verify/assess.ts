@@ -2,7 +2,7 @@ import type { Target } from '../bundle/targets.ts';
 import type { LogRecord } from '../runtime/log.ts';
 import type { TestSpec } from '../schema/test-case.ts';
 import type { Canary } from './canary.ts';
-import type { Transcript } from './host.ts';
+import type { Transcript } from './host-program.ts';
 import type { Rehearsal } from './rehearsal.ts';
 import type { Pair } from './relay.ts';
 import { describeTrial, isStopping, type Trial } from './trials.ts';

@@ -2,7 +2,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Step } from '../hosts/driver.ts';
-import { heardAfter, type Transcript } from './host.ts';
+import { heardAfter, type Transcript } from './host-program.ts';
 import { TOOL_EVENTS, type Trial } from './trials.ts';
 
 export const CANARY_PROMPT = 'hookc-canary-prompt';

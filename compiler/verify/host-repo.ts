@@ -8,10 +8,10 @@ import { launcherFor } from '../emit/launcher.ts';
 import { DRIVERS } from '../hosts/drivers.ts';
 import type { Host } from '../hosts/host.ts';
 import { HOSTS, portableEventOf } from '../hosts/index.ts';
-import { objectsIn } from '../hosts/model-api.ts';
-import { rejections } from '../install/config/read.ts';
-import { BOM, readTextIfPresent } from '../install/disk.ts';
+import { rejections } from '../install/config/rejections.ts';
 import { isObject, type JsonObject, valueAt } from '../runtime/values.ts';
+import { BOM, readTextIfPresent } from '../support/disk.ts';
+import { objectsIn } from '../support/json.ts';
 
 /** One of hookc's own handlers in a config. */
 export interface Handler {

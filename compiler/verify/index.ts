@@ -7,7 +7,7 @@ import type { Driver } from '../hosts/driver.ts';
 import { DRIVERS } from '../hosts/drivers.ts';
 import { endChildren } from '../runtime/actions/children.ts';
 import type { Check, Status } from './assess.ts';
-import { Host, lastWords } from './host.ts';
+import { HostProgram, lastWords } from './host-program.ts';
 import { checkHooks, type Job, type Progress } from './sessions.ts';
 import { isStale } from './stale.ts';
 import { isStopping } from './trials.ts';
@@ -43,7 +43,7 @@ function resultOf(target: Target, checks: Check[], root: string): HookResult {
 }
 
 async function verifyHost(driver: Driver, job: Job): Promise<HostResult> {
-  const host = new Host(driver, join(job.folder, 'home'));
+  const host = new HostProgram(driver, join(job.folder, 'home'));
   const result = { host: driver.host, version: null, detail: '', hooks: [] };
   const answer = await host.command(['--version']).catch(() => undefined);
   if (!answer) return { ...result, status: 'skipped', detail: `${driver.program} is not on PATH` };

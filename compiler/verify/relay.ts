@@ -4,10 +4,11 @@ import { Refusal } from '../diagnostics/diagnostic.ts';
 import { portableEventOf } from '../hosts/index.ts';
 import { inPackage } from '../package.ts';
 import type { JsonObject } from '../runtime/values.ts';
+import { shellWord } from '../support/text.ts';
 import type { Canary } from './canary.ts';
 import type { Handler } from './host-repo.ts';
 import type { Rehearsal } from './rehearsal.ts';
-import { payloadForHooks, replaceIn, replyForHost, shellWord } from './swap.ts';
+import { payloadForHooks, replaceIn, replyForHost } from './swap.ts';
 import { TOOL_EVENTS } from './trials.ts';
 
 /** In bytes, on macOS. A longer path is cut short without a word. */

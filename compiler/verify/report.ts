@@ -1,4 +1,4 @@
-import { inert, paint } from '../cli/print.ts';
+import { inert, paint } from '../support/terminal.ts';
 import type { Check, Status } from './assess.ts';
 import type { HookResult, HostResult } from './index.ts';
 

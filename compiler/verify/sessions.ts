@@ -2,10 +2,11 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Target } from '../bundle/targets.ts';
 import { Refusal } from '../diagnostics/diagnostic.ts';
-import { emptyRepository, writeFiles } from '../testing/scratch.ts';
+import { writeFiles } from '../support/scratch.ts';
+import { emptyRepository } from '../testing/stage.ts';
 import { assess, type Check } from './assess.ts';
 import { CANARY_PROMPT, Canary } from './canary.ts';
-import { type Host, lastWords, type Transcript } from './host.ts';
+import { type HostProgram, lastWords, type Transcript } from './host-program.ts';
 import { planHostRepo } from './host-repo.ts';
 import { Rehearsal, readInstalled } from './rehearsal.ts';
 import { type Pair, Relay } from './relay.ts';
@@ -24,7 +25,7 @@ export interface Job {
   progress: Progress;
 }
 
-function prepareRepo(host: Host, relay: Relay, root: string): void {
+function prepareRepo(host: HostProgram, relay: Relay, root: string): void {
   const { files, rejected } = planHostRepo(root, relay.redirect);
   const rejection = rejected.get(host.driver.host);
   if (rejection) throw new Refusal(`${rejection.file}:${rejection.line}: ${rejection.message}; ${rejection.fix}`);
@@ -32,7 +33,7 @@ function prepareRepo(host: Host, relay: Relay, root: string): void {
   host.driver.trust(host.home, relay.repo);
 }
 
-async function playSession(host: Host, relay: Relay, pairs: Pair[]): Promise<Transcript> {
+async function playSession(host: HostProgram, relay: Relay, pairs: Pair[]): Promise<Transcript> {
   relay.playing = pairs;
   for (const { canary } of pairs) canary.prepare();
   const steps = pairs.flatMap(({ canary }) => canary.steps);
@@ -45,7 +46,10 @@ async function playSession(host: Host, relay: Relay, pairs: Pair[]): Promise<Tra
 }
 
 /** Each hook's checks on one host. Throws a `Refusal` when nothing can be tried there. */
-export async function checkHooks(host: Host, { root, targets, folder, progress }: Job): Promise<Map<Target, Check[]>> {
+export async function checkHooks(
+  host: HostProgram,
+  { root, targets, folder, progress }: Job,
+): Promise<Map<Target, Check[]>> {
   const installed = readInstalled(root, host.driver.host);
   if (installed.length === 0) throw new Refusal('nothing is installed for it; run: hookc install');
   const relay = new Relay(join(folder, 'relay'), join(folder, 'repo'));

@@ -2,13 +2,9 @@ import { join } from 'node:path';
 import type { Target } from '../bundle/targets.ts';
 import { installedInRepo } from '../emit/destination.ts';
 import { plansFor } from '../emit/dispatcher.ts';
-import { readIfPresent } from '../install/disk.ts';
 import { planFile } from '../runtime/plan.ts';
-
-const withLf = (content: string | Uint8Array | undefined): string =>
-  Buffer.from(content ?? '')
-    .toString('latin1')
-    .replaceAll('\r\n', '\n');
+import { readIfPresent } from '../support/disk.ts';
+import { withLf } from '../support/text.ts';
 
 /** Whether a rule or file of the hook is not installed as it is written now. Only some of its tests are played, so they may miss that. */
 export function isStale(target: Target, root: string): boolean {

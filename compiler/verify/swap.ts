@@ -4,13 +4,12 @@ import type { Host } from '../hosts/host.ts';
 import { sampleFor } from '../hosts/samples.ts';
 import { addedLines, type Place, situationOf } from '../hosts/situation.ts';
 import type { JsonObject } from '../runtime/values.ts';
+import { shellWord } from '../support/text.ts';
 import { CANARY_CONTENT, CANARY_MESSAGE, CANARY_OUTPUT, CANARY_PROMPT, type Canary } from './canary.ts';
 import { CARRIED_TOOLS } from './trials.ts';
 
 /** Where any host reads a tool's new arguments from. */
 const REWRITE_KEY = /input|args/i;
-
-export const shellWord = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 
 /** In one pass, the earlier pair first, so that what is put in is never looked at again. */
 export function replaceIn<T>(value: T, pairs: [string, string][]): T {

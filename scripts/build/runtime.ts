@@ -1,5 +1,4 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import fastGlob from 'fast-glob';
 import { NOTICE_FILE } from '../../compiler/emit/runtime-files.ts';
 import { HOSTS } from '../../compiler/hosts/index.ts';
 import { ENTRY_FILE, protocolFile, SHELL_FILE } from '../../compiler/runtime/plan.ts';
@@ -15,9 +14,10 @@ const ENTRIES: [string, string][] = [
   [ENTRY_FILE, "import './compiler/runtime/entry.ts';"],
   [SHELL_FILE, "export { analyseShell } from './compiler/runtime/shell/index.ts';"],
   ...HOSTS.map(({ name }): [string, string] => [`${name}.cjs`, startOf(name)]),
-  ...fastGlob
-    .sync('compiler/hosts/*/protocol.ts')
-    .map((path): [string, string] => [protocolFile(path.split('/')[2] ?? ''), `export { protocol } from './${path}';`]),
+  ...HOSTS.filter(({ hasProtocol }) => hasProtocol).map(({ name }): [string, string] => [
+    protocolFile(name),
+    `export { protocol } from './compiler/hosts/${name}/protocol.ts';`,
+  ]),
 ];
 
 export async function buildRuntime(): Promise<void> {

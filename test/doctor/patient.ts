@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { handlersIn } from '../../compiler/doctor/config-file.ts';
-import { reviewHash, reviewKey } from '../../compiler/hosts/codex/review.ts';
+import { reviewHash, reviewKey } from '../../compiler/hosts/codex/doctor/review.ts';
 import { Repo } from '../support/repo.ts';
 
 export const command = (line, more = {}) => ({ type: 'command', command: line, ...more });

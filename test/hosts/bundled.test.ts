@@ -2,7 +2,7 @@ import { chmodSync, readdirSync } from 'node:fs';
 import fastGlob from 'fast-glob';
 import { expect, test } from 'vitest';
 import { DRIVERS } from '../../compiler/hosts/drivers.ts';
-import { heardAfter } from '../../compiler/verify/host.ts';
+import { heardAfter } from '../../compiler/verify/host-program.ts';
 import { Repo } from '../support/repo.ts';
 import { git, hookc, hostTrusting, linesIn } from './support/sandbox.ts';
 

@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { DRIVERS } from '../../compiler/hosts/drivers.ts';
 import { hostsNamed } from '../../compiler/hosts/index.ts';
-import { heardAfter } from '../../compiler/verify/host.ts';
+import { heardAfter } from '../../compiler/verify/host-program.ts';
 import { repoWithProbe, WORDS } from './support/probe.ts';
 import { hostTrusting, linesIn } from './support/sandbox.ts';
 import { HostOnTerminal } from './support/terminal.ts';

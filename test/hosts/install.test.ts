@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { DRIVERS } from '../../compiler/hosts/drivers.ts';
 import { hostsNamed } from '../../compiler/hosts/index.ts';
-import { heardAfter } from '../../compiler/verify/host.ts';
+import { heardAfter } from '../../compiler/verify/host-program.ts';
 import { Repo } from '../support/repo.ts';
 import { approveCodexHooks, codexHooks } from './support/codex-review.ts';
 import { git, hookc, hostTrusting, linesIn } from './support/sandbox.ts';

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { driver as claude } from '../../compiler/hosts/claude/driver.ts';
 import { driver as codex } from '../../compiler/hosts/codex/driver.ts';
 import { driver as copilot } from '../../compiler/hosts/copilot/driver.ts';
-import { heardAfter } from '../../compiler/verify/host.ts';
+import { heardAfter } from '../../compiler/verify/host-program.ts';
 import { Repo } from '../support/repo.ts';
 import { git, hostTrusting } from './support/sandbox.ts';
 

@@ -3,8 +3,9 @@ import type { Command } from 'commander';
 import { compileOrRefuse } from '../../compile.ts';
 import { emitDist } from '../../emit/dist.ts';
 import { writeOutput } from '../../emit/write.ts';
-import { shownPath } from '../../load/source.ts';
-import { counted, inert, paint, printDiagnostics, printJson } from '../print.ts';
+import { shownPath } from '../../support/paths.ts';
+import { inert, paint, printDiagnostics, printJson } from '../../support/terminal.ts';
+import { counted } from '../../support/text.ts';
 import { openProject } from '../project.ts';
 
 const DEFAULT_MARKETPLACE = 'hookc';

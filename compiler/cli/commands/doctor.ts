@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { diagnose, type HostSummary } from '../../doctor/doctor.ts';
 import { siteAt } from '../../doctor/site.ts';
-import { counted, formatDiagnostic, paint, printJson } from '../print.ts';
+import { formatDiagnostic, paint, printJson } from '../../support/terminal.ts';
+import { counted } from '../../support/text.ts';
 
 function hostLine({ title, found, version, handlers }: HostSummary): string {
   const absence = found ? '' : ' (not on this machine, so its trust was not checked)';

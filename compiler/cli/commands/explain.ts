@@ -3,7 +3,7 @@ import { explain } from '../../explain/explain.ts';
 import { printExplanation } from '../../explain/print.ts';
 import type { SampleInput } from '../../hosts/situation.ts';
 import { findProjectRoot, loadProject } from '../../load/project.ts';
-import { printJson } from '../print.ts';
+import { printJson } from '../../support/terminal.ts';
 
 interface Options {
   powershell?: boolean;

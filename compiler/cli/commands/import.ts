@@ -2,8 +2,9 @@ import type { Command } from 'commander';
 import { hasErrors } from '../../diagnostics/diagnostic.ts';
 import { type Imported, planImport } from '../../import/import.ts';
 import { editProject } from '../../install/run.ts';
-import { changesAsJson, listed, printChanges, printDiffs, printSteps } from '../changes.ts';
-import { counted, inert, printDiagnostics, printJson } from '../print.ts';
+import { inert, printDiagnostics, printJson } from '../../support/terminal.ts';
+import { counted, listed } from '../../support/text.ts';
+import { changesAsJson, printChanges, printDiffs, printSteps } from '../changes.ts';
 
 interface Options {
   port?: boolean;

@@ -6,7 +6,7 @@ import { projectFileFor } from '../../install/run.ts';
 import { isHookFolder, loadHook } from '../../load/hook.ts';
 import { findProjectRoot, hookNamesIn, type Project } from '../../load/project.ts';
 import { BUNDLED_HOOKS } from '../../package.ts';
-import { inert, paint, printDiagnostics, printJson } from '../print.ts';
+import { inert, paint, printDiagnostics, printJson } from '../../support/terminal.ts';
 
 interface Row {
   name: string;

@@ -3,7 +3,7 @@ import { HOSTS } from '../../hosts/index.ts';
 import { findProjectRoot } from '../../load/project.ts';
 import { type Filter, readHistory } from '../../log/history.ts';
 import { printHistory } from '../../log/print.ts';
-import { printJson } from '../print.ts';
+import { printJson } from '../../support/terminal.ts';
 
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
 

@@ -2,11 +2,11 @@ import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { hasErrors, Refusal } from '../../diagnostics/diagnostic.ts';
 import { endChildren } from '../../runtime/actions/children.ts';
+import { removeScratch } from '../../support/scratch.ts';
+import { printJson } from '../../support/terminal.ts';
 import { asWritten } from '../../testing/builds.ts';
 import { printReports } from '../../testing/print.ts';
 import { runTests } from '../../testing/run.ts';
-import { removeScratch } from '../../testing/scratch.ts';
-import { printJson } from '../print.ts';
 import { openProject } from '../project.ts';
 
 /** Handlers run in process groups of their own, which the terminal's signal does not reach. */

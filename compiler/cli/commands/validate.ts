@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { compile } from '../../compile.ts';
-import { counted, paint, printDiagnostics, printJson } from '../print.ts';
+import { paint, printDiagnostics, printJson } from '../../support/terminal.ts';
+import { counted } from '../../support/text.ts';
 import { openProject } from '../project.ts';
 
 async function validate(names: string[], { json }: { json?: boolean }): Promise<void> {

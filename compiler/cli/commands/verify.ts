@@ -3,10 +3,10 @@ import { type Command, Option } from 'commander';
 import { compileOrRefuse } from '../../compile.ts';
 import { Refusal } from '../../diagnostics/diagnostic.ts';
 import { HOSTS, hostsNamed } from '../../hosts/index.ts';
+import { paint, printJson } from '../../support/terminal.ts';
 import { type HostResult, verify } from '../../verify/index.ts';
 import { formatHost } from '../../verify/report.ts';
 import type { Progress } from '../../verify/sessions.ts';
-import { paint, printJson } from '../print.ts';
 import { openProject } from '../project.ts';
 
 const CLEAR_LINE = '\r\x1b[K';

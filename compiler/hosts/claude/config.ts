@@ -11,9 +11,10 @@ import {
   STRING,
   STRING_LIST,
 } from '../config/fields.ts';
-import { ignoredMatcher, matcherFlaws, selects } from '../config/matcher.ts';
+import type { ConfigFormat } from '../config/format.ts';
+import { ignoredMatcher, matcherFlaws } from '../config/matcher-flaws.ts';
 import { blankFields, type Entry, type Flaw, neverRuns, oddity } from '../config/spec.ts';
-import type { ConfigFormat } from '../config-format.ts';
+import { selects } from '../matcher.ts';
 import { EVENTS } from './events.ts';
 import { SUBJECTS, SYNTAX, TOOLS } from './matchers.ts';
 

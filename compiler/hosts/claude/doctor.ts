@@ -6,17 +6,20 @@ import {
   handlersIn,
   hasHooks,
   misplaced,
-  objectAt,
   readJsonConfig,
   readState,
 } from '../../doctor/config-file.ts';
 import { isGenerated } from '../../doctor/generated.ts';
-import { enabledPlugins, filledIn, pluginVariables } from '../../doctor/plugins.ts';
-import { homeOf, isFile, type Site, upFrom } from '../../doctor/site.ts';
+import type { HostDoctor } from '../../doctor/host-doctor.ts';
+import { homeOf, type Site } from '../../doctor/site.ts';
+import { filledIn, pluginVariables } from '../../doctor/variables.ts';
 import { MANIFEST_FILE } from '../../install/manifest.ts';
 import { asList, stringOr, valueAt } from '../../runtime/values.ts';
+import { objectAt } from '../../support/json.ts';
+import { upFrom } from '../../support/paths.ts';
+import { isFile } from '../../support/probe.ts';
 import { BOOLEAN, type FieldKind, LIST, OBJECT, STRING, WHOLE } from '../config/fields.ts';
-import type { HostDoctor } from '../doctor.ts';
+import { enabledPlugins } from './doctor/plugins.ts';
 import { claude } from './index.ts';
 
 const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {

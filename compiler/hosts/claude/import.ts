@@ -1,6 +1,6 @@
 import { HOOKS_IN_FRONTMATTER, type Importer, type Leftover } from '../../import/importer.ts';
+import { ruleFor } from './import/rule.ts';
 import { claude } from './index.ts';
-import { ruleFor } from './protocol/rule.ts';
 
 const frontmatterUnder = (folder: string): Leftover => ({
   globs: [`${folder}{agents,commands,skills}/**/*.md`],

@@ -59,6 +59,7 @@ export const claude: Host = {
       ],
     },
   },
+  hasProtocol: true,
   positionalTrust: false,
   toleratesBom: true,
   toleratesDuplicateKeys: true,

@@ -1,4 +1,4 @@
-import { ANY_NAME, type MatcherSyntax, type Subjects } from '../config/matcher.ts';
+import { ANY_NAME, type MatcherSyntax, type Subjects } from '../matcher.ts';
 import { EVENTS } from './events.ts';
 
 export const SYNTAX: MatcherSyntax = {

@@ -1,6 +1,7 @@
 // The Anthropic Messages API, as far as Claude Code uses it.
 import { resolve } from 'node:path';
 import type { JsonObject } from '../../runtime/values.ts';
+import { objectsIn } from '../../support/json.ts';
 import {
   type ModelProtocol,
   type ModelRequest,
@@ -10,7 +11,7 @@ import {
   type ToolStep,
   type Turn,
 } from '../driver.ts';
-import { messagesSince, namedEvent, objectsIn, textIn } from '../model-api.ts';
+import { messagesSince, namedEvent, textIn } from '../model-api.ts';
 
 function read(body: JsonObject): ModelRequest {
   const messages = objectsIn(body.messages);

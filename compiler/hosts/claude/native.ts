@@ -1,7 +1,7 @@
+import type { NativeSurface } from '../../runtime/native.ts';
 import { valueAt } from '../../runtime/values.ts';
 import { asciiJson } from '../../sdk/records.ts';
 import { surfaceOf, withEventName } from '../event-table.ts';
-import type { NativeSurface } from '../native.ts';
 import { EVENTS } from './events.ts';
 
 export const native: NativeSurface = {

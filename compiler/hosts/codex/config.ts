@@ -10,9 +10,10 @@ import {
   STRING,
   WHOLE,
 } from '../config/fields.ts';
-import { ANY_NAME, ignoredMatcher, type MatcherSyntax, matcherFlaws, type Subjects } from '../config/matcher.ts';
+import type { ConfigFormat } from '../config/format.ts';
+import { ignoredMatcher, matcherFlaws } from '../config/matcher-flaws.ts';
 import { blankFields, type Entry, type Flaw, neverRuns, oddity } from '../config/spec.ts';
-import type { ConfigFormat } from '../config-format.ts';
+import { ANY_NAME, type MatcherSyntax, type Subjects } from '../matcher.ts';
 import { EVENTS } from './events.ts';
 
 /** Events that fire but are not documented, so rules are not offered for them. */

@@ -8,19 +8,20 @@ import {
   handlersIn,
   hasHooks,
   misplaced,
-  objectAt,
   readJsonConfig,
   readState,
   readTomlConfig,
 } from '../../doctor/config-file.ts';
-import { pluginVariables } from '../../doctor/plugins.ts';
-import { homeOf, isFolder, namesIn, ON_WINDOWS, type Site, upFrom } from '../../doctor/site.ts';
+import type { Examination, HostDoctor } from '../../doctor/host-doctor.ts';
+import { homeOf, type Site } from '../../doctor/site.ts';
+import { pluginVariables } from '../../doctor/variables.ts';
 import { isOlder } from '../../doctor/versions.ts';
-import { shownPath } from '../../load/source.ts';
 import { type JsonObject, stringOr } from '../../runtime/values.ts';
-import type { Examination, HostDoctor } from '../doctor.ts';
+import { objectAt } from '../../support/json.ts';
+import { shownPath, upFrom } from '../../support/paths.ts';
+import { isFolder, namesIn, ON_WINDOWS } from '../../support/probe.ts';
+import { reviewHash, reviewKey } from './doctor/review.ts';
 import { codex } from './index.ts';
-import { reviewHash, reviewKey } from './review.ts';
 
 function inlineHooks(settings: JsonObject): JsonObject {
   const { state: _, ...hooks } = objectAt(settings, 'hooks');

@@ -1,6 +1,7 @@
 // The OpenAI Responses API, as far as Codex uses it.
 import type { IncomingHttpHeaders } from 'node:http';
 import type { JsonObject } from '../../runtime/values.ts';
+import { objectsIn } from '../../support/json.ts';
 import {
   type ModelProtocol,
   type ModelRequest,
@@ -10,7 +11,7 @@ import {
   type ToolStep,
   type Turn,
 } from '../driver.ts';
-import { messagesSince, namedEvent, objectsIn, patchText } from '../model-api.ts';
+import { messagesSince, namedEvent, patchText } from '../model-api.ts';
 
 function read(body: JsonObject, headers: IncomingHttpHeaders): ModelRequest {
   const isModels = ({ role, type }: JsonObject): boolean => role === 'assistant' || String(type).endsWith('_call');

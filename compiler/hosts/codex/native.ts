@@ -1,7 +1,7 @@
+import type { NativeSurface, Reply } from '../../runtime/native.ts';
 import { isObject } from '../../runtime/values.ts';
 import { asciiJson } from '../../sdk/records.ts';
 import { specific, surfaceOf, withEventName } from '../event-table.ts';
-import type { NativeSurface, Reply } from '../native.ts';
 import { EVENTS } from './events.ts';
 
 /** Merged with another script's denial, a rewrite would make Codex discard both. */

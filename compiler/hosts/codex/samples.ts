@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../runtime/values.ts';
 import type { EventName } from '../../sdk/event.ts';
-import { selects } from '../config/matcher.ts';
+import { selects } from '../matcher.ts';
 import type { Sample, Samples } from '../samples.ts';
 import { AGENT_ID, addedLines, type Call, matchedNameIn, SESSION_ID, type Situation } from '../situation.ts';
 import { SUBJECTS, SYNTAX } from './config.ts';

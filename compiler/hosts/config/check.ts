@@ -1,8 +1,9 @@
 import { distance } from 'fastest-levenshtein';
+import type { JsonPath } from '../../diagnostics/json.ts';
 import { didYouMean, nearest } from '../../diagnostics/suggest.ts';
 import { isObject, type JsonObject } from '../../runtime/values.ts';
-import type { ConfigFinding, ConfigFormat, JsonPath } from '../config-format.ts';
 import type { FieldTable } from './fields.ts';
+import type { ConfigFinding, ConfigFormat } from './format.ts';
 import { schemaOf } from './schema.ts';
 import { type ConfigSpec, type Flaw, type Loss, neverRuns, oddity } from './spec.ts';
 

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../runtime/values.ts';
-import type { ConfigFinding } from '../config-format.ts';
 import type { FieldTable } from './fields.ts';
+import type { ConfigFinding } from './format.ts';
 
 export type Loss = ConfigFinding['loses'];
 

@@ -11,9 +11,10 @@ import {
   STRING_LIST,
   STRING_MAP,
 } from '../config/fields.ts';
-import { ANY_NAME, ignoredMatcher, type MatcherSyntax, matcherFlaws, type Subjects } from '../config/matcher.ts';
+import type { ConfigFormat } from '../config/format.ts';
+import { ignoredMatcher, matcherFlaws } from '../config/matcher-flaws.ts';
 import { blankFields, type Entry, type Flaw, neverRuns, oddity } from '../config/spec.ts';
-import type { ConfigFormat } from '../config-format.ts';
+import { ANY_NAME, type MatcherSyntax, type Subjects } from '../matcher.ts';
 import { EVENTS, pascalName } from './events.ts';
 
 /** Each spelling of an event key, with the event that it names. */

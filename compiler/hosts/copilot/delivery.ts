@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../../runtime/values.ts';
-import { selects } from '../config/matcher.ts';
+import { selects } from '../matcher.ts';
 import type { Sample } from '../samples.ts';
 import { matchedNameIn } from '../situation.ts';
 import { EVENT_KEYS, hasMatcher, PASCAL_TOOLS, SYNTAX } from './config.ts';

@@ -9,12 +9,15 @@ import {
   readJsonConfig,
   readState,
 } from '../../doctor/config-file.ts';
-import { enabledPlugins, filledIn, pluginVariables } from '../../doctor/plugins.ts';
-import { filesUnder, homeOf, ON_WINDOWS, type Site, upFrom } from '../../doctor/site.ts';
+import type { HostDoctor } from '../../doctor/host-doctor.ts';
+import { homeOf, type Site } from '../../doctor/site.ts';
+import { filledIn, pluginVariables } from '../../doctor/variables.ts';
 import { asList, stringOr } from '../../runtime/values.ts';
-import type { HostDoctor } from '../doctor.ts';
-import { asCopilotReads, SILENCE_FIX } from './claude-files.ts';
+import { upFrom } from '../../support/paths.ts';
+import { filesUnder, ON_WINDOWS } from '../../support/probe.ts';
+import { enabledPlugins } from '../claude/doctor/plugins.ts';
 import { EVENT_KEYS } from './config.ts';
+import { asCopilotReads, SILENCE_FIX } from './doctor/claude-files.ts';
 import { copilot } from './index.ts';
 
 const isLoaded = (path: string): boolean => path.endsWith('.json') && !basename(path).startsWith('.');

@@ -1,6 +1,7 @@
 // The OpenAI Chat Completions API, as far as Copilot CLI uses it with a model of one's own.
 import { resolve } from 'node:path';
 import { type JsonObject, valueAt } from '../../runtime/values.ts';
+import { objectsIn } from '../../support/json.ts';
 import {
   type ModelProtocol,
   type ModelRequest,
@@ -10,7 +11,7 @@ import {
   type ToolStep,
   type Turn,
 } from '../driver.ts';
-import { messagesSince, objectsIn, patchText, textIn } from '../model-api.ts';
+import { messagesSince, patchText, textIn } from '../model-api.ts';
 
 function read(body: JsonObject): ModelRequest {
   const messages = objectsIn(body.messages);

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { isObject, type JsonObject } from '../../runtime/values.ts';
+import { sortKeys } from '../../support/json.ts';
 
 /** One handler of an event's list. An entry is a group with a `hooks` list, or else is itself the handler. */
 export interface Handler {
@@ -14,9 +15,6 @@ export interface Handler {
 
 export const isGroup = (entry: unknown): entry is JsonObject & { hooks: unknown[] } =>
   isObject(entry) && Array.isArray(entry.hooks);
-
-const sortKeys = (_: string, value: unknown): unknown =>
-  isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 
 function fingerprintOf(event: string, value: unknown): string {
   return `${event}:${createHash('sha256').update(JSON.stringify(value, sortKeys)).digest('hex').slice(0, 16)}`;
@@ -39,12 +37,6 @@ export const handlersOfEvent = (event: string, list: unknown): Handler[] =>
 /** Every handler under a config's `hooks` key. */
 export const handlersOf = (hooks: unknown): Handler[] =>
   isObject(hooks) ? Object.entries(hooks).flatMap(([event, list]) => handlersOfEvent(event, list)) : [];
-
-/** All of a handler's text values, such as its commands for each system. */
-export function textsOf(value: unknown): string[] {
-  if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsOf) : [];
-}
 
 /** Takes one `item` out of `pool`, if it is there. */
 export function takeFrom<T>(pool: T[], matches: (item: T) => boolean): T | undefined {

@@ -1,6 +1,6 @@
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree } from 'jsonc-parser';
 import { Refusal } from '../../diagnostics/diagnostic.ts';
-import type { JsonPath } from '../../hosts/config-format.ts';
+import type { JsonPath } from '../../diagnostics/json.ts';
 import type { JsonObject } from '../../runtime/values.ts';
 
 /** The white space and comma that went with a removed element. */

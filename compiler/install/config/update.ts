@@ -1,12 +1,14 @@
 import { distance } from 'fastest-levenshtein';
 import { type Diagnostic, diagnosticAt } from '../../diagnostics/diagnostic.ts';
 import type { ConfigEntry } from '../../output.ts';
+import { textsOf } from '../../support/json.ts';
 import type { TargetHost } from '../target.ts';
 import { displacedHandlers, type EntryRules, isVacant, type Ownership, ownedAmong, updateEntries } from './entries.ts';
-import { type Handler, handlersOf, handlersOfEntry, textsOf } from './handlers.ts';
+import { type Handler, handlersOf, handlersOfEntry } from './handlers.ts';
 import { JsonText } from './json-text.ts';
 import { cutOriginals, type Original, type Replacement, restoreOriginals } from './originals.ts';
-import { type ConfigFile, rejections, syntaxErrors } from './read.ts';
+import type { ConfigFile } from './read.ts';
+import { rejections, syntaxErrors } from './rejections.ts';
 
 /** What one shared config has to become. */
 export interface ConfigGoal extends EntryRules {

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { resolve } from 'node:path';
 import { expect } from 'vitest';
 import { hostsNamed } from '../../../compiler/hosts/index.ts';
-import { Host } from '../../../compiler/verify/host.ts';
+import { HostProgram } from '../../../compiler/verify/host-program.ts';
 import { Repo } from '../../support/repo.ts';
 
 /** Copilot unpacks itself into the cache folder, which takes longer than a session. */
@@ -27,7 +27,7 @@ export function hookc(repo, ...args) {
 
 /** A host whose user trusts `folder`, by default with a home that has seen no session. */
 export function hostTrusting(driver, folder, home = new Repo().home) {
-  const host = new Host(driver, home, SHARED_CACHE);
+  const host = new HostProgram(driver, home, SHARED_CACHE);
   driver.trust(home, folder);
   return host;
 }

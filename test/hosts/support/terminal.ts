@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Host } from '../../../compiler/verify/host.ts';
+import { HostProgram } from '../../../compiler/verify/host-program.ts';
 
 const { Terminal } = createRequire(new URL('../../../.cache/hosts/', import.meta.url))('@xterm/headless');
 
@@ -10,7 +10,7 @@ const CTRL_C = '\x03';
 const quote = (word) => `'${word.replaceAll("'", "'\\''")}'`;
 
 /** Plays sessions in a host's full-screen interface, on a pseudo-terminal from util-linux's `script`. */
-export class HostOnTerminal extends Host {
+export class HostOnTerminal extends HostProgram {
   /** The user quits once `isOver` holds for the lines shown so far. They become the session's output. */
   constructor(host, isOver) {
     super({ ...host.driver, program: 'script' }, host.home, { ...host.env, TERM: 'xterm-256color' });

@@ -44,7 +44,7 @@ function endGroup({ pid }: ChildProcessWithoutNullStreams): void {
 }
 
 /** A host's real program with a throwaway home. Of the user's environment it gets PATH alone. */
-export class Host {
+export class HostProgram {
   readonly driver: Driver;
   readonly home: string;
   readonly env: Record<string, string>;

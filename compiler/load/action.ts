@@ -1,7 +1,7 @@
-import type { Hook } from '../load/hook.ts';
 import type { Action } from '../runtime/plan.ts';
 import { asList, valueAt, withoutEmpty } from '../runtime/values.ts';
 import type { RuleSpec } from '../schema/hook.ts';
+import type { Hook } from './hook.ts';
 
 export const ACTION_KEYS = ['deny', 'ask', 'warn', 'context', 'tell', 'require', 'run', 'script'] as const;
 

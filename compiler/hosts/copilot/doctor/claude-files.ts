@@ -1,6 +1,6 @@
-import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
-import { type ConfigFile, type Handler, handlersIn } from '../../doctor/config-file.ts';
-import { EVENT_KEYS, hasMatcher } from './config.ts';
+import type { Diagnostic } from '../../../diagnostics/diagnostic.ts';
+import { type ConfigFile, type Handler, handlersIn } from '../../../doctor/config-file.ts';
+import { EVENT_KEYS, hasMatcher } from '../config.ts';
 
 export const SILENCE_FIX =
   'add "bash": "exit 0" and "powershell": "exit 0" here; Claude Code ignores both, and Copilot prefers them';

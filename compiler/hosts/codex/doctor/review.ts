@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { posix, relative } from 'node:path';
-import type { Handler } from '../../doctor/config-file.ts';
-import { ON_WINDOWS } from '../../doctor/site.ts';
-import { isObject, type JsonObject } from '../../runtime/values.ts';
-import { CLOSING, SUBJECTS } from './config.ts';
-import { native } from './native.ts';
+import type { Handler } from '../../../doctor/config-file.ts';
+import { isObject, type JsonObject } from '../../../runtime/values.ts';
+import { ON_WINDOWS } from '../../../support/probe.ts';
+import { CLOSING, SUBJECTS } from '../config.ts';
+import { native } from '../native.ts';
 
 const DEFAULT_TIMEOUT = 600;
 const DEFAULT_CONTEXT_LIMIT = 2500;

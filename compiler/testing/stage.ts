@@ -1,48 +1,13 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
-import { Refusal } from '../diagnostics/diagnostic.ts';
+import { mkdirSync, mkdtempSync, symlinkSync } from 'node:fs';
+import { delimiter, dirname } from 'node:path';
 import type { Place, Setting } from '../hosts/situation.ts';
 import type { OutputFile } from '../output.ts';
 import { resolvePath } from '../runtime/paths.ts';
-
-export const ON_WINDOWS = process.platform === 'win32';
+import { ON_WINDOWS } from '../support/probe.ts';
+import { writeFiles } from '../support/scratch.ts';
 
 /** What programs need in order to start. Any other variable could carry a credential or a webhook's address. */
 const PASSED_ON = ['PATHEXT', 'SystemRoot', 'ComSpec', 'LANG'];
-
-const liveFolders = new Set<string>();
-
-export function removeScratch(): void {
-  for (const folder of liveFolders) remove(folder);
-}
-
-function remove(folder: string): void {
-  rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-  liveFolders.delete(folder);
-}
-
-/** Lends `work` an empty temporary folder. */
-export async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = resolvePath('/', realpathSync(mkdtempSync(join(tmpdir(), 'hookc-test-'))));
-  liveFolders.add(folder);
-  try {
-    return await work(folder);
-  } finally {
-    remove(folder);
-  }
-}
-
-export function writeFiles(folder: string, files: OutputFile[]): void {
-  for (const { path, content, executable } of files) {
-    try {
-      mkdirSync(dirname(join(folder, path)), { recursive: true });
-      writeFileSync(join(folder, path), content, { mode: executable ? 0o755 : 0o644 });
-    } catch (error) {
-      throw new Refusal(`cannot put ${path} in the scratch repo (${(error as NodeJS.ErrnoException).code})`);
-    }
-  }
-}
 
 /** A git repository with no commit, in which hookc's own files do not count as changes. */
 export const emptyRepository = (installed: OutputFile[]): OutputFile[] => [

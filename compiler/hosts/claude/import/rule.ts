@@ -4,8 +4,8 @@ import { asList, stringOr, withoutEmpty } from '../../../runtime/values.ts';
 import type { RuleSpec } from '../../../schema/hook.ts';
 import { EVENT_NAMES, type ToolKind } from '../../../sdk/event.ts';
 import { SUBJECTS, SYNTAX, TOOLS } from '../matchers.ts';
-import { PROTOCOL_EVENTS } from './events.ts';
-import { isSelected } from './payloads.ts';
+import { PROTOCOL_EVENTS } from '../protocol/events.ts';
+import { isSelected } from '../protocol/payloads.ts';
 
 /** The tools that other hosts' calls are shown as. */
 const KIND_OF_TOOL: Record<string, ToolKind> = {

@@ -1,28 +1,6 @@
 import { didYouMean } from '../../diagnostics/suggest.ts';
+import { type MatcherSyntax, matchesEverything, type Subjects, selects } from '../matcher.ts';
 import { type Flaw, neverRuns, oddity } from './spec.ts';
-
-/** What an event's matcher is tested against. */
-export interface Subjects {
-  noun: string;
-  names: readonly string[];
-  /** Names that cannot be listed, such as MCP tools. */
-  unlisted?: RegExp;
-  /** Other hosts' names, and what this host calls the same thing. */
-  foreign?: Record<string, string>;
-}
-
-/** How a host reads a matcher. */
-export interface MatcherSyntax {
-  /** The exact names that a matcher lists; undefined when it is a regular expression. */
-  listed(matcher: string): string[] | undefined;
-  /** Throws when the host would not accept it. */
-  compile(matcher: string): RegExp;
-}
-
-/** For a matcher on free text, such as an agent's name. */
-export const ANY_NAME: Subjects = { noun: 'name', names: [], unlisted: /./ };
-
-export const matchesEverything = (matcher: string): boolean => matcher === '' || matcher === '*' || matcher === '.*';
 
 export const ignoredMatcher = (event: string, matcher: string): Flaw[] =>
   matchesEverything(matcher)
@@ -35,16 +13,6 @@ export const ignoredMatcher = (event: string, matcher: string): Flaw[] =>
           'remove it, and filter in the hook',
         ),
       ];
-
-/** Whether a valid matcher selects this name. */
-export function selects(syntax: MatcherSyntax, matcher: string | undefined, name: string): boolean {
-  if (matcher === undefined || matchesEverything(matcher)) return true;
-  try {
-    return syntax.listed(matcher)?.includes(name) ?? syntax.compile(matcher).test(name);
-  } catch {
-    return false;
-  }
-}
 
 const dead = (why: string, fix: string): Flaw =>
   neverRuns('matcher-never-matches', 'matcher', `this matcher never matches: ${why}`, fix);

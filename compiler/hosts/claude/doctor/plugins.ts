@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
-import { isObject, type JsonObject, stringOr } from '../runtime/values.ts';
-import { objectAt, type Plugin, readState } from './config-file.ts';
+import { type Plugin, readState } from '../../../doctor/config-file.ts';
+import { isObject, type JsonObject, stringOr } from '../../../runtime/values.ts';
+import { objectAt } from '../../../support/json.ts';
 
 /** A marketplace in a local folder is read in place. */
 function folderInMarketplace(
@@ -36,14 +37,3 @@ export function enabledPlugins(
     return folder ? { id, folder } : [];
   });
 }
-
-export const pluginVariables = (plugin: Plugin | undefined, names: string[]): Record<string, string> =>
-  plugin ? Object.fromEntries(names.map((name) => [name, plugin.folder])) : {};
-
-/** The program and arguments of a hook that runs without a shell, with the host's `${NAME}` placeholders filled in. */
-export const filledIn = (argv: unknown[], variables: Record<string, string>): string[] =>
-  argv.map((word) =>
-    String(word).replace(/\$\{(\w+)\}/g, (whole, name) =>
-      Object.hasOwn(variables, name) ? String(variables[name]) : whole,
-    ),
-  );

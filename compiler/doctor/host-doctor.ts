@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
-import type { ConfigFile, Handler } from '../doctor/config-file.ts';
-import type { Site } from '../doctor/site.ts';
+import type { ConfigFile, Handler } from './config-file.ts';
+import type { Site } from './site.ts';
 
 /** How a host would start a command hook on this machine. */
 export interface Start {

@@ -1,5 +1,5 @@
-import type { Outcome } from '../runtime/outcome.ts';
 import type { Effect } from '../sdk/decisions.ts';
+import type { Outcome } from './outcome.ts';
 
 export type Reply = Record<string, unknown>;
 

@@ -12,8 +12,6 @@ export const inert = (text: string): string =>
     character === '\n' ? '\\n' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 /** JSON leaves some control characters raw, and `inert` spells them as JSON does. */
 export const printJson = (value: unknown): void =>
   console.log(JSON.stringify(value, null, 2).split('\n').map(inert).join('\n'));

@@ -1,4 +1,4 @@
-export type JsonPath = (string | number)[];
+import type { JsonPath } from '../../diagnostics/json.ts';
 
 /** A mistake in a host's hook config. */
 export interface ConfigFinding {

@@ -1,0 +1,36 @@
+import { accessSync, constants, readdirSync, realpathSync, statSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+
+export const ON_WINDOWS = process.platform === 'win32';
+
+function succeeds(probe: () => unknown): boolean {
+  try {
+    return probe() !== false;
+  } catch {
+    return false;
+  }
+}
+
+export const isFile = (path: string): boolean => succeeds(() => statSync(path).isFile());
+
+export const isFolder = (path: string): boolean => succeeds(() => statSync(path).isDirectory());
+
+export const isExecutable = (path: string): boolean => isFile(path) && succeeds(() => accessSync(path, constants.X_OK));
+
+export const namesIn = (folder: string): string[] => (isFolder(folder) ? readdirSync(folder).sort() : []);
+
+/** Follows links, enters each folder once, and leaves dot-folders out. */
+export function filesUnder(folder: string, seen = new Set<string>()): string[] {
+  if (!isFolder(folder) || seen.size === seen.add(realpathSync(folder)).size) return [];
+  return namesIn(folder).flatMap((name) => {
+    const path = join(folder, name);
+    return isFile(path) ? [path] : name.startsWith('.') ? [] : filesUnder(path, seen);
+  });
+}
+
+/** Relative entries of PATH are passed over: they would find the repo's own files. */
+export function findProgram(name: string): string | undefined {
+  const endings = ON_WINDOWS ? ['', ...(process.env.PATHEXT ?? '.EXE;.CMD').split(';')] : [''];
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
+  return folders.flatMap((folder) => endings.map((ending) => join(folder, name + ending))).find(isExecutable);
+}
