@@ -1,3 +1,9 @@
+/** The folders under a host's `hooks` that `install` owns. */
+export const RUNTIME_NAMES = { repo: 'hookc', user: 'hookc-user' } as const;
+
+/** Matches a path as far as the end of one of those folders. */
+export const GENERATED_FOLDER = new RegExp(`^(?:.*?/)?hooks/(?:${RUNTIME_NAMES.repo}|${RUNTIME_NAMES.user})/`);
+
 /** A generated file. Its path is relative, with forward slashes. */
 export interface OutputFile {
   path: string;

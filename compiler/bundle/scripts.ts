@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import type { BuildFailure, BuildOptions, Message } from 'esbuild';
-import { type Diagnostic, diagnosticAt } from '../diagnostics/diagnostic.ts';
+import { type Diagnostic, diagnosticAt, offsetOfLine } from '../diagnostics/diagnostic.ts';
 import { sourceOf } from '../load/source.ts';
 import { inPackage } from '../package.ts';
 import { noticesFor } from './licences.ts';
@@ -57,10 +57,8 @@ function diagnosticFor(message: Message, fallback: string): Diagnostic {
   const { location, text, notes } = message;
   const path = location ? fileOf(message) : fallback;
   const source = sourceOf(path, new TextDecoder().decode(readFileSync(path)));
-  const lineStart = source.text
-    .split('\n')
-    .slice(0, (location?.line ?? 1) - 1)
-    .reduce((sum, line) => sum + line.length + 1, 0);
+  const lineStart = offsetOfLine(source, location?.line ?? 1);
+  // esbuild counts columns in bytes.
   const column = Buffer.from(location?.lineText ?? '')
     .subarray(0, location?.column)
     .toString().length;

@@ -23,6 +23,8 @@ export interface Target {
   shippedName(path: string): string | undefined;
 }
 
+export const targetsOn = (host: Host, targets: Target[]): Target[] => targets.filter((target) => target.host === host);
+
 /** Serves the hook's author, not the running hook. */
 const FOR_THE_AUTHOR =
   /^(?:hook\.ya?ml|README\.md|[jt]sconfig\.json|package-lock\.json|\.git\w+)$|\.[cm]?ts$|\.(?:test|spec)\.\w+$|^(?:__tests__|tests?)\//;

@@ -3,6 +3,8 @@ import { hostsNamed } from '../hosts/index.ts';
 import { eventOf, TOOL_INPUTS } from '../hosts/situation.ts';
 import { rulesOf } from '../load/hook.ts';
 import { optionValues } from '../load/options.ts';
+import { RUNTIME_NAMES } from '../output.ts';
+import { isNativeEvent } from '../runtime/plan.ts';
 import { asList } from '../runtime/values.ts';
 import type { TestSpec } from '../schema/test-case.ts';
 import { hasField } from './fields.ts';
@@ -11,7 +13,7 @@ import type { Scope } from './scope.ts';
 import { checkNativeName } from './support.ts';
 
 /** The folders that `install` writes have these names. */
-export const RESERVED_NAMES = ['hookc', 'hookc-user'];
+export const RESERVED_NAMES: string[] = Object.values(RUNTIME_NAMES);
 const EVENT_FIELDS = ['ok', 'output', 'continued', 'message', 'source'];
 
 function checkTest(test: TestSpec, ids: string[], scope: Scope): void {
@@ -29,20 +31,20 @@ function checkTest(test: TestSpec, ids: string[], scope: Scope): void {
       'this test has no input',
       `add one of: ${TOOL_INPUTS.join(', ')}, prompt, or an event such as stop`,
     );
-  } else if (first && test.event && !test.event.includes(':') && !hasField(test.event, field)) {
+  } else if (first && test.event && !isNativeEvent(test.event) && !hasField(test.event, field)) {
     scope.at(first).error('invalid-test', `${test.event} has no ${field}`, 'remove the input or the event');
   }
   if (test.content !== undefined && !test.write)
     scope.at('content').error('invalid-test', 'content needs a file', 'add write');
   if (test.input && !test.mcp) scope.at('input').error('invalid-test', 'input needs an MCP tool', 'add mcp');
   const event = eventOf(test);
-  for (const key of EVENT_FIELDS.filter((one) => one in test && !event.includes(':') && !hasField(event, one)))
+  for (const key of EVENT_FIELDS.filter((one) => one in test && !isNativeEvent(event) && !hasField(event, one)))
     scope.at(key).error('invalid-test', `${event} has no ${key}`, 'remove it, or set the event');
   if (incomplete) return;
   const hosts = hostsNamed(spec.hosts).filter((host) => hostsNamed(test.hosts).includes(host));
   if (hosts.length === 0)
     scope.at('hosts').error('invalid-test', 'this test would run on no host', "name one of the hook's hosts");
-  else if (event.includes(':')) checkNativeName(event, hosts, scope.at('event'));
+  else if (isNativeEvent(event)) checkNativeName(event, hosts, scope.at('event'));
   if (test.rule && !ids.includes(test.rule)) {
     scope.at('rule').error('unknown-rule', `there is no rule "${test.rule}"`, didYouMean(test.rule, ids));
   }

@@ -1,6 +1,6 @@
 import { didYouMean, nearest } from '../diagnostics/suggest.ts';
 import type { Host } from '../hosts/host.ts';
-import { HOSTS, hostEventsFor } from '../hosts/index.ts';
+import { HOST_NAMES, HOSTS, hostEventsFor } from '../hosts/index.ts';
 import { honouredAs } from '../runtime/findings.ts';
 import { effectsOf } from '../runtime/firing.ts';
 import type { Action } from '../runtime/plan.ts';
@@ -11,14 +11,7 @@ export function checkNativeName(event: string, listed: Host[], scope: Scope): vo
   const [prefix = '', name = '', ...rest] = event.split(':');
   const host = HOSTS.find((one) => one.name === prefix);
   if (!host) {
-    scope.error(
-      'unknown-event',
-      `"${prefix}" is not a host`,
-      didYouMean(
-        prefix,
-        HOSTS.map((one) => one.name),
-      ),
-    );
+    scope.error('unknown-event', `"${prefix}" is not a host`, didYouMean(prefix, HOST_NAMES));
     return;
   }
   const { eventNames } = host.codec.native;

@@ -1,17 +1,20 @@
 import { homedir } from 'node:os';
-import { basename, dirname, relative, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { nextSteps } from '../install/advice.ts';
 import { actionOf, type Change } from '../install/change.ts';
 import { diffOf } from '../install/diff.ts';
+import { PERSONAL_MANIFEST } from '../install/manifest.ts';
 import type { Run, RunOptions } from '../install/run.ts';
+import { GENERATED_FOLDER } from '../output.ts';
+import { groupBy } from '../support/groups.ts';
+import { relativePath } from '../support/paths.ts';
 import { inert, paint, printDiagnostics, printJson } from '../support/terminal.ts';
 import { counted, listed } from '../support/text.ts';
 
 export type ReportOptions = RunOptions & { json?: boolean };
 
 const COLOURS = { create: 'green', update: 'yellow', delete: 'red' } as const;
-const GENERATED_FOLDER = /^.*?\/hooks\/hookc(?:-user)?\//;
 
 export const withScopeOptions = (command: Command): Command =>
   command
@@ -21,26 +24,21 @@ export const withScopeOptions = (command: Command): Command =>
 
 /** Relative to the repo, or else to the home folder. */
 function nameOf(path: string, root: string | undefined): string {
-  const within = (folder: string): string => relative(folder, path).replaceAll('\\', '/');
+  const within = (folder: string): string => relativePath(folder, path);
   if (root && !within(root).startsWith('../')) return within(root);
   return within(homedir()).startsWith('../') ? path : `~/${within(homedir())}`;
 }
 
 /** One line for each file, or with `fold` for each generated folder. */
 export function printChanges(changes: Change[], root: string | undefined, fold = true): void {
-  const lines = new Map<string, Change[]>();
-  for (const change of changes) {
-    const name = nameOf(change.path, root);
-    const key = `${actionOf(change)} ${(fold && GENERATED_FOLDER.exec(name)?.[0]) || name}`;
-    lines.set(key, [...(lines.get(key) ?? []), change]);
-  }
-  for (const [key, group] of lines) {
+  const shownAs = ({ path }: Change): string => {
+    const name = nameOf(path, root);
+    return (fold && GENERATED_FOLDER.exec(name)?.[0]) || name;
+  };
+  for (const group of groupBy(changes, (change) => `${actionOf(change)} ${shownAs(change)}`).values()) {
     const [first] = group as [Change];
     const action = actionOf(first);
-    const name =
-      group.length > 1
-        ? `${key.slice(action.length + 1)} (${counted(group.length, 'file')})`
-        : nameOf(first.path, root);
+    const name = group.length > 1 ? `${shownAs(first)} (${counted(group.length, 'file')})` : nameOf(first.path, root);
     console.log(
       `  ${paint(COLOURS[action], action)}  ${inert(name)}${first.kind === 'personal' ? ' (this clone only)' : ''}`,
     );
@@ -93,7 +91,7 @@ export async function reportRun(run: Run, options: ReportOptions, summary: strin
   if (json) return printJson({ ok: !hasDrift, changes: changesAsJson(changes, root), nextSteps: steps, diagnostics });
   printDiagnostics(diagnostics.filter(({ severity }) => severity !== 'note'));
   // A Git folder's own bookkeeping is nothing that the user has to know about.
-  const shown = changes.filter(({ kind, path }) => kind !== 'personal' || !path.endsWith('hookc-manifest.json'));
+  const shown = changes.filter(({ kind, path }) => kind !== 'personal' || !path.endsWith(PERSONAL_MANIFEST));
   if (dryRun) await printDiffs(shown, root);
   else printChanges(shown, root, !check);
   if (hasDrift)

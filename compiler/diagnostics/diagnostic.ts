@@ -54,8 +54,14 @@ export function diagnosticAt(source: Source, offset: number, length: number, pro
   return { severity, code, message, fix, file: source.file, line, column, frame };
 }
 
-export const hasErrors = (diagnostics: readonly Diagnostic[]): boolean =>
-  diagnostics.some(({ severity }) => severity === 'error');
+/** Where a line starts. The first is line 1. */
+export const offsetOfLine = ({ text }: Source, line: number): number =>
+  text.split('\n', line - 1).reduce((sum, { length }) => sum + length + 1, 0);
+
+export const errorsAmong = (diagnostics: readonly Diagnostic[]): Diagnostic[] =>
+  diagnostics.filter(({ severity }) => severity === 'error');
+
+export const hasErrors = (diagnostics: readonly Diagnostic[]): boolean => errorsAmong(diagnostics).length > 0;
 
 /** Stops a command for a cause that the user can fix. The CLI prints it without a stack trace and exits 1. */
 export class Refusal extends Error {

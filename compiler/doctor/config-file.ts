@@ -1,15 +1,16 @@
 import { readFileSync } from 'node:fs';
-import { type ParseError, parse, parseTree } from 'jsonc-parser';
+import { parse, parseTree } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
-import { type Diagnostic, diagnosticAt, type Problem, type Source } from '../diagnostics/diagnostic.ts';
+import { type Diagnostic, diagnosticAt, offsetOfLine, type Problem, type Source } from '../diagnostics/diagnostic.ts';
 import { diagnosticInJson, type JsonPath } from '../diagnostics/json.ts';
 import type { Host } from '../hosts/host.ts';
 import { rejections, syntaxErrors } from '../install/config/rejections.ts';
 import { readSource, sourceOf } from '../load/source.ts';
-import { isObject, type JsonObject, messageOf } from '../runtime/values.ts';
-import { BOM } from '../support/disk.ts';
+import { type JsonObject, messageOf } from '../runtime/values.ts';
+import { splitBom } from '../support/disk.ts';
 import { objectAt } from '../support/json.ts';
 import { isFile } from '../support/probe.ts';
+import { readState } from './state.ts';
 
 export interface Plugin {
   /** `name@marketplace` */
@@ -30,31 +31,11 @@ export interface ConfigFile {
   at(path: JsonPath, problem: Problem): Diagnostic;
 }
 
-export interface Handler {
-  config: ConfigFile;
-  event: string;
-  matcher: string | undefined;
-  fields: JsonObject;
-  /** `hooks`, the event, the entry's index and, inside a group, `hooks` and the handler's index. */
-  path: JsonPath;
-}
-
 /** A finding about a file as a whole. */
 export const aboutFile = (path: string, problem: Problem): Diagnostic => ({
   ...diagnosticAt(sourceOf(path, ''), 0, 1, problem),
   frame: '',
 });
-
-/** A host's own record, of which nothing is ever shown. Empty when it is missing or damaged. */
-export function readState(path: string): JsonObject {
-  try {
-    const errors: ParseError[] = [];
-    const value = parse(new TextDecoder().decode(readFileSync(path)), errors);
-    return errors.length === 0 ? objectAt(value) : {};
-  } catch {
-    return {};
-  }
-}
 
 const unreadable = (path: string, findings: Diagnostic[]): ConfigFile => ({
   path,
@@ -91,7 +72,7 @@ export function readJsonConfig(host: Host, path: string, plugin?: Plugin): Confi
     const value = parse(source.text);
     const at: ConfigFile['at'] = (where, problem) => diagnosticInJson(source, tree, where, problem);
     const config = checked(host, { path, value: objectAt(value), at }, value);
-    const bom = readFileSync(path, 'utf8').startsWith(BOM) ? BOM : '';
+    const { bom } = splitBom(readFileSync(path, 'utf8'));
     const textual = rejections({ ...source, bom }, host, []).filter(({ code }) => code.startsWith('json-'));
     return { ...config, findings: [...textual, ...config.findings], isDropped: config.isDropped || textual.length > 0 };
   }).map((config) => ({ ...config, plugin }));
@@ -121,9 +102,7 @@ export function readTomlConfig(host: Host, path: string, hooksOf: (value: JsonOb
       );
     } catch (error) {
       if (!(error instanceof TomlError)) throw error;
-      const offset = source.text
-        .split('\n', error.line - 1)
-        .reduce((sum, line) => sum + line.length + 1, error.column - 1);
+      const offset = offsetOfLine(source, error.line) + error.column - 1;
       const problem = {
         code: 'toml-syntax',
         message: error.message.split('\n')[0] ?? '',
@@ -133,22 +112,6 @@ export function readTomlConfig(host: Host, path: string, hooksOf: (value: JsonOb
     }
   });
 }
-
-/** Every handler in a config, in a group or not. */
-export function handlersIn(config: ConfigFile): Handler[] {
-  const objectsIn = (list: unknown): [number, JsonObject][] =>
-    Array.isArray(list) ? [...list.entries()].filter(([, item]) => isObject(item)) : [];
-  return Object.entries(objectAt(config.value, 'hooks')).flatMap(([event, entries]) =>
-    objectsIn(entries).flatMap(([index, entry]) => {
-      const shared = { config, event, matcher: typeof entry.matcher === 'string' ? entry.matcher : undefined };
-      const path = ['hooks', event, index];
-      if (entry.hooks === undefined) return { ...shared, fields: entry, path };
-      return objectsIn(entry.hooks).map(([inner, fields]) => ({ ...shared, fields, path: [...path, 'hooks', inner] }));
-    }),
-  );
-}
-
-export const hasHooks = (config: ConfigFile): boolean => handlersIn(config).length > 0;
 
 /** Files that look like a host's hook config, in places where it does not look. */
 export const misplaced = (host: Host, paths: string[], rightPlace: string): Diagnostic[] =>

@@ -4,8 +4,8 @@ import { matchesEverything } from '../hosts/matcher.ts';
 import { shownPath } from '../support/paths.ts';
 import type { FirstCommand } from './command-line.ts';
 import { scriptText, scriptWord } from './commands.ts';
-import type { Handler } from './config-file.ts';
 import type { Launcher } from './generated.ts';
+import type { Handler } from './handlers.ts';
 import type { HostDoctor, Start } from './host-doctor.ts';
 
 /** A handler that starts a program. */

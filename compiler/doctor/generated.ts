@@ -2,13 +2,14 @@ import { join } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import { isOwnCommand } from '../emit/launcher.ts';
 import type { Host } from '../hosts/host.ts';
-import { ENTRY_FILE, planFile } from '../runtime/plan.ts';
+import { ENTRY_FILE, hostFile, planFile } from '../runtime/plan.ts';
 import { asList, stringOr, valueAt } from '../runtime/values.ts';
 import { shownPath } from '../support/paths.ts';
 import { findProgram, isFile } from '../support/probe.ts';
 import { missingProgram } from './commands.ts';
-import { type Handler, readState } from './config-file.ts';
+import type { Handler } from './handlers.ts';
 import { homeOf, type Site } from './site.ts';
+import { readState } from './state.ts';
 
 /** A handler that starts hookc's runtime. */
 export interface Launcher {
@@ -35,7 +36,7 @@ export function launcherOf(host: Host, site: Site, handler: Handler, line: strin
   return {
     handler,
     folder,
-    needs: [join(folder, ENTRY_FILE), join(folder, `${name}.cjs`), plan],
+    needs: [join(folder, ENTRY_FILE), join(folder, hostFile(name)), plan],
     hooks: [...new Set(hooks)],
   };
 }

@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
-import type { ConfigFile, Handler } from './config-file.ts';
+import type { ConfigFile } from './config-file.ts';
+import type { Handler } from './handlers.ts';
 import type { Site } from './site.ts';
 
 /** How a host would start a command hook on this machine. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Target } from '../bundle/targets.ts';
 import { compile } from '../compile.ts';
-import { type Diagnostic, hasErrors, Refusal } from '../diagnostics/diagnostic.ts';
+import { type Diagnostic, errorsAmong, hasErrors, Refusal } from '../diagnostics/diagnostic.ts';
 import { driftOf } from '../install/drift.ts';
 import { MANIFEST_FILE } from '../install/manifest.ts';
 import { type Place, repoPlace, userPlaces } from '../install/places.ts';
@@ -10,6 +10,7 @@ import { yamlFilesAt } from '../load/hook.ts';
 import { loadProject } from '../load/project.ts';
 import { shownPath } from '../support/paths.ts';
 import { isFile } from '../support/probe.ts';
+import { firstFew } from '../support/text.ts';
 import { aboutFile } from './config-file.ts';
 import type { Site } from './site.ts';
 
@@ -22,15 +23,14 @@ async function staleOutput(
 ): Promise<Diagnostic[]> {
   const project = loadProject(root);
   const { targets, diagnostics } = await compile(project);
-  if (hasErrors(diagnostics)) return diagnostics.filter(({ severity }) => severity === 'error');
+  if (hasErrors(diagnostics)) return errorsAmong(diagnostics);
   try {
     // What a clone's personal files lack is for their host's doctor to explain.
     const stale = driftOf(placesOf(targets))
       .filter(({ personal }) => !personal)
       .map(({ path }) => shownPath(path));
     if (stale.length === 0) return [];
-    const more = stale.length > NAMED_FILES ? ` and ${stale.length - NAMED_FILES} more` : '';
-    const message = `what is installed differs from the hooks' source: ${stale.slice(0, NAMED_FILES).join(', ')}${more}`;
+    const message = `what is installed differs from the hooks' source: ${firstFew(stale, NAMED_FILES)}`;
     return [aboutFile(project.configPath, { code: 'stale-output', message, fix: `run \`${install}\`` })];
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

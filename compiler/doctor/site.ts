@@ -1,10 +1,9 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import type { Host } from '../hosts/host.ts';
-import { checkoutAt } from '../install/git.ts';
+import { checkoutAround, checkoutAt } from '../install/git.ts';
 import { userTarget } from '../install/places.ts';
 import { findProjectRoot } from '../load/project.ts';
-import { upFrom } from '../support/paths.ts';
 
 /** Where a host would be started. */
 export interface Site {
@@ -20,7 +19,7 @@ export interface Site {
 export function siteAt(folder: string): Site {
   const cwd = realpathSync(folder);
   const root = findProjectRoot(cwd);
-  const top = upFrom(root).find((above) => existsSync(join(above, '.git'))) ?? root;
+  const top = checkoutAround(root) ?? root;
   const gitFolders = dirname(checkoutAt(top)?.gitFolder ?? top);
   const isWorktree = basename(gitFolders) === 'worktrees' && basename(dirname(gitFolders)) === '.git';
   return { cwd, root, top, mainTop: isWorktree ? dirname(dirname(gitFolders)) : top };

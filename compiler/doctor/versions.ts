@@ -1,26 +1,20 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import type { Driver } from '../hosts/driver.ts';
 import { stringOr } from '../runtime/values.ts';
 import { upFrom } from '../support/paths.ts';
-import { HostProgram } from '../verify/host-program.ts';
-import { aboutFile, readState } from './config-file.ts';
-
-const versionIn = (text: string): string | undefined => /\d+\.\d+\.\d+/.exec(text)?.[0];
+import { inScratch } from '../support/scratch.ts';
+import { versionIn } from '../support/text.ts';
+import { type Ended, HostProgram } from '../verify/host-program.ts';
+import { aboutFile } from './config-file.ts';
+import { readState } from './state.ts';
 
 /** Even `--version` makes a host write to its home, so it gets a throwaway one. */
 async function askVersion(driver: Driver, program: string): Promise<string | undefined> {
-  const home = mkdtempSync(join(tmpdir(), 'hookc-doctor-'));
-  try {
-    const { output, exitCode } = await new HostProgram({ ...driver, program }, home).command(['--version']);
-    return exitCode === 0 ? versionIn(output) : undefined;
-  } catch {
-    return undefined;
-  } finally {
-    rmSync(home, { recursive: true, force: true, maxRetries: 3 });
-  }
+  const ask = (home: string): Promise<Ended> => new HostProgram({ ...driver, program }, home).command(['--version']);
+  const answer = await inScratch(ask).catch(() => undefined);
+  return answer?.exitCode === 0 ? versionIn(answer.output) : undefined;
 }
 
 export async function versionOf(driver: Driver, program: string): Promise<string | undefined> {

@@ -1,5 +1,6 @@
 import type { Target } from '../bundle/targets.ts';
 import type { Host } from '../hosts/host.ts';
+import { RUNTIME_NAMES } from '../output.ts';
 
 /** How a launcher finds the folder that a destination's paths start at. */
 export type Base =
@@ -15,8 +16,7 @@ export interface Destination {
   markerPrefix?: string;
 }
 
-export const repoRuntimeFolder = ({ layout }: Host): string => `${layout.folder}/hooks/hookc`;
-export const USER_RUNTIME_FOLDER = 'hooks/hookc-user';
+export const repoRuntimeFolder = ({ layout }: Host): string => `${layout.folder}/hooks/${RUNTIME_NAMES.repo}`;
 
 /** A host without a shared config takes every JSON file for one, except in a dot-folder. */
 function outOfSight(folder: string, { host, files }: Target): string {
@@ -32,10 +32,14 @@ const sharedBy = (base: Base, runtime: string, markerPrefix: string | undefined)
 });
 
 export const installedInRepo = (host: Host): Destination =>
-  sharedBy({ kind: 'repo' }, repoRuntimeFolder(host), host.layout.sharedConfig && `${host.layout.folder}/hookc`);
+  sharedBy(
+    { kind: 'repo' },
+    repoRuntimeFolder(host),
+    host.layout.sharedConfig && `${host.layout.folder}/${RUNTIME_NAMES.repo}`,
+  );
 
 export const installedForUser = ({ layout }: Host): Destination =>
-  sharedBy({ kind: 'home', ...layout.home }, USER_RUNTIME_FOLDER, layout.sharedConfig && 'hookc-user');
+  sharedBy({ kind: 'home', ...layout.home }, `hooks/${RUNTIME_NAMES.user}`, layout.sharedConfig && RUNTIME_NAMES.user);
 
 export const copiedTogether = (host: Host): Destination =>
   sharedBy({ kind: 'repo' }, repoRuntimeFolder(host), undefined);

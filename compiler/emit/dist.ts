@@ -1,8 +1,8 @@
-import type { Target } from '../bundle/targets.ts';
+import { type Target, targetsOn } from '../bundle/targets.ts';
 import type { Host } from '../hosts/host.ts';
 import { HOSTS } from '../hosts/index.ts';
-import type { Hook } from '../load/hook.ts';
 import { jsonFile, type OutputFile } from '../output.ts';
+import { groupBy } from '../support/groups.ts';
 import { catalogue } from './catalogue.ts';
 import { copiedAlone, copiedTogether, type Destination } from './destination.ts';
 import { configOf, emitDispatcher } from './dispatcher.ts';
@@ -24,8 +24,7 @@ function emitCopy(host: Host, targets: Target[]): OutputFile[] {
 
 /** The whole of dist/, which is also a marketplace of that name. */
 export function emitDist(targets: Target[], marketplace: string): OutputFile[] {
-  const byHook = new Map<Hook, Target[]>();
-  for (const target of targets) byHook.set(target.hook, [...(byHook.get(target.hook) ?? []), target]);
+  const byHook = groupBy(targets, ({ hook }) => hook);
   const plugins = [...byHook].map(([hook, own]) => emitPlugin(hook, own, marketplace));
   const listings = HOSTS.flatMap(({ layout }) =>
     Object.entries(
@@ -36,15 +35,7 @@ export function emitDist(targets: Target[], marketplace: string): OutputFile[] {
     ),
   );
   return [
-    ...HOSTS.flatMap((host) =>
-      under(
-        host.name,
-        emitCopy(
-          host,
-          targets.filter((target) => target.host === host),
-        ),
-      ),
-    ),
+    ...HOSTS.flatMap((host) => under(host.name, emitCopy(host, targetsOn(host, targets)))),
     ...plugins.flatMap(({ info, files }) => under(`plugins/${info.name}`, files)),
     ...listings.map(([path, value]) => jsonFile(path, value)),
     { path: 'README.md', content: catalogue(marketplace, [...byHook]) },

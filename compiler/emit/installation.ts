@@ -1,4 +1,4 @@
-import type { Target } from '../bundle/targets.ts';
+import { type Target, targetsOn } from '../bundle/targets.ts';
 import type { Host } from '../hosts/host.ts';
 import { type Installation, jsonFile } from '../output.ts';
 import { type Destination, installedForUser, installedInRepo } from './destination.ts';
@@ -10,11 +10,7 @@ function emitFor(
   destination: Destination,
   configs: (string | undefined)[],
 ): Installation {
-  const { files, entries } = emitDispatcher(
-    host,
-    targets.filter((target) => target.host === host),
-    destination,
-  );
+  const { files, entries } = emitDispatcher(host, targetsOn(host, targets), destination);
   const [shared, personal] = configs;
   if (entries.length === 0) return { files: [], configs: [] };
   if (!shared)

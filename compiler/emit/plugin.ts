@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Target } from '../bundle/targets.ts';
+import { type Target, targetsOn } from '../bundle/targets.ts';
 import { Refusal } from '../diagnostics/diagnostic.ts';
 import type { PluginInfo } from '../hosts/host.ts';
 import { HOSTS } from '../hosts/index.ts';
@@ -40,11 +40,7 @@ function versionOf(files: OutputFile[], author: string): string {
 /** One folder that installs on every host. An unlisted host gets an empty config, or it would take another's. */
 export function emitPlugin(hook: Hook, targets: Target[], author: string): { info: PluginInfo; files: OutputFile[] } {
   const content = HOSTS.flatMap((host) => {
-    const { files, entries } = emitDispatcher(
-      host,
-      targets.filter((target) => target.host === host),
-      inPlugin(host),
-    );
+    const { files, entries } = emitDispatcher(host, targetsOn(host, targets), inPlugin(host));
     return [...files, jsonFile(host.layout.plugin.config, configOf(host, entries))];
   });
   const files = distinct(hook, [...content, { path: 'README.md', content: hookPage(hook, targets, '#') }]);

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Target } from '../bundle/targets.ts';
 import type { Host } from '../hosts/host.ts';
 import { inPackage } from '../package.ts';
-import { ENTRY_FILE, needsShellAnalysis, protocolFile, type Rule, SHELL_FILE } from '../runtime/plan.ts';
+import { ENTRY_FILE, hostFile, needsShellAnalysis, protocolFile, type Rule, SHELL_FILE } from '../runtime/plan.ts';
 
 export const NOTICE_FILE = 'NOTICE.txt';
 
@@ -25,5 +25,5 @@ const analysesShell = ({ files }: Target): boolean =>
 export function runtimeFilesFor(host: Host, rules: Rule[], targets: Target[]): string[] {
   const protocols = rules.flatMap(({ action }) => (action.kind === 'protocol' ? protocolFile(action.protocol) : []));
   const shell = rules.some(needsShellAnalysis) || targets.some(analysesShell) ? [SHELL_FILE] : [];
-  return [ENTRY_FILE, `${host.name}.cjs`, ...shell, ...new Set(protocols)];
+  return [ENTRY_FILE, hostFile(host.name), ...shell, ...new Set(protocols)];
 }

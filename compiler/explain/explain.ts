@@ -1,4 +1,4 @@
-import type { Target } from '../bundle/targets.ts';
+import { type Target, targetsOn } from '../bundle/targets.ts';
 import { compileOrRefuse } from '../compile.ts';
 import { installedInRepo } from '../emit/destination.ts';
 import { plansFor } from '../emit/dispatcher.ts';
@@ -72,8 +72,6 @@ function dispatcherFor(host: Host, targets: Target[], { event }: Sample, { place
   } satisfies Dispatcher;
 }
 
-const forHost = (host: Host, targets: Target[]): Target[] => targets.filter((target) => target.host === host);
-
 /** The rules that listen to the call, and the call as they see it. */
 async function hear(host: Host, targets: Target[], question: Question): Promise<[Rule[], Firing]> {
   const sample = (await sampleFor(host, question.input, question.place)) as Sample;
@@ -95,7 +93,7 @@ async function targetsFor(project: Project, question: Question): Promise<Target[
   const targets = unbundled(project);
   const decides = ({ action, background }: Rule): boolean => action.kind === 'script' && !background;
   const needsScripts = async (host: Host): Promise<boolean> => {
-    const [rules, firing] = await hear(host, forHost(host, targets ?? []), question);
+    const [rules, firing] = await hear(host, targetsOn(host, targets ?? []), question);
     return casesFor(rules.filter(decides), firing).length > 0;
   };
   const suffices = targets && !(await Promise.all(project.hosts.map(needsScripts))).includes(true);
@@ -104,7 +102,7 @@ async function targetsFor(project: Project, question: Question): Promise<Target[
 
 async function explainOn(host: Host, all: Target[], allOff: Target[], question: Question) {
   const { input, place } = question;
-  const [targets, off] = [forHost(host, all), forHost(host, allOff)];
+  const [targets, off] = [targetsOn(host, all), targetsOn(host, allOff)];
   const samples = await samplesOf(host);
   const sample = (await sampleFor(host, input, place)) as Sample;
   const dispatcher = dispatcherFor(host, targets, sample, question);

@@ -90,7 +90,7 @@ export class Notes {
   private note(rule: Rule, status: RuleNote['status'], subjects: Subject[], text = ''): RuleNote {
     const { hook, host } = this.targets.find((target) => target.hook.name === rule.hook) as Target;
     const [spec, path = []] = rulesOf(hook).find(([{ id }]) => id === rule.id) ?? [];
-    const { file, line } = hook.file.at(path, { code: '', message: '', fix: '' });
+    const { file, line } = hook.file.positionOf(path);
     const key = status === 'excused' ? 'unless' : 'when';
     const names = this.namesOf(subjects);
     const written = asList(spec?.[key]);

@@ -1,11 +1,14 @@
 import { stringify } from 'yaml';
 import { asText } from '../runtime/values.ts';
 import { inert, paint } from '../support/terminal.ts';
+import { clipped } from '../support/text.ts';
 import type { Explanation, HostNote, RuleNote } from './explanation.ts';
 import { commandText, pathText } from './notes.ts';
 
 const SHOWN_ITEMS = 40;
 const SHOWN_WIDTH = 200;
+
+const shown = (text: string): string => inert(clipped(text, SHOWN_WIDTH));
 
 const HEADINGS: Partial<Record<RuleNote['status'], string>> = {
   none: 'no objection',
@@ -18,8 +21,6 @@ const HEADINGS: Partial<Record<RuleNote['status'], string>> = {
 const COLOURS: Record<string, 'red' | 'yellow'> = { deny: 'red', error: 'red', ask: 'yellow', warn: 'yellow' };
 
 const coloured = (word: string, text: string): string => (COLOURS[word] ? paint(COLOURS[word], text) : text);
-
-const clipped = (text: string): string => inert(text.length > SHOWN_WIDTH ? `${text.slice(0, SHOWN_WIDTH)}…` : text);
 
 const capped = (lines: string[]): string[] =>
   lines.length > SHOWN_ITEMS
@@ -42,9 +43,7 @@ function commandLines({ root, cwd: start, commands, refusal }: Explanation): str
       flags.length > 0 && operands.length > 0 ? `operands: ${operands.join(', ')}` : '',
       flags.length > 0 ? `flags: ${flags.join(' ')}` : '',
     ].filter(Boolean);
-    return (
-      clipped(commandText(command)) + (details.length > 0 ? paint('dim', `  (${clipped(details.join('; '))})`) : '')
-    );
+    return shown(commandText(command)) + (details.length > 0 ? paint('dim', `  (${shown(details.join('; '))})`) : '');
   });
   return [...capped(lines), ...(refusal ? [paint('red', inert(refusal))] : [])];
 }
@@ -53,7 +52,7 @@ const fileLines = ({ root, files }: Explanation): string[] =>
   capped(
     files.map(
       ({ access, path, removed, recursive }) =>
-        `${(removed ? 'remove' : access).padEnd(7)}${clipped(pathText(root, path))}${recursive ? paint('dim', '  (with all that is in it)') : ''}`,
+        `${(removed ? 'remove' : access).padEnd(7)}${shown(pathText(root, path))}${recursive ? paint('dim', '  (with all that is in it)') : ''}`,
     ),
   );
 
@@ -62,11 +61,11 @@ function ruleLines(note: RuleNote, hostCount: number): string[] {
   const remarks = [mode === 'block' ? '' : `mode: ${mode}`, hosts.length < hostCount ? `on ${hosts.join(', ')}` : ''];
   const heading = [coloured(status, HEADINGS[status] ?? status), ...remarks.filter(Boolean)].join(', ');
   if (status === 'none' || status === 'not-reached') return [paint('dim', `${hook}/${rule}: ${heading}`)];
-  if (status === 'afterwards') return [`${hook}/${rule}: ${heading}: would ${clipped(text)}`];
-  const written = condition ? [clipped(stringify(condition, { collectionStyle: 'flow', lineWidth: 0 }).trim())] : [];
+  if (status === 'afterwards') return [`${hook}/${rule}: ${heading}: would ${shown(text)}`];
+  const written = condition ? [shown(stringify(condition, { collectionStyle: 'flow', lineWidth: 0 }).trim())] : [];
   return [
     `${hook}/${rule}: ${heading}`,
-    ...field('matched', capped(subjects.map(clipped))),
+    ...field('matched', capped(subjects.map(shown))),
     ...field(status === 'excused' ? 'unless' : 'when', written),
     ...field(status === 'would-act' ? 'would' : 'says', linesOf(text)),
     ...field('at', [`${inert(file)}:${line}`]),
@@ -84,7 +83,7 @@ function rulesLines({ hooks, rules, hosts, ownHandlers }: Explanation): string[]
 
 function hostLines({ host, decision, input, undecided, fault }: HostNote): string {
   const remarks = [
-    input === undefined ? '' : `with the input ${clipped(asText(input))}`,
+    input === undefined ? '' : `with the input ${shown(asText(input))}`,
     undecided.length > 0 ? `unless ${undecided.join(' or ')} objects` : '',
     fault ? inert(fault) : '',
   ];

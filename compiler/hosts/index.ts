@@ -8,6 +8,7 @@ import { copilot } from './copilot/index.ts';
 import type { Host } from './host.ts';
 
 export const HOSTS: readonly Host[] = [copilot, claude, codex];
+export const HOST_NAMES: readonly string[] = HOSTS.map(({ name }) => name);
 
 /** The hosts of a `hosts:` key; all of them when it is absent. */
 export const hostsNamed = (names: string | string[] | undefined): Host[] =>

@@ -1,5 +1,6 @@
 import { type Outcome, SILENCE } from '../runtime/outcome.ts';
-import { isObject, type JsonObject } from '../runtime/values.ts';
+import type { JsonObject } from '../runtime/values.ts';
+import { parseObject } from '../support/json.ts';
 import type { TestSpec } from './test-spec.ts';
 
 /** How one handler ended. */
@@ -23,17 +24,8 @@ export const refused = (reason: string): Reaction => ({ ...SILENCE, verdict: 'de
 export const crashed = ({ code, stderr = '' }: HookOutput): Reaction =>
   discarded(`the hook ${code === null ? 'was killed' : `exited with ${code}`}. ${stderr.slice(-500)}`.trim());
 
-export const objectOr = (value: unknown): JsonObject => (isObject(value) ? value : {});
-
 /** The one JSON object that is all of `text`. No text is an empty reply. */
-export function replyIn(text: string): JsonObject | undefined {
-  try {
-    const reply: unknown = /^[ \t\r\n]*$/.test(text) ? {} : JSON.parse(text);
-    return isObject(reply) ? reply : undefined;
-  } catch {
-    return undefined;
-  }
-}
+export const replyIn = (text: string): JsonObject | undefined => (/^[ \t\r\n]*$/.test(text) ? {} : parseObject(text));
 
 /** Text that is no reply is dropped. That is a fault when it holds one, such as a denial after a log line. */
 export const unread = (text: string): Reaction =>

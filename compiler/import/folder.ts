@@ -1,14 +1,13 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { Document } from 'yaml';
 import { compile } from '../compile.ts';
-import type { Diagnostic } from '../diagnostics/diagnostic.ts';
+import { type Diagnostic, errorsAmong } from '../diagnostics/diagnostic.ts';
 import { configOf } from '../emit/dispatcher.ts';
 import { loadHook } from '../load/hook.ts';
 import { type ConfigEntry, jsonFile, type OutputFile } from '../output.ts';
 import { NATIVE_CONFIG } from '../plan/native.ts';
 import type { JsonObject } from '../runtime/values.ts';
+import { inScratch, writeFiles } from '../support/scratch.ts';
 import type { Carried, Draft } from './draft.ts';
 
 /** A hook's folder in memory. */
@@ -57,17 +56,11 @@ export const yamlOf = ({ document }: HookFolder): string =>
   document.toString({ lineWidth: 0, singleQuote: true, flowCollectionPadding: false });
 
 /** Compiles the folder as a copy in a scratch place, which runs none of it. */
-export async function firstErrorIn(folder: HookFolder): Promise<Diagnostic | undefined> {
-  const scratch = mkdtempSync(join(tmpdir(), 'hookc-import-'));
-  try {
-    for (const { path, content } of [...folder.files, { path: 'hook.yaml', content: yamlOf(folder) }]) {
-      const place = join(scratch, folder.name, path);
-      mkdirSync(dirname(place), { recursive: true });
-      writeFileSync(place, content);
-    }
-    const { diagnostics } = await compile({ hooks: [loadHook(join(scratch, folder.name))], diagnostics: [] });
-    return diagnostics.find(({ severity }) => severity === 'error');
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+export function firstErrorIn(folder: HookFolder): Promise<Diagnostic | undefined> {
+  return inScratch(async (scratch) => {
+    const copy = join(scratch, folder.name);
+    writeFiles(copy, [...folder.files, { path: 'hook.yaml', content: yamlOf(folder) }]);
+    const { diagnostics } = await compile({ hooks: [loadHook(copy)], diagnostics: [] });
+    return errorsAmong(diagnostics)[0];
+  });
 }

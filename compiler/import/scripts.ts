@@ -1,14 +1,14 @@
-import { lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
-import { join, posix, relative, sep } from 'node:path';
+import { join, posix } from 'node:path';
 import type { OutputFile } from '../output.ts';
-import { realLocation } from '../support/disk.ts';
+import { NODE_SCRIPT } from '../plan/native.ts';
+import { leadsOutside } from '../support/disk.ts';
 
 /** A hook is committed once for each host, so what it brings along has to stay small. */
 const MAX_BYTES = 5 * 1024 * 1024;
 const NEVER_COPIED = /^(?:node_modules|__pycache__|venv|vendor|logs?|\..*|.*\.(?:log|jsonl|pyc))$/;
 const SCRIPT = /\.(?:[cm]?[jt]s|(?:ba|z)?sh|py|rb|pl|php|ps1|cmd|bat)$/;
-const NODE_SCRIPT = /\.[cm]?[jt]s$/;
 const OWN_LOCATION =
   /__file__|__dir(?:name)?_*\b|__filename|import\.meta|require\.main|BASH_SOURCE|PSScriptRoot|%~dp0|\$\{?0\b|argv\[0\]/i;
 const CLIMBS = /\.\.(?:[/\\"']|$)|\.parent\.parent|\.parents\[|dirname\W+(?:os\.path\.)?dirname/m;
@@ -23,8 +23,7 @@ export const isScript = (file: OutputFile): boolean => looksLikeScript(file.path
 /** A regular file inside `root`, reached through no link that leads out. */
 export function isFileIn(root: string, path: string): boolean {
   try {
-    const real = realLocation(join(root, path));
-    return relative(realLocation(root), real).split(sep)[0] !== '..' && lstatSync(real).isFile();
+    return !leadsOutside(root, path) && statSync(join(root, path)).isFile();
   } catch {
     return false;
   }
@@ -52,7 +51,7 @@ export function withNeighbours(root: string, folder: string, seeds: string[]): O
     if (size > MAX_BYTES) return;
     if (lstatSync(full).isDirectory()) for (const name of namesIn(path)) take(posix.join(path, name));
     if (!isFileIn(root, posix.join(folder, path))) return;
-    const stats = lstatSync(realLocation(full));
+    const stats = statSync(full);
     size += stats.size;
     if (size <= MAX_BYTES) files.push({ path, content: readFileSync(full), executable: (stats.mode & 0o100) !== 0 });
   };

@@ -7,7 +7,7 @@ import { diagnosticInJson, type JsonPath } from '../diagnostics/json.ts';
 import { type Handler, handlersOf, isGroup } from '../install/config/handlers.ts';
 import { rejections, syntaxErrors } from '../install/config/rejections.ts';
 import { asList, isObject, type JsonObject, valueAt } from '../runtime/values.ts';
-import { BOM, readIfPresent, readTextIfPresent } from '../support/disk.ts';
+import { readIfPresent, readTextIfPresent, splitBom } from '../support/disk.ts';
 import { shownPath } from '../support/paths.ts';
 import type { Importer, Leftover } from './importer.ts';
 import { isFileIn } from './scripts.ts';
@@ -47,7 +47,7 @@ const filesIn = (root: string, globs: string[]): string[] =>
     .filter((file) => isFileIn(root, file))
     .sort();
 
-export function leftoversIn(root: string, leftovers: Leftover[]): Diagnostic[] {
+function leftoversIn(root: string, leftovers: Leftover[]): Diagnostic[] {
   return leftovers.flatMap(({ globs, sign, reason }) =>
     filesIn(root, globs).flatMap((file) => {
       const source = { file: shownPath(join(root, file)), text: String(readIfPresent(join(root, file))) };
@@ -58,9 +58,8 @@ export function leftoversIn(root: string, leftovers: Leftover[]): Diagnostic[] {
 }
 
 function sourceAt(root: string, file: string): Source & { bom: string } {
-  const raw = readTextIfPresent(join(root, file)) ?? '';
-  const bom = raw.startsWith(BOM) ? BOM : '';
-  return { file: shownPath(join(root, file)), bom, text: raw.slice(bom.length).trim() ? raw.slice(bom.length) : '{}' };
+  const { bom, text } = splitBom(readTextIfPresent(join(root, file)) ?? '');
+  return { file: shownPath(join(root, file)), bom, text: text.trim() ? text : '{}' };
 }
 
 /** A handler that the host never runs, or that would not validate, is left: importing it would change behaviour. */

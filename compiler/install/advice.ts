@@ -1,19 +1,20 @@
-import { existsSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { dirname } from 'node:path';
 import { HOSTS } from '../hosts/index.ts';
+import { GENERATED_FOLDER } from '../output.ts';
 import { textsOf } from '../support/json.ts';
-import { checkoutAt, ignoredAmong } from './git.ts';
+import { relativePath } from '../support/paths.ts';
+import { firstFew } from '../support/text.ts';
+import { checkoutAround, checkoutAt, ignoredAmong } from './git.ts';
+import { MANIFEST_FILE, ORIGINALS_FILE } from './manifest.ts';
 import type { Run } from './run.ts';
 import { hostOfConfig } from './target.ts';
 
 type Planned = Run['plans'][number];
 
-const inRoot = (root: string, path: string): string => relative(root, path).replaceAll('\\', '/');
-
 function hostSteps({ target, plan }: Planned, { compiled }: Run): string[] {
   const configs = plan.changes
-    .map(({ path }) => inRoot(target.root, path))
-    .filter((path) => !/^\.hookc|hookc(?:-user)?\//.test(path));
+    .map(({ path }) => relativePath(target.root, path))
+    .filter((path) => ![MANIFEST_FILE, ORIGINALS_FILE].includes(path) && !GENERATED_FOLDER.test(path));
   const isWorktree = target.isRepo && checkoutAt(target.root)?.isWorktree;
   return HOSTS.filter((host) => compiled.some((one) => one.host === host)).flatMap((host) => {
     const needsReview = plan.reviews.some((review) => review.host === host.name && review.isOwn);
@@ -34,27 +35,22 @@ function reviewSteps({ plan }: Planned): string[] {
     });
 }
 
-function checkoutAbove(root: string): string | undefined {
-  const parent = dirname(root);
-  return parent === root ? undefined : existsSync(join(parent, '.git')) ? parent : checkoutAbove(parent);
-}
-
 /** Git is asked only about new files, which keeps an everyday install quick. */
 function gitSteps({ target: { root, isRepo }, plan }: Planned, { edits }: Run): string[] {
   const committed = [...edits, ...plan.changes].filter(({ kind }) => kind !== 'personal');
   if (!isRepo || committed.length === 0) return [];
-  const created = committed.filter(({ before }) => before === undefined).map(({ path }) => inRoot(root, path));
+  const created = committed.filter(({ before }) => before === undefined).map(({ path }) => relativePath(root, path));
   if (!checkoutAt(root)) {
-    const top = created.length > 0 && checkoutAbove(root);
+    const top = created.length > 0 && checkoutAround(dirname(root));
     return top
       ? [`move hookc.yaml to ${top} and install there: hosts do not reliably read hooks below the top of a checkout`]
       : [];
   }
   const ignored = created.length > 0 ? ignoredAmong(root, created) : [];
-  const more = ignored.length > 1 ? ` and ${ignored.length - 1} more` : '';
+
   const unignore =
     ignored.length > 0
-      ? [`stop git from ignoring ${ignored[0]}${more}, or other clones will be without the hooks`]
+      ? [`stop git from ignoring ${firstFew(ignored, 1)}, or other clones will be without the hooks`]
       : [];
   return [...unignore, 'commit the changes'];
 }

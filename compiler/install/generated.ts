@@ -1,11 +1,12 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
 import { Refusal } from '../diagnostics/diagnostic.ts';
 import { GIT_ATTRIBUTES, NOTICE_FILE } from '../emit/runtime-files.ts';
 import type { OutputFile } from '../output.ts';
-import { ENTRY_FILE, SHELL_FILE } from '../runtime/plan.ts';
+import { ENTRY_FILE, hostFile, SHELL_FILE } from '../runtime/plan.ts';
 import { readIfPresent, realLocation } from '../support/disk.ts';
-import { ON_WINDOWS } from '../support/probe.ts';
+import { namesIn, ON_WINDOWS } from '../support/probe.ts';
+import { withLf } from '../support/text.ts';
 import type { Change } from './change.ts';
 import { type InstallTarget, isGeneratedPath, isMarker } from './target.ts';
 
@@ -16,7 +17,6 @@ function isCurrent(path: string, found: Buffer, file: OutputFile): boolean {
   if (found.equals(wanted)) return true;
   const isScript = file.executable || file.path.endsWith('.sh');
   if (wanted.includes(0) || (isScript && found.includes('\r\n'))) return false;
-  const withLf = (bytes: Buffer): string => bytes.toString('latin1').replaceAll('\r\n', '\n');
   return withLf(found) === withLf(wanted);
 }
 
@@ -36,9 +36,6 @@ function refuseLinkedFolders({ root, isRepo, hosts }: InstallTarget, paths: stri
   }
 }
 
-const namesIn = (folder: string): string[] =>
-  existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder) : [];
-
 /** The files that are hookc's beyond doubt, for when the manifest is behind. `expected` are those it had if it is lost. */
 export function recogniseFiles(target: InstallTarget, expected: OutputFile[]): string[] {
   return target.hosts.flatMap((host) => {
@@ -54,7 +51,7 @@ export function recogniseFiles(target: InstallTarget, expected: OutputFile[]): s
     const markerFolder = posix.dirname(posix.dirname(folder));
     const markers = namesIn(join(target.root, markerFolder)).map((file) => posix.join(markerFolder, file));
     const beside = [...config, ...markers.filter((path) => isMarker(host, path))];
-    if (!isSigned && !(names.includes(ENTRY_FILE) && names.includes(`${name}.cjs`))) return beside;
+    if (!isSigned && !(names.includes(ENTRY_FILE) && names.includes(hostFile(name)))) return beside;
     const shipped = expected.map(({ path }) => path).filter((path) => path.startsWith(`${folder}/`));
     return [...names.filter(isRuntime).map((file) => `${folder}/${file}`), ...shipped, ...beside];
   });

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { readIfPresent, readTextIfPresent } from '../support/disk.ts';
+import { upFrom } from '../support/paths.ts';
 import { type Change, textChange } from './change.ts';
 
 export interface Checkout {
@@ -11,6 +12,10 @@ export interface Checkout {
   excludeFile: string;
   isWorktree: boolean;
 }
+
+/** The nearest folder at or above `start` that has `.git`. */
+export const checkoutAround = (start: string): string | undefined =>
+  upFrom(start).find((folder) => existsSync(join(folder, '.git')));
 
 /** Undefined unless `root` is the top of a checkout. Read from the files, because starting git costs more. */
 export function checkoutAt(root: string): Checkout | undefined {

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../diagnostics/diagnostic.ts';
 import { isObject, type JsonObject } from '../runtime/values.ts';
 import { readIfPresent } from '../support/disk.ts';
+import { objectOr, parseObject } from '../support/json.ts';
 import type { Change } from './change.ts';
 import type { Ownership } from './config/entries.ts';
 import type { Original } from './config/originals.ts';
@@ -9,6 +10,8 @@ import { hostOfConfig, type InstallTarget, isAboveGenerated, isGeneratedPath } f
 
 export const MANIFEST_FILE = '.hookc-manifest.json';
 export const ORIGINALS_FILE = '.hookc-originals.json';
+/** In a checkout's git folder, for that clone's personal files. */
+export const PERSONAL_MANIFEST = 'hookc-manifest.json';
 const FORMAT = 1;
 
 /** What hookc owns in one place. Paths are relative to its root. */
@@ -29,19 +32,14 @@ export interface RecordFile {
 
 const CONFLICT = /^<{7}.*\n([\s\S]*?)(?:^\|{7}[\s\S]*?)?^={7}\n([\s\S]*?)^>{7}.*\n?/gm;
 
-function parseVersion(text: string): JsonObject[] {
-  try {
-    return [JSON.parse(text)].filter(isObject);
-  } catch {
-    return [];
-  }
-}
-
 export function readRecord(path: string): RecordFile {
   const text = readIfPresent(path)?.toString();
   const plain = (text ?? '').trim().replaceAll('\r\n', '\n');
   const sides = new Set([plain.replace(CONFLICT, '$1'), plain.replace(CONFLICT, '$2')]);
-  const versions = [...sides].flatMap(parseVersion).filter(({ format }) => typeof format === 'number');
+  const versions = [...sides]
+    .map(parseObject)
+    .filter(isObject)
+    .filter(({ format }) => typeof format === 'number');
   if (versions.some(({ format }) => format !== FORMAT)) {
     throw new Refusal(`${path} was written by a newer hookc; update hookc`);
   }
@@ -57,11 +55,11 @@ export function recordChange({ path, text, versions }: RecordFile, content: obje
 
 const isText = (value: unknown): value is string => typeof value === 'string';
 const textsIn = (value: unknown): string[] => (Array.isArray(value) ? value.filter(isText) : []);
-const pairsIn = (value: unknown): [string, unknown][] => Object.entries(isObject(value) ? value : {});
+const pairsIn = (value: unknown): [string, unknown][] => Object.entries(objectOr(value));
 const isGap = (value: unknown): value is string => isText(value) && /^[ \t\r\n]*,?[ \t\r\n]*$/.test(value);
 
 function ownershipIn(value: unknown): Ownership {
-  const { handlers, created, blanks } = isObject(value) ? value : ({} as JsonObject);
+  const { handlers, created, blanks } = objectOr(value);
   const isBlank = (pair: [string, unknown]): pair is [string, string] => isGap(pair[1]) && !pair[1].includes(',');
   return {
     handlers: textsIn(handlers),
@@ -111,7 +109,7 @@ export function originalsIn({ path, text, versions }: RecordFile, target: Instal
     isText(value.event) &&
     Number.isInteger(value.index) &&
     Number(value.index) >= 0 &&
-    parseVersion(String(value.entry)).length > 0 &&
+    parseObject(String(value.entry)) !== undefined &&
     textsIn(value.handlers).length > 0 &&
     [value.before, value.after].every(isGap);
   const found: unknown[] = versions.flatMap(({ originals }) => originals);

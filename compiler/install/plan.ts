@@ -7,7 +7,7 @@ import { foldersAbove } from '../support/paths.ts';
 import { type Change, type ChangeSet, textChange } from './change.ts';
 import type { Original, Replacement } from './config/originals.ts';
 import { readConfig } from './config/read.ts';
-import { type ConfigUpdate, updateConfig } from './config/update.ts';
+import { type ConfigUpdate, FILE, updateConfig } from './config/update.ts';
 import { generatedChanges, recogniseFiles } from './generated.ts';
 import { checkoutAt, excludeChange } from './git.ts';
 import {
@@ -17,6 +17,7 @@ import {
   mergeManifests,
   ORIGINALS_FILE,
   originalsIn,
+  PERSONAL_MANIFEST,
   readRecord,
   recordChange,
   unlessEmpty,
@@ -46,8 +47,6 @@ interface Layer {
   originals: Original[];
   replacements: Replacement[];
 }
-
-const PERSONAL_MANIFEST = 'hookc-manifest.json';
 
 function planConfigs(target: InstallTarget, layer: Layer, uninstall: boolean) {
   const { kind, configs, manifest } = layer;
@@ -96,7 +95,7 @@ function planPersonal(target: InstallTarget, goal: Goal): Pick<ChangeSet, 'inter
   const next: Manifest = { files: [], folders: [], configs: owned };
   // A file that hookc made and the host has since put personal settings into has to stay out of git.
   const staysHidden = ([file, { created }]: [string, { created: string[] }]): boolean =>
-    created.includes('file') &&
+    created.includes(FILE) &&
     changes.some(({ path, after }) => path === join(target.root, file) && after !== undefined);
   const released = Object.entries(manifest.configs).filter((pair) => !(pair[0] in owned) && !staysHidden(pair));
   const exclusion = excludeChange(

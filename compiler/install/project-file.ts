@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseDocument } from 'yaml';
-import { HOSTS } from '../hosts/index.ts';
+import { HOST_NAMES } from '../hosts/index.ts';
 import { yamlFilesAt } from '../load/hook.ts';
 import { DEFAULT_SOURCE, hookNamesIn, loadProject, OWN_SOURCE, type Project } from '../load/project.ts';
-import { BOM, readTextIfPresent } from '../support/disk.ts';
+import { readTextIfPresent, splitBom } from '../support/disk.ts';
 import { type Change, textChange } from './change.ts';
 import { editYaml } from './yaml-text.ts';
 
@@ -73,7 +73,7 @@ export class ProjectFile {
     let text = this.edited;
     for (const [name, folder] of this.pending) text = editYaml(text ?? '', ['hooks', name, 'path'], folder);
     const isAmbiguous = yamlFilesAt(this.root, 'hookc').length > 1;
-    return loadProject(this.root, text === this.saved || isAmbiguous ? undefined : (text ?? '').replace(BOM, ''));
+    return loadProject(this.root, text === this.saved || isAmbiguous ? undefined : splitBom(text ?? '').text);
   }
 
   changes(): Change[] {
@@ -86,7 +86,7 @@ export class ProjectFile {
     return [
       folder ? schemaComment(`./${folder}/hookc.schema.json`) : '',
       '# After a change here, run: hookc install\n',
-      `hosts: [${HOSTS.map(({ name }) => name).join(', ')}]\n`,
+      `hosts: [${HOST_NAMES.join(', ')}]\n`,
       `source: ${isCollection ? DEFAULT_SOURCE : OWN_SOURCE} # hooks of your own, all on\n`,
       'hooks: # bundled hooks that are on, and settings for any hook\n',
     ].join('');

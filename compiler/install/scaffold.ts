@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
-import { join, posix, relative, resolve } from 'node:path';
+import { join, posix, resolve } from 'node:path';
 import { stringify } from 'yaml';
 import { RESERVED_NAMES } from '../check/hook.ts';
 import { Refusal } from '../diagnostics/diagnostic.ts';
 import { hookNamesIn, OWN_SOURCE } from '../load/project.ts';
 import { BUNDLED_HOOKS } from '../package.ts';
 import { readTextIfPresent } from '../support/disk.ts';
+import { relativePath } from '../support/paths.ts';
 import { type Change, textChange } from './change.ts';
 import { EDITOR_FOLDER, editorFiles, TYPES_FILE } from './editor-files.ts';
 import { INSTALLED_SCHEMAS, type ProjectFile, schemaComment } from './project-file.ts';
@@ -73,7 +74,7 @@ export function prepareSource(
   file.ensureSource(`${OWN_SOURCE}/${EDITOR_FOLDER}`);
   const source = resolve(file.root, file.source);
   const installed = [join(file.root, INSTALLED_SCHEMAS)].find(existsSync);
-  const schemas = relative(join(source, 'hook'), installed ?? join(source, EDITOR_FOLDER)).replaceAll('\\', '/');
+  const schemas = relativePath(join(source, 'hook'), installed ?? join(source, EDITOR_FOLDER));
   const changes = (installed ? [] : editorFiles(withTypes)).flatMap(({ path, content }) => {
     const place = join(source, EDITOR_FOLDER, path);
     return textChange('generated', place, readTextIfPresent(place)?.replaceAll('\r\n', '\n'), String(content));

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, isAbsolute, join, relative, resolve } from 'node:path';
+import { basename, isAbsolute, join, resolve } from 'node:path';
 import { Refusal } from '../diagnostics/diagnostic.ts';
 import { didYouMean } from '../diagnostics/suggest.ts';
 import { copyOf, listHookFiles } from '../load/files.ts';
@@ -7,6 +7,7 @@ import { isHookFolder, loadHook } from '../load/hook.ts';
 import { hookNamesIn } from '../load/project.ts';
 import { BUNDLED_HOOKS } from '../package.ts';
 import { readIfPresent } from '../support/disk.ts';
+import { relativePath } from '../support/paths.ts';
 import type { Change } from './change.ts';
 import type { ProjectFile } from './project-file.ts';
 
@@ -24,7 +25,7 @@ function copiesOf(folder: string, destination: string): Change[] {
 /** A repo must compile on every clone, so a folder outside it is copied in. A person's own file just points there. */
 function addFolder(file: ProjectFile, folder: string, isPersonal: boolean): Change[] {
   const name = basename(folder);
-  const path = relative(file.root, folder).replaceAll('\\', '/');
+  const path = relativePath(file.root, folder);
   if (!isHookFolder(folder)) throw new Refusal(`${folder} is not a hook: it has no hook.yaml`);
   if (folder === resolve(file.root, file.source, name)) return [];
   if (!isPersonal && (path.startsWith('../') || isAbsolute(path))) {

@@ -15,6 +15,7 @@ import {
 } from 'yaml';
 import { Refusal } from '../diagnostics/diagnostic.ts';
 import { isObject, type JsonObject } from '../runtime/values.ts';
+import { objectOr } from '../support/json.ts';
 
 const inline = (value: unknown): string =>
   stringify(value, { collectionStyle: 'flow', lineWidth: 0, blockQuote: false })
@@ -96,7 +97,7 @@ const normalised = (value: unknown): unknown =>
     : (value ?? {});
 
 function changed(holder: unknown, [key = '', ...rest]: string[], value: unknown): JsonObject {
-  const { [key]: inner, ...others } = isObject(holder) ? holder : ({} as JsonObject);
+  const { [key]: inner, ...others } = objectOr(holder);
   if (rest.length > 0) return { ...others, [key]: changed(inner, rest, value) };
   return value === undefined ? others : { ...others, [key]: value };
 }

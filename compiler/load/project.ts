@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { type Diagnostic, diagnosticAt, type Problem } from '../diagnostics/diagnostic.ts';
 import { didYouMean } from '../diagnostics/suggest.ts';
 import type { Host } from '../hosts/host.ts';
@@ -7,7 +7,7 @@ import { HOSTS, hostsNamed } from '../hosts/index.ts';
 import { BUNDLED_HOOKS } from '../package.ts';
 import type { HookSettings, ProjectSpec } from '../schema/project.ts';
 import { validateProject } from '../schema/validators.ts';
-import { shownPath } from '../support/paths.ts';
+import { shownPath, upFrom } from '../support/paths.ts';
 import { configure, type Hook, isHookFolder, loadHook, yamlFilesAt } from './hook.ts';
 import { checkShape } from './shape.ts';
 import { sourceOf } from './source.ts';
@@ -30,6 +30,7 @@ export interface Project {
   diagnostics: Diagnostic[];
 }
 
+/** Throws for a folder that cannot be read, since passing over it would drop its hooks in silence. */
 const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
 const foldersIn = (parent: string): string[] =>
@@ -44,11 +45,11 @@ export const hookNamesIn = (parent: string): string[] =>
 
 /** The nearest folder at or above `start` that has hookc.yaml, hooks in src/hooks, or .git; otherwise `start`. */
 export function findProjectRoot(start: string): string {
-  for (let folder = resolve(start); ; folder = dirname(folder)) {
-    const isRoot = yamlFilesAt(folder, 'hookc').length > 0 || existsSync(join(folder, '.git'));
-    if (isRoot || hookNamesIn(join(folder, DEFAULT_SOURCE)).length > 0) return folder;
-    if (dirname(folder) === folder) return resolve(start);
-  }
+  const isRoot = (folder: string): boolean =>
+    yamlFilesAt(folder, 'hookc').length > 0 ||
+    existsSync(join(folder, '.git')) ||
+    hookNamesIn(join(folder, DEFAULT_SOURCE)).length > 0;
+  return upFrom(resolve(start)).find(isRoot) ?? resolve(start);
 }
 
 /** A folder that was meant as a hook must not be passed over in silence. Other folders may be anything. */

@@ -28,6 +28,11 @@ export class YamlFile {
     return diagnosticAt(this.source, start, end - start, problem);
   }
 
+  positionOf(path: JsonPath): Pick<Diagnostic, 'file' | 'line'> {
+    const { file, line } = this.at(path, { code: '', message: '', fix: '' });
+    return { file, line };
+  }
+
   /** A scalar as it was typed, so that `0755` or `true` can be text. */
   typedAt(path: JsonPath): string | undefined {
     return this.find(path).typed;

@@ -1,11 +1,11 @@
 import { inert, paint } from '../support/terminal.ts';
-import { counted } from '../support/text.ts';
+import { clipped, counted } from '../support/text.ts';
 import type { History, RuleCount } from './history.ts';
 import type { StartFailure } from './read.ts';
 
 const SHOWN_WIDTH = 300;
 
-const clipped = (text: string): string => inert(text.length > SHOWN_WIDTH ? `${text.slice(0, SHOWN_WIDTH)}…` : text);
+const shown = (text: string): string => inert(clipped(text, SHOWN_WIDTH));
 
 function localTime(time: string): string {
   const date = new Date(time);
@@ -18,8 +18,8 @@ function recordLines({ time, outcome, hook, rule, host, mode, subject, text }: H
   const where = inert(`${hook}/${rule} on ${host}${mode === 'block' ? '' : ` (mode: ${mode})`}`);
   return [
     `${paint('dim', localTime(time))}  ${paint(colour, inert(outcome))}  ${where}`,
-    ...(subject ? [`  ${clipped(subject)}`] : []),
-    ...(text ? [paint('dim', `  ${clipped(text)}`)] : []),
+    ...(subject ? [`  ${shown(subject)}`] : []),
+    ...(text ? [paint('dim', `  ${shown(text)}`)] : []),
   ];
 }
 

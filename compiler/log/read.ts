@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { RUNTIME_NAMES } from '../output.ts';
 import { LOG_FILE, type LogRecord } from '../runtime/log.ts';
 import { relativeTo, resolvePath } from '../runtime/paths.ts';
 import { CANNOT_START_PREFIX, repoStateFolder, stateFolder } from '../runtime/state.ts';
-import { isObject } from '../runtime/values.ts';
+import { parseObject } from '../support/json.ts';
 
 const TEXT_FIELDS = 'time host session event hook rule mode decision applied text subject'.split(' ');
 
@@ -26,13 +27,9 @@ export interface StartFailure {
 }
 
 function recordIn(line: string): LogRecord | undefined {
-  try {
-    const record = JSON.parse(line);
-    const isWhole = isObject(record) && TEXT_FIELDS.every((key) => typeof record[key] === 'string');
-    return isWhole && Date.parse(record.time as string) ? (record as unknown as LogRecord) : undefined;
-  } catch {
-    return undefined;
-  }
+  const record = parseObject(line) ?? {};
+  const isWhole = TEXT_FIELDS.every((key) => typeof record[key] === 'string');
+  return isWhole && Date.parse(record.time as string) ? (record as unknown as LogRecord) : undefined;
 }
 
 /** A host may name a repo by a path with a symbolic link in it, or by its real one. */
@@ -69,6 +66,8 @@ export function readStartFailures(root: string, state: string = stateFolder()): 
       const folder = resolvePath('/', readFileSync(`${state}/${name}`, 'utf8').trim());
       return { time: statSync(`${state}/${name}`).mtime.toISOString(), host, event, folder };
     })
-    .filter(({ folder }) => !folder.endsWith('/hooks/hookc') || roots.some((one) => relativeTo(one, folder)))
+    .filter(
+      ({ folder }) => !folder.endsWith(`/hooks/${RUNTIME_NAMES.repo}`) || roots.some((one) => relativeTo(one, folder)),
+    )
     .sort(byTime);
 }

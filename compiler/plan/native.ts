@@ -7,6 +7,7 @@ import type { HookFiles } from '../load/files.ts';
 import { readSource } from '../load/source.ts';
 import type { ConfigEntry } from '../output.ts';
 import { asList, isObject, valueAt } from '../runtime/values.ts';
+import { objectOr } from '../support/json.ts';
 
 export const NATIVE_CONFIG = 'hooks.json';
 export const NODE_SCRIPT = /\.[cm]?[jt]s$/;
@@ -47,7 +48,7 @@ export function planNative(
   const findings = host.configFormat.check(parsed.value);
   diagnostics.push(...findings.map((finding) => diagnosticInJson(source, parsed.tree, finding.path, finding)));
   const events = valueAt(parsed.value, 'hooks');
-  const entries = Object.entries(isObject(events) ? events : {}).flatMap(([event, list]) =>
+  const entries = Object.entries(objectOr(events)).flatMap(([event, list]) =>
     asList(list)
       .filter(isObject)
       .map((entry) => ({ event, entry })),

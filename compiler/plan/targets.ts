@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Scope } from '../check/scope.ts';
 import { didYouMean, nearest } from '../diagnostics/suggest.ts';
 import type { Host } from '../hosts/host.ts';
-import { HOSTS, hostsNamed } from '../hosts/index.ts';
+import { HOST_NAMES, HOSTS, hostsNamed } from '../hosts/index.ts';
 import { filesFor, type HookFiles, listHookFiles } from '../load/files.ts';
 import type { Hook } from '../load/hook.ts';
 import { NATIVE_CONFIG, type NativeHandlers, NODE_SCRIPT, planNative, sourceNamed } from './native.ts';
@@ -48,10 +48,7 @@ function checkFiles(planned: PlannedRule, files: HookFiles, where: string): void
 function checkUnread(paths: string[], listed: Host[], scope: Scope): void {
   for (const path of paths) {
     const [, folder = '', file] = /^(?:([^/]+)\/)?((?:hooks\/)?hooks?\.jsonc?)$/i.exec(path) ?? [];
-    const meant = nearest(
-      folder,
-      HOSTS.map(({ name }) => name),
-    );
+    const meant = nearest(folder, HOST_NAMES);
     if (!file || (folder && !meant)) continue;
     if (path !== `${meant}/${NATIVE_CONFIG}`) {
       scope

@@ -87,6 +87,7 @@ export interface Plan {
 }
 
 export const planFile = (host: string, event: string): string => `${host}.${event}.plan`;
+export const hostFile = (host: string): string => `${host}.cjs`;
 export const protocolFile = (host: string): string => `${host}-protocol.cjs`;
 export const SHELL_FILE = 'shell.cjs';
 export const ENTRY_FILE = 'run.cjs';

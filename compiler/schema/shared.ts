@@ -1,5 +1,5 @@
 import Type from 'typebox';
-import { HOSTS } from '../hosts/index.ts';
+import { HOST_NAMES, HOSTS } from '../hosts/index.ts';
 import { MODES } from '../runtime/plan.ts';
 import { EVENT_NAMES } from '../sdk/event.ts';
 import { choice, oneOrMany } from './builders.ts';
@@ -9,7 +9,7 @@ export const header = {
   version: Type.Unsafe<1>({ description: 'The version of this file format. Default: 1.', enum: [1] }),
 };
 
-export const hosts = (description: string) => oneOrMany(choice(HOSTS.map(({ name }) => name)), description);
+export const hosts = (description: string) => oneOrMany(choice(HOST_NAMES), description);
 
 export const mode = choice(
   MODES,

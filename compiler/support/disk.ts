@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, realpathSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import { Refusal } from '../diagnostics/diagnostic.ts';
 
-export const BOM = '\uFEFF';
+const BOM = '\uFEFF';
 
 const isAbsent = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'ENOENT';
 
@@ -50,4 +50,13 @@ export function realLocation(path: string): string {
     if (!isAbsent(error)) throw diskRefusal(`reach ${path}`, error);
     return join(realLocation(dirname(path)), basename(path));
   }
+}
+
+/** Whether a path in `root` ends up elsewhere, through a link or `..`. */
+export const leadsOutside = (root: string, path: string): boolean =>
+  relative(realLocation(root), realLocation(join(root, path))).split(sep)[0] === '..';
+
+export function splitBom(raw: string): { bom: string; text: string } {
+  const bom = raw.startsWith(BOM) ? BOM : '';
+  return { bom, text: raw.slice(bom.length) };
 }

@@ -1,3 +1,4 @@
+// Questions about this machine. What cannot be read counts as absent.
 import { accessSync, constants, readdirSync, realpathSync, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 

@@ -16,17 +16,6 @@ function remove(folder: string): void {
   liveFolders.delete(folder);
 }
 
-/** Lends `work` an empty temporary folder. */
-export async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = resolvePath('/', realpathSync(mkdtempSync(join(tmpdir(), 'hookc-test-'))));
-  liveFolders.add(folder);
-  try {
-    return await work(folder);
-  } finally {
-    remove(folder);
-  }
-}
-
 export function writeFiles(folder: string, files: OutputFile[]): void {
   for (const { path, content, executable } of files) {
     try {
@@ -35,5 +24,22 @@ export function writeFiles(folder: string, files: OutputFile[]): void {
     } catch (error) {
       throw new Refusal(`cannot put ${path} in the scratch repo (${(error as NodeJS.ErrnoException).code})`);
     }
+  }
+}
+
+/** An empty temporary folder, by its real path. It stays until `removeScratch`. */
+export function makeScratch(): string {
+  const folder = resolvePath('/', realpathSync(mkdtempSync(join(tmpdir(), 'hookc-'))));
+  liveFolders.add(folder);
+  return folder;
+}
+
+/** Lends `work` an empty temporary folder. */
+export async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = makeScratch();
+  try {
+    return await work(folder);
+  } finally {
+    remove(folder);
   }
 }

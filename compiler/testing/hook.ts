@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { Refusal } from '../diagnostics/diagnostic.ts';
+import { errorsAmong, Refusal } from '../diagnostics/diagnostic.ts';
 import { decisionOf } from '../hosts/reaction.ts';
 import type { TestSpec } from '../hosts/test-spec.ts';
 import { type Hook, isHookFolder, loadHook } from '../load/hook.ts';
@@ -50,7 +50,7 @@ function hookAt(folder: string | URL, tests?: TestSpec[]): Hook {
 /** A test runner shows only an error's message. */
 function withDiagnostics(error: unknown): never {
   if (!(error instanceof Refusal)) throw error;
-  const errors = error.diagnostics.filter(({ severity }) => severity === 'error');
+  const errors = errorsAmong(error.diagnostics);
   throw new Error([error.message, ...errors.map(formatDiagnostic)].join('\n'));
 }
 

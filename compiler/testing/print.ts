@@ -1,7 +1,8 @@
-import { HOSTS } from '../hosts/index.ts';
+import { HOST_NAMES } from '../hosts/index.ts';
 import { asText } from '../runtime/values.ts';
+import { groupBy } from '../support/groups.ts';
 import { inert, paint } from '../support/terminal.ts';
-import { counted } from '../support/text.ts';
+import { clipped, counted } from '../support/text.ts';
 import type { CaseResult, HookReport } from './report.ts';
 
 const SHOWN_TEXT = 2000;
@@ -11,17 +12,13 @@ const count = (results: CaseResult[], status: CaseResult['status']): number =>
 
 function field(label: string, text: string | undefined): string[] {
   if (!text?.trim()) return [];
-  const shown = text.length > SHOWN_TEXT ? `${text.slice(0, SHOWN_TEXT)}…` : text.trimEnd();
+  const shown = clipped(text.trimEnd(), SHOWN_TEXT);
   return shown.split('\n').map((line, index) => `  ${(index === 0 ? label : '').padEnd(10)}${inert(line)}`);
 }
 
 /** Hosts on which a case ends in the same way share an entry. */
 function alike(results: CaseResult[]): CaseResult[][] {
-  const groups = new Map<string, CaseResult[]>();
-  for (const result of results) {
-    const key = JSON.stringify([result.line, result.name, result.expected, result.actual]);
-    groups.set(key, [...(groups.get(key) ?? []), result]);
-  }
+  const groups = groupBy(results, ({ line, name, expected, actual }) => JSON.stringify([line, name, expected, actual]));
   return [...groups.values()];
 }
 
@@ -51,7 +48,7 @@ function cellFor({ hosts, results }: HookReport, host: string): [text: string, c
 }
 
 function tableLines(reports: HookReport[]): string[] {
-  const hosts = HOSTS.map(({ name }) => name).filter((name) => reports.some((one) => one.hosts.includes(name)));
+  const hosts = HOST_NAMES.filter((name) => reports.some((one) => one.hosts.includes(name)));
   const width = Math.max(...reports.map(({ name }) => name.length)) + 2;
   const padded = (text: string, index: number): string => (index < hosts.length - 1 ? text.padEnd(12) : text);
   const row = (report: HookReport): string[] =>

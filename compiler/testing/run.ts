@@ -34,7 +34,7 @@ export const buildsFor = (test: TestSpec, builds: Build[]): Build[] =>
 
 function testJobs(scratch: string, hook: Hook, builds: Builds): Job[] {
   return asList<TestSpec>(hook.spec.tests).flatMap((test, index) => {
-    const { file, line } = hook.file.at(['tests', index], { code: '', message: '', fix: '' });
+    const { file, line } = hook.file.positionOf(['tests', index]);
     return buildsFor(test, builds(hook, test.options)).map((build) => async () => ({
       name: nameOf(test),
       kind: 'test' as const,

@@ -1,4 +1,5 @@
 import type { Target } from '../bundle/targets.ts';
+import { RUNTIME_NAMES } from '../output.ts';
 import type { LogRecord } from '../runtime/log.ts';
 import type { TestSpec } from '../schema/test-case.ts';
 import type { Canary } from './canary.ts';
@@ -78,7 +79,7 @@ function withheldFrom({ hook, rules }: Target, own: LogRecord[], rehearsal: Rehe
   const actsInDispatcher = actions.some((action) => 'argv' in action || (action.kind === 'script' && !action.isolated));
   const asked = rehearsal
     .withheld()
-    .filter(({ script }) => script?.includes(`/hookc/${hook.name}/`) ?? actsInDispatcher);
+    .filter(({ script }) => script?.includes(`/${RUNTIME_NAMES.repo}/${hook.name}/`) ?? actsInDispatcher);
   return [...new Set(asked.map(({ what }) => what))];
 }
 

@@ -9,9 +9,9 @@ import { DRIVERS } from '../hosts/drivers.ts';
 import type { Host } from '../hosts/host.ts';
 import { HOSTS, portableEventOf } from '../hosts/index.ts';
 import { rejections } from '../install/config/rejections.ts';
-import { isObject, type JsonObject, valueAt } from '../runtime/values.ts';
-import { BOM, readTextIfPresent } from '../support/disk.ts';
-import { objectsIn } from '../support/json.ts';
+import { type JsonObject, valueAt } from '../runtime/values.ts';
+import { readTextIfPresent, splitBom } from '../support/disk.ts';
+import { objectOr, objectsIn } from '../support/json.ts';
 
 /** One of hookc's own handlers in a config. */
 export interface Handler {
@@ -63,7 +63,7 @@ function copyEntries(entries: unknown, host: Host, event: string, redirect: Redi
 }
 
 function copyConfig({ hooks, ...rest }: JsonObject, host: Host, redirect: Redirect): JsonObject {
-  const events = Object.entries(isObject(hooks) ? hooks : {}).filter(([event]) => portableEventOf(host, event));
+  const events = Object.entries(objectOr(hooks)).filter(([event]) => portableEventOf(host, event));
   const header = Object.keys(host.configHeader).map((key) => [key, rest[key]]);
   const kept = events.map(([event, entries]) => [event, copyEntries(entries, host, event, redirect)]);
   return { ...Object.fromEntries(header), disableAllHooks: rest.disableAllHooks, hooks: Object.fromEntries(kept) };
@@ -98,8 +98,7 @@ export function planHostRepo(root: string, redirect: Redirect): HostRepo {
     for (const file of configsOf(host, root)) {
       const raw = readTextIfPresent(join(root, file));
       if (raw === undefined) continue;
-      const bom = raw.startsWith(BOM) ? BOM : '';
-      const text = raw.slice(bom.length);
+      const { bom, text } = splitBom(raw);
       const [rejection] = rejections({ file, text, bom }, host, []);
       if (!rejection) repo.files.set(file, JSON.stringify(copyConfig(JSON.parse(text), host, redirect)));
       else if (text.includes(folder)) repo.rejected.set(host.name, rejection);
@@ -107,7 +106,7 @@ export function planHostRepo(root: string, redirect: Redirect): HostRepo {
   }
   for (const file of Object.keys(SWITCHES)) {
     const text = readTextIfPresent(join(root, file));
-    if (text !== undefined) repo.files.set(file, copySwitches(text.replace(BOM, ''), file));
+    if (text !== undefined) repo.files.set(file, copySwitches(splitBom(text).text, file));
   }
   return repo;
 }

@@ -1,11 +1,10 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Target } from '../bundle/targets.ts';
 import { Refusal } from '../diagnostics/diagnostic.ts';
 import type { Driver } from '../hosts/driver.ts';
 import { DRIVERS } from '../hosts/drivers.ts';
-import { endChildren } from '../runtime/actions/children.ts';
+import { makeScratch } from '../support/scratch.ts';
+import { versionIn } from '../support/text.ts';
 import type { Check, Status } from './assess.ts';
 import { HostProgram, lastWords } from './host-program.ts';
 import { checkHooks, type Job, type Progress } from './sessions.ts';
@@ -48,7 +47,7 @@ async function verifyHost(driver: Driver, job: Job): Promise<HostResult> {
   const answer = await host.command(['--version']).catch(() => undefined);
   if (!answer) return { ...result, status: 'skipped', detail: `${driver.program} is not on PATH` };
   if (answer.exitCode !== 0) return { ...result, status: 'failed', detail: `it does not start: ${lastWords(answer)}` };
-  const version = answer.output.match(/\d+\.\d+\.\d+/)?.[0] ?? null;
+  const version = versionIn(answer.output) ?? null;
   try {
     const hooks = [...(await checkHooks(host, job))].map(([target, checks]) => resultOf(target, checks, job.root));
     const status =
@@ -62,12 +61,8 @@ async function verifyHost(driver: Driver, job: Job): Promise<HostResult> {
 
 /** Tries the hooks that are installed under `root` on each of their hosts, side by side. */
 export async function verify(root: string, targets: Target[], progress: Progress): Promise<HostResult[]> {
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'hookc-')));
-  // On exit, so that it also happens after an interrupt, and after the hosts have been ended.
-  process.once('exit', () => {
-    endChildren();
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
-  });
+  // The caller removes it on exit, when the hosts have been ended.
+  const scratch = makeScratch();
   const results = DRIVERS.flatMap((driver) => {
     const own = targets.filter(({ host }) => host.name === driver.host);
     return own.length > 0

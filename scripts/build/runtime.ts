@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { NOTICE_FILE } from '../../compiler/emit/runtime-files.ts';
 import { HOSTS } from '../../compiler/hosts/index.ts';
-import { ENTRY_FILE, protocolFile, SHELL_FILE } from '../../compiler/runtime/plan.ts';
+import { ENTRY_FILE, hostFile, protocolFile, SHELL_FILE } from '../../compiler/runtime/plan.ts';
 import { buildCacheable, noticesOf } from './common.ts';
 
 const startOf = (host: string): string => `
@@ -13,7 +13,7 @@ const startOf = (host: string): string => `
 const ENTRIES: [string, string][] = [
   [ENTRY_FILE, "import './compiler/runtime/entry.ts';"],
   [SHELL_FILE, "export { analyseShell } from './compiler/runtime/shell/index.ts';"],
-  ...HOSTS.map(({ name }): [string, string] => [`${name}.cjs`, startOf(name)]),
+  ...HOSTS.map(({ name }): [string, string] => [hostFile(name), startOf(name)]),
   ...HOSTS.filter(({ hasProtocol }) => hasProtocol).map(({ name }): [string, string] => [
     protocolFile(name),
     `export { protocol } from './compiler/hosts/${name}/protocol.ts';`,

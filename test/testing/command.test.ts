@@ -1,7 +1,10 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, readdirSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { constants } from 'node:os';
+import { describe, expect, test, vi } from 'vitest';
 import { stringify } from 'yaml';
-import { Repo } from '../support/repo.ts';
+import { CLI, Repo } from '../support/repo.ts';
 
 const repoWith = (hook, files = {}) =>
   new Repo({ 'src/hooks/demo/hook.yaml': stringify({ name: 'demo', description: 'A demo.', ...hook }), ...files });
@@ -209,4 +212,24 @@ describe('hookc test', { timeout: 120_000 }, () => {
       failed: [{ kind: 'malformed', name: 'before-tool: a payload that is cut short' }],
     });
   });
+});
+
+test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('%s removes the scratch folder', async (signal) => {
+  const repo = new Repo({ '../tmp/.keep': '' });
+  const wait = ['sh', '-c', 'echo $$ > "$0"; exec sleep 5', repo.path('../pid')];
+  const hook = {
+    rules: [on('stop', 'wait', { require: wait, timeout: 100 })],
+    tests: [{ event: 'stop', expect: 'pass' }],
+  };
+  repo.write({
+    'src/hooks/demo/hook.yaml': stringify({ name: 'demo', description: 'A demo.', hosts: 'codex', ...hook }),
+  });
+  const child = spawn(process.execPath, [CLI, 'test'], {
+    cwd: repo.root,
+    env: { ...repo.env, TMPDIR: repo.path('../tmp') },
+  });
+  await vi.waitUntil(() => repo.has('../pid') && repo.read('../pid'), { timeout: 60_000 });
+  child.kill(signal);
+  expect(await once(child, 'close')).toEqual([128 + constants.signals[signal], null]);
+  expect(readdirSync(repo.path('../tmp'))).toEqual(['.keep']);
 });

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
+import { type Diagnostic, errorsAmong } from '../../diagnostics/diagnostic.ts';
 import { diagnose, type HostSummary } from '../../doctor/doctor.ts';
 import { siteAt } from '../../doctor/site.ts';
 import { formatDiagnostic, paint, printJson } from '../../support/terminal.ts';
@@ -11,7 +11,7 @@ function hostLine({ title, found, version, handlers }: HostSummary): string {
 }
 
 function verdict(findings: Diagnostic[], hosts: HostSummary[]): string {
-  const errors = findings.filter(({ severity }) => severity === 'error').length;
+  const errors = errorsAmong(findings).length;
   if (findings.length > 0)
     return paint(
       errors > 0 ? 'red' : 'yellow',

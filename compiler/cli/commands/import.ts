@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { hasErrors } from '../../diagnostics/diagnostic.ts';
+import { errorsAmong, hasErrors } from '../../diagnostics/diagnostic.ts';
 import { type Imported, planImport } from '../../import/import.ts';
 import { editProject } from '../../install/run.ts';
 import { inert, printDiagnostics, printJson } from '../../support/terminal.ts';
@@ -47,7 +47,7 @@ async function run(plugin: string | undefined, options: Options): Promise<void> 
       inert(`${name}: for ${listed(hosts)}${objections.length > 0 ? `. Not ported: ${objections.join('; ')}` : ''}`),
     );
   }
-  const refused = new Set(diagnostics.filter(({ severity }) => severity === 'error').map((one) => one.file)).size;
+  const refused = new Set(errorsAmong(diagnostics).map((one) => one.file)).size;
   const done =
     hooks.length === 0
       ? 'Nothing to import'

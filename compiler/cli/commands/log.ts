@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { HOSTS } from '../../hosts/index.ts';
+import { HOST_NAMES } from '../../hosts/index.ts';
 import { findProjectRoot } from '../../load/project.ts';
 import { type Filter, readHistory } from '../../log/history.ts';
 import { printHistory } from '../../log/print.ts';
@@ -32,7 +32,7 @@ export function define(command: Command): void {
     .argument('[name...]', 'only these hooks, or rules as HOOK/RULE')
     .option('--would-block', 'only what mode: observe or warn let through')
     .addOption(new Option('--decision <decision>', 'only this decision').choices(['deny', 'ask', 'warn', 'error']))
-    .addOption(new Option('--host <host>', 'only this host').choices(HOSTS.map(({ name }) => name)))
+    .addOption(new Option('--host <host>', 'only this host').choices(HOST_NAMES))
     .option('--session <id>', 'only the session whose id starts like this')
     .option('--since <time>', 'only since an age (30m, 12h, 7d) or a date', timeOf)
     .option('-n, --limit <count>', 'how many records to show; the counts cover all', wholeNumber, 20)

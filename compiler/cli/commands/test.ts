@@ -1,29 +1,16 @@
-import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { hasErrors, Refusal } from '../../diagnostics/diagnostic.ts';
-import { endChildren } from '../../runtime/actions/children.ts';
-import { removeScratch } from '../../support/scratch.ts';
 import { printJson } from '../../support/terminal.ts';
 import { asWritten } from '../../testing/builds.ts';
 import { printReports } from '../../testing/print.ts';
 import { runTests } from '../../testing/run.ts';
+import { cleanUpOnExit } from '../clean-up.ts';
 import { openProject } from '../project.ts';
-
-/** Handlers run in process groups of their own, which the terminal's signal does not reach. */
-function cleanUpOnSignals(): void {
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
-    process.once(signal, () => {
-      endChildren();
-      removeScratch();
-      process.exit(128 + constants.signals[signal]);
-    });
-  }
-}
 
 async function test(names: string[], { json, strict }: { json?: boolean; strict?: boolean }): Promise<void> {
   const { hooks, diagnostics } = openProject(names);
   if (hasErrors(diagnostics)) throw new Refusal('the project has errors, so nothing was tested', diagnostics);
-  cleanUpOnSignals();
+  cleanUpOnExit();
   const reports = await runTests(hooks.map(asWritten));
   const ok = reports.every((report) => report.ok && !(strict && report.unreached.length > 0));
   if (!ok) process.exitCode = 1;

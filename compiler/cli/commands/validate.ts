@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { compile } from '../../compile.ts';
+import { errorsAmong } from '../../diagnostics/diagnostic.ts';
 import { paint, printDiagnostics, printJson } from '../../support/terminal.ts';
 import { counted } from '../../support/text.ts';
 import { openProject } from '../project.ts';
@@ -7,7 +8,7 @@ import { openProject } from '../project.ts';
 async function validate(names: string[], { json }: { json?: boolean }): Promise<void> {
   const project = openProject(names);
   const { diagnostics } = await compile(project);
-  const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
+  const errors = errorsAmong(diagnostics).length;
   if (errors > 0) process.exitCode = 1;
   if (json) return printJson({ ok: errors === 0, hooks: project.hooks.map(({ name }) => name), diagnostics });
   printDiagnostics(diagnostics);

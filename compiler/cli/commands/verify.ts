@@ -1,12 +1,12 @@
-import { constants } from 'node:os';
 import { type Command, Option } from 'commander';
 import { compileOrRefuse } from '../../compile.ts';
 import { Refusal } from '../../diagnostics/diagnostic.ts';
-import { HOSTS, hostsNamed } from '../../hosts/index.ts';
+import { HOST_NAMES, hostsNamed } from '../../hosts/index.ts';
 import { paint, printJson } from '../../support/terminal.ts';
 import { type HostResult, verify } from '../../verify/index.ts';
 import { formatHost } from '../../verify/report.ts';
 import type { Progress } from '../../verify/sessions.ts';
+import { cleanUpOnExit } from '../clean-up.ts';
 import { openProject } from '../project.ts';
 
 const CLEAR_LINE = '\r\x1b[K';
@@ -42,10 +42,7 @@ async function run(names: string[], { json, host }: { json?: boolean; host?: str
   const project = openProject(names);
   const targets = (await compileOrRefuse(project)).targets.filter((target) => hostsNamed(host).includes(target.host));
   if (targets.length === 0) throw new Refusal('none of these hooks is on for that host');
-  // Hosts run in process groups of their own, which only an orderly exit ends.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.on(signal, () => process.exit(128 + constants.signals[signal]));
-  }
+  cleanUpOnExit();
   const results = await verify(project.root, targets, showProgress());
   if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
   const fault = faultIn(results);
@@ -57,7 +54,7 @@ async function run(names: string[], { json, host }: { json?: boolean; host?: str
 export function define(command: Command): void {
   command
     .argument('[name...]', 'hooks by name (default: all that are on)')
-    .addOption(new Option('--host <host...>', 'only these hosts').choices(HOSTS.map(({ name }) => name)))
+    .addOption(new Option('--host <host...>', 'only these hosts').choices(HOST_NAMES))
     .option('--json', 'print the result as JSON')
     .action(run);
 }

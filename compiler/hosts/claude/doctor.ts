@@ -1,17 +1,12 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
-import {
-  type ConfigFile,
-  handlersIn,
-  hasHooks,
-  misplaced,
-  readJsonConfig,
-  readState,
-} from '../../doctor/config-file.ts';
+import { type ConfigFile, misplaced, readJsonConfig } from '../../doctor/config-file.ts';
 import { isGenerated } from '../../doctor/generated.ts';
+import { handlersIn, hasHooks } from '../../doctor/handlers.ts';
 import type { HostDoctor } from '../../doctor/host-doctor.ts';
 import { homeOf, type Site } from '../../doctor/site.ts';
+import { readState } from '../../doctor/state.ts';
 import { filledIn, pluginVariables } from '../../doctor/variables.ts';
 import { MANIFEST_FILE } from '../../install/manifest.ts';
 import { asList, stringOr, valueAt } from '../../runtime/values.ts';

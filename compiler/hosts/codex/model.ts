@@ -2,6 +2,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { JsonObject } from '../../runtime/values.ts';
 import { objectsIn } from '../../support/json.ts';
+import { shellWord } from '../../support/text.ts';
 import {
   type ModelProtocol,
   type ModelRequest,
@@ -29,7 +30,7 @@ function directCall(step: Exclude<ToolStep, { subagent: unknown }>, scene: Scene
     const request = scene.asksPermission && { sandbox_permissions: 'require_escalated', justification: 'Scripted' };
     return { name: 'exec_command', input: { cmd: step.shell, login: false, ...request } };
   }
-  if ('read' in step) return directCall({ shell: `cat '${step.read.replaceAll("'", "'\\''")}'` }, scene);
+  if ('read' in step) return directCall({ shell: `cat ${shellWord(step.read)}` }, scene);
   return { name: 'apply_patch', input: patchText('patch' in step ? step.patch : [step]) };
 }
 

@@ -1,6 +1,7 @@
 import { SILENCE, type Verdict } from '../../runtime/outcome.ts';
 import { type JsonObject, stringOr } from '../../runtime/values.ts';
-import { crashed, discarded, type HookOutput, objectOr, type Reaction, refused, replyIn, unread } from '../reaction.ts';
+import { objectOr } from '../../support/json.ts';
+import { crashed, discarded, type HookOutput, type Reaction, refused, replyIn, unread } from '../reaction.ts';
 import type { Sample } from '../samples.ts';
 
 const TAKES_BLOCK = /^(?:PreToolUse|PostToolUse|UserPromptSubmit|(?:Subagent)?Stop)$/;

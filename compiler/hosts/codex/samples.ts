@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../runtime/values.ts';
 import type { EventName } from '../../sdk/event.ts';
+import { shellWord } from '../../support/text.ts';
 import { selects } from '../matcher.ts';
 import type { Sample, Samples } from '../samples.ts';
 import { AGENT_ID, addedLines, type Call, matchedNameIn, SESSION_ID, type Situation } from '../situation.ts';
@@ -12,7 +13,7 @@ const SESSION = { model: 'gpt', permission_mode: 'default' };
 const TURN = { turn_id: SESSION_ID, ...SESSION };
 const AGENT = { agent_id: AGENT_ID, agent_type: 'default' };
 
-const quoted = (word: string): string => (/^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+const quoted = (word: string): string => (/^[\w./:-]+$/.test(word) ? word : shellWord(word));
 
 /** Codex reads, searches and fetches through its shell. */
 function toolFor(call: Call): [name: string, input: JsonObject] {

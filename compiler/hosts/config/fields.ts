@@ -26,7 +26,7 @@ export const STRING = kind('a string', { type: 'string' }, isString);
 export const BOOLEAN = kind('true or false', { type: 'boolean' }, (value) => typeof value === 'boolean');
 export const OBJECT = kind('an object', { type: 'object' }, isObject);
 export const LIST = kind('a list', { type: 'array' }, Array.isArray);
-export const URL_STRING = kind(
+const URL_STRING = kind(
   'a full URL',
   { type: 'string', pattern: '^\\w+:' },
   (value) => isString(value) && URL.canParse(value),

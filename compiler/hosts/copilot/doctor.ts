@@ -1,16 +1,10 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
-import {
-  aboutFile,
-  type ConfigFile,
-  hasHooks,
-  misplaced,
-  type Plugin,
-  readJsonConfig,
-  readState,
-} from '../../doctor/config-file.ts';
+import { aboutFile, type ConfigFile, misplaced, type Plugin, readJsonConfig } from '../../doctor/config-file.ts';
+import { hasHooks } from '../../doctor/handlers.ts';
 import type { HostDoctor } from '../../doctor/host-doctor.ts';
 import { homeOf, type Site } from '../../doctor/site.ts';
+import { readState } from '../../doctor/state.ts';
 import { filledIn, pluginVariables } from '../../doctor/variables.ts';
 import { asList, stringOr } from '../../runtime/values.ts';
 import { upFrom } from '../../support/paths.ts';

@@ -1,6 +1,7 @@
 import type { Verdict } from '../../runtime/outcome.ts';
 import { type JsonObject, stringOr } from '../../runtime/values.ts';
-import { crashed, type HookOutput, objectOr, type Reaction, refused, replyIn, unread } from '../reaction.ts';
+import { objectOr } from '../../support/json.ts';
+import { crashed, type HookOutput, type Reaction, refused, replyIn, unread } from '../reaction.ts';
 import type { Sample } from '../samples.ts';
 
 const DENIES_ON_CRASH = /^(?:preToolUse|permissionRequest)$/;

@@ -1,4 +1,5 @@
 import { parse } from 'jsonc-parser';
+import { groupBy } from '../../support/groups.ts';
 import { type Containers, createEventList } from './containers.ts';
 import { isVacant, listOf, VACANT_ENTRY } from './entries.ts';
 import { type Handler, handlersOf, handlersOfEntry } from './handlers.ts';
@@ -38,11 +39,7 @@ function narrowed(source: string, event: string, keeps: (handler: Handler) => bo
 
 /** Takes handlers out of a config, the last first. */
 export function cutOriginals(json: JsonText, file: string, handlers: Handler[], keepsPositions: boolean): Original[] {
-  const entries = new Map<string, Handler[]>();
-  for (const handler of handlers) {
-    const key = `${handler.event}/${handler.entryIndex}`;
-    entries.set(key, [...(entries.get(key) ?? []), handler]);
-  }
+  const entries = groupBy(handlers, ({ event, entryIndex }) => `${event}/${entryIndex}`);
   return [...entries.values()].reverse().map((cut): Original => {
     const { event, entryIndex: index } = cut[0] as Handler;
     const path = ['hooks', event, index];

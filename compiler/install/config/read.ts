@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { Refusal } from '../../diagnostics/diagnostic.ts';
-import { BOM, readTextIfPresent, realLocation } from '../../support/disk.ts';
+import { leadsOutside, readTextIfPresent, splitBom } from '../../support/disk.ts';
 import { foldersAbove } from '../../support/paths.ts';
 import { trackedAmong } from '../git.ts';
 import type { InstallTarget } from '../target.ts';
@@ -21,7 +21,7 @@ export interface ConfigFile {
 
 /** A link that came with the clone could lead to the user's global settings. */
 function refuseTrackedLink({ root }: InstallTarget, file: string): void {
-  if (relative(realLocation(root), realLocation(join(root, file))).split(sep)[0] !== '..') return;
+  if (!leadsOutside(root, file)) return;
   const [link] = trackedAmong(root, [file, ...foldersAbove([file])]);
   if (link)
     throw new Refusal(`${link} is a committed link that leads out of the repo; hookc does not write through it`);
@@ -33,6 +33,5 @@ export function readConfig(target: InstallTarget, file: string): ConfigFile {
   const raw = readTextIfPresent(path);
   const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
   if (isLink && raw === undefined) throw new Refusal(`${file} is a link to a file that does not exist`);
-  const bom = raw?.startsWith(BOM) ? BOM : '';
-  return { file, path, raw, bom, text: raw?.slice(bom.length) ?? '', isLink };
+  return { file, path, raw, ...splitBom(raw ?? ''), isLink };
 }

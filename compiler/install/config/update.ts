@@ -30,7 +30,7 @@ export interface ConfigUpdate {
 }
 
 /** The key for the file itself among an ownership's containers. */
-const FILE = 'file';
+export const FILE = 'file';
 
 /** With no record, what is empty once hookc's handlers are out was most likely made for them. */
 function presumedOwnership(present: Handler[], rules: EntryRules): Ownership {

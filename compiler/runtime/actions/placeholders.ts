@@ -13,7 +13,7 @@ export function solePlaceholder(text: string): string | undefined {
 }
 
 /** Fills placeholders in one pass, so that braces inside a value stay text. */
-export const fill = (text: string, lookup: (name: string) => unknown): string =>
+const fill = (text: string, lookup: (name: string) => unknown): string =>
   text.replace(PLACEHOLDER, (_, name: string) => asList(lookup(name)).map(asText).join(', '));
 
 export const spread = (words: string[], lookup: (name: string) => unknown): string[] =>

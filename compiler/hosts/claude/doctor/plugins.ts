@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
-import { type Plugin, readState } from '../../../doctor/config-file.ts';
+import type { Plugin } from '../../../doctor/config-file.ts';
+import { readState } from '../../../doctor/state.ts';
 import { isObject, type JsonObject, stringOr } from '../../../runtime/values.ts';
 import { objectAt } from '../../../support/json.ts';
 

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { posix, relative } from 'node:path';
-import type { Handler } from '../../../doctor/config-file.ts';
-import { isObject, type JsonObject } from '../../../runtime/values.ts';
+import type { Handler } from '../../../doctor/handlers.ts';
+import type { JsonObject } from '../../../runtime/values.ts';
+import { sortKeys } from '../../../support/json.ts';
 import { ON_WINDOWS } from '../../../support/probe.ts';
 import { CLOSING, SUBJECTS } from '../config.ts';
 import { native } from '../native.ts';
@@ -41,10 +42,8 @@ function normalised({ event, fields }: Handler): JsonObject {
   };
 }
 
-function canonical(_key: string, value: unknown): unknown {
-  if (!isObject(value)) return value ?? undefined;
-  return Object.fromEntries(Object.entries(value).sort(([first], [second]) => (first < second ? -1 : 1)));
-}
+/** With sorted keys, and without nulls. */
+const canonical = (key: string, value: unknown): unknown => sortKeys(key, value ?? undefined);
 
 /** What Codex records when the user approves a handler. Any other hash means that it has changed since. */
 export function reviewHash(handler: Handler): string {

@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../../../diagnostics/diagnostic.ts';
-import { type ConfigFile, type Handler, handlersIn } from '../../../doctor/config-file.ts';
+import type { ConfigFile } from '../../../doctor/config-file.ts';
+import { type Handler, handlersIn } from '../../../doctor/handlers.ts';
 import { EVENT_KEYS, hasMatcher } from '../config.ts';
 
 export const SILENCE_FIX =
