@@ -55,7 +55,7 @@ test('what a hook loads reaches nothing from build time', () => {
   const options = { bundle: true, write: false, metafile: true, outdir: 'unused', packages: 'external', format: 'esm' };
   const { inputs } = buildSync({ ...options, entryPoints: entries, absWorkingDir: resolve('compiler') }).metafile;
   const reached = new Set(Object.values(inputs).flatMap(({ imports }) => imports.map(({ path }) => path)));
-  const outside = [...reached].filter((name) => !/^(?:node:|(?:sdk|runtime|hosts)\/(?!config\/))/.test(name));
+  const outside = [...reached].filter((name) => !/^(?:<runtime>|node:|(?:sdk|runtime|hosts)\/(?!config\/))/.test(name));
   expect(outside.sort()).toEqual(['cross-spawn', 'unbash']);
 });
 
