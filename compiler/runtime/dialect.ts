@@ -11,9 +11,9 @@ export const POWERSHELL_SIGNS = {
   options: ['-recurse', '-literalpath', '-whatif'],
 };
 
-/** On any line: `$env:X`, a leading `$x =`, `&` or `Verb-Noun`, `| % {`, `[Type]::`, and paths such as `$HOME\x` or `.\x`. */
+/** On any line: `$env:X`, a leading `$x =`, `&` or `Verb-Noun`, `| % {`, `[Type]::`, `if ($x`, and paths such as `$HOME\x` or `.\x`. */
 const POWERSHELL_SYNTAX =
-  /\$[Ee]nv:|(?:^|;) *(?:\$\w+ *=|& |[A-Z][a-z]+-[A-Z][a-z])|\| *[%?] *\{|^\[[\w.]+\]::|\s(?:\$HOME|~|\.)\\\.?\w/m;
+  /\$[Ee]nv:|(?:^|;) *(?:\$\w+ *=|& |[A-Z][a-z]+-[A-Z][a-z])|\| *[%?] *\{|^\[[\w.]+\]::|^ *(?:if|foreach|switch) *\(\$\w.*\) *\{|\s(?:\$HOME|~|\.)\\\.?\w/m;
 
 /** For a host that has one name for its shell tool, whatever the shell. Quoted text and heredocs give no sign. */
 export function guessDialect(command: string, cwd: string): ShellDialect {

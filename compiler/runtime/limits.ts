@@ -1,8 +1,10 @@
 export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
 /** How long stdin may stay silent while the payload is incomplete. */
 export const STDIN_PATIENCE_MS = 3000;
-/** How long one rule's globs and regular expressions may take. */
-export const MATCH_TIMEOUT_MS = 2000;
+/** How long one rule's globs and regular expressions may take, given the length of the call's shell command. */
+export const matchTimeMs = (commandLength: number): number => 2000 + commandLength / 200;
+/** How long a shell command's analysis may take. Its limits bound the work, so this is only a backstop. */
+export const analysisTimeMs = (commandLength: number): number => 2000 + commandLength / 10;
 /** How many entries are searched for protected files inside a folder that is moved or deleted. */
 export const MAX_FOLDER_ENTRIES = 50_000;
 /** Characters kept of one decision's text. A host discards an oversized reply, and a denial with it. */

@@ -21,10 +21,13 @@ function isWorktreeOf(main: string, checkout: string): boolean {
 
 /**
  * The folders that repo-relative globs start at, the agent's own first. There are two when the agent has
- * entered a worktree of the repo that the session started in.
+ * entered a worktree of the repo that the session started in, or works in a folder that is not on this disk,
+ * which is taken for the repo as a container shows it.
  */
 export function findRoots(installedIn: string | undefined, launchFolder: string, cwd: string): [string, ...string[]] {
   const root = installedIn ?? checkoutAround(launchFolder) ?? launchFolder;
-  const current = cwd === root ? root : checkoutAround(cwd);
+  if (cwd === root) return [root];
+  if (relativeTo(root, cwd) === undefined && !existsSync(cwd)) return [root, cwd];
+  const current = checkoutAround(cwd);
   return current && current !== root && isWorktreeOf(root, current) ? [current, root] : [root];
 }

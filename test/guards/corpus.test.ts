@@ -3,28 +3,44 @@ import { HOST_EVENTS } from '../support/payloads.ts';
 import { HOST_NAMES } from '../support/repo.ts';
 import { casesIn, guardedRepo, judge, payloadFor } from './support.ts';
 
+/** The place that the cases name. It is not on disk, and the hooks are installed somewhere else. */
+const NAMED_PLACE = { root: '/repo', home: '/home/user' };
+
+/** Codex cannot ask. */
+const expectedOn = (host, one) => (one.expect === 'ask' && host === 'codex' ? 'deny' : one.expect);
+
+async function misjudged(repo, host, cases, place = repo) {
+  const wrong = [];
+  // Codex does not name its shell, and off Windows a command with no sign of PowerShell is taken for bash.
+  for (const one of cases.filter(({ looksLikeBash }) => !(looksLikeBash && host === 'codex'))) {
+    const { decision, notice } = await judge(repo, host, payloadFor(place, host, one), place.home);
+    if (decision !== expectedOn(host, one) || (decision === 'pass' && notice))
+      wrong.push(`${one.expect}: ${one.command ?? one.path} ${notice}`);
+  }
+  return wrong;
+}
+
 describe.each([
-  ['block-dangerous-commands', 'commands'],
-  ['protect-secrets', 'secret-files'],
-])('%s', (hook, corpus) => {
+  ['block-dangerous-commands', ['commands', 'blind-commands', 'more-commands']],
+  ['protect-secrets', ['secret-files', 'blind-secret-files', 'more-secret-files']],
+  ['protect-files', ['blind-protected-files']],
+])('%s', (hook, files) => {
   const repo = guardedRepo(hook);
-  const cases = [...casesIn(corpus), ...casesIn(`more-${corpus}`)];
+  const cases = files.flatMap(casesIn);
 
   test.each(HOST_NAMES)('decides every case as labelled on %s', async (host) => {
-    const wrong = [];
-    // Codex does not name its shell, and off Windows a command with no sign of PowerShell is taken for bash.
-    for (const one of cases.filter(({ looksLikeBash }) => !(looksLikeBash && host === 'codex'))) {
-      const { decision, notice } = await judge(repo, host, payloadFor(repo, host, one));
-      if (decision !== one.expect || (decision === 'pass' && notice))
-        wrong.push(`${one.expect}: ${one.command ?? one.path} ${notice}`);
-    }
-    expect(wrong).toEqual([]);
+    expect(await misjudged(repo, host, cases)).toEqual([]);
+  });
+
+  test('decides the same for a working directory that is not on this disk', async () => {
+    const needNoFiles = casesIn(files[0]).filter(({ command }) => !command?.endsWith('/*'));
+    expect(await misjudged(repo, 'claude', needNoFiles, NAMED_PLACE)).toEqual([]);
   });
 
   test.each(HOST_NAMES)('decides a sample the same through the launcher of %s', (host) => {
-    for (const one of cases.filter((_, index) => index % 40 === HOST_NAMES.indexOf(host))) {
+    for (const one of cases.filter((_, index) => index % 60 === HOST_NAMES.indexOf(host))) {
       const { decision } = repo.fire(host, HOST_EVENTS['before-tool'][host], payloadFor(repo, host, one));
-      expect({ ...one, expect: decision }).toEqual(one);
+      expect({ ...one, decision }).toEqual({ ...one, decision: expectedOn(host, one) });
     }
   });
 });

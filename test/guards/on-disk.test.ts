@@ -95,6 +95,14 @@ describe('block-dangerous-commands', () => {
     expect(fire(repo, { command: 'rm -rf home' }).decision).toBe('pass');
   });
 
+  test('guards the checkout that the agent has moved to, but not a plain folder', () => {
+    repo.write({ '../other/.git/HEAD': '', '../other/src/a.ts': '', '../plain/a.txt': '' });
+    const decide = (cwd, command) => repo.fire('claude', 'PreToolUse', shellCall('claude', repo.path(cwd), command));
+    expect(decide('../other/src', 'rm -rf ../.git').decision).toBe('deny');
+    expect(decide('../other', 'rm -rf src').decision).toBe('pass');
+    expect(decide('../plain', 'rm -rf *').decision).toBe('pass');
+  });
+
   test('denies a command past a limit, and says so', () => {
     const { decision, reason } = repo.fire('claude', 'PreToolUse', shellCall('claude', repo.root, 'eval '.repeat(200)));
     expect(decision).toBe('deny');

@@ -33,12 +33,12 @@ export function payloadFor(repo, host, { tool, path, content, command, shell }) 
 }
 
 /** Judges a payload in this process, with the built plan, scripts and shell analysis. */
-export async function judge(repo, host, payload) {
+export async function judge(repo, host, payload, home = repo.home) {
   const { codec, layout } = HOSTS.find(({ name }) => name === host);
   const folder = repo.path(`${layout.folder}/hooks/hookc`);
   const plan = JSON.parse(readFileSync(`${folder}/${planFile(host, HOST_EVENTS['before-tool'][host])}`, 'utf8'));
   const services = new Performer({ folder, host, require, load: (file) => require(`${folder}/${file}`) });
-  process.env.HOME = repo.home;
+  process.env.HOME = home;
   return readReply(await dispatch({ plan, codec, services, folder }, payload));
 }
 

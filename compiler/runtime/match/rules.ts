@@ -1,6 +1,7 @@
 import type { FileAccess, ShellCommand, Subject } from '../../sdk/subjects.ts';
 import type { AnyEvent } from '../codec.ts';
-import { MATCH_TIMEOUT_MS, PastLimit } from '../limits.ts';
+import { analysisTimeMs, matchTimeMs, PastLimit } from '../limits.ts';
+import { relativeTo } from '../paths.ts';
 import { type Condition, concernsFiles, conditionsOf, needsShellAnalysis, type Pattern, type Rule } from '../plan.ts';
 import type { AnalyseShell, ShellAnalysis } from '../shell/analysis.ts';
 import { homeFolder } from '../state.ts';
@@ -17,6 +18,9 @@ export interface Match {
   subjects: Subject[];
   error?: Error;
 }
+
+/** A watchdog costs a thread, so a command up to this length is analysed under that of the rules. */
+const SHORT_COMMAND = 1000;
 
 const matchesAny = (patterns: Pattern[], text: string): boolean =>
   patterns.some(({ source, flags }) => regexFor(source, flags).test(text));
@@ -81,7 +85,8 @@ function matchingSubjects(
 }
 
 export function matchRules(rules: Rule[], event: AnyEvent, roots: string[], analyseShell: AnalyseShell): Match[] {
-  const { tool, cwd, root } = event;
+  const { tool, cwd } = event;
+  const root = roots.find((folder) => relativeTo(folder, cwd) !== undefined) ?? event.root;
   const files = new FileMatcher(roots);
   let analysis: ShellAnalysis | undefined;
   let index: CommandIndex | undefined;
@@ -101,7 +106,10 @@ export function matchRules(rules: Rule[], event: AnyEvent, roots: string[], anal
     index ??= new CommandIndex(analysis.commands, files.caseBlind);
     return index;
   };
-  const results = mapWithinTime(MATCH_TIMEOUT_MS, rules, (rule) => matchingSubjects(rule, event, analyse, files));
+  const length = tool?.kind === 'shell' ? tool.command.length : 0;
+  // A failure here comes up again for each rule that it concerns.
+  if (length > SHORT_COMMAND && rules.some(needsShellAnalysis)) mapWithinTime(analysisTimeMs(length), [tool], analyse);
+  const results = mapWithinTime(matchTimeMs(length), rules, (rule) => matchingSubjects(rule, event, analyse, files));
   return rules.flatMap((rule, position): Match[] => {
     const result = results[position] ?? [];
     if (Array.isArray(result)) return result.length > 0 ? [{ rule, subjects: result }] : [];

@@ -6,8 +6,9 @@ import type { Role } from './programs/program.ts';
 /** One letter before the colon is a drive. */
 const PREFIX = /^(?:[^/:]{2,})?:/;
 
-/** The file of `HEAD:file`; none for a pathspec that leaves files out. */
-const inRevision = (word: string): string => (/^:(?:[!^]|\(.*exclude)/.test(word) ? '' : word.replace(PREFIX, ''));
+/** The file of `HEAD:file`; none for a range of commits, or a pathspec that leaves files out. */
+const inRevision = (word: string): string =>
+  /^:(?:[!^]|\(.*exclude)|[^/.]\.{2,3}[^/.]/.test(word) ? '' : word.replace(PREFIX, '');
 
 function addTransfer(call: Call, role: Role, recursive: boolean): void {
   const { command, args, scope } = call;

@@ -99,6 +99,10 @@ export function parseArguments(name: string, argv: string[]): Arguments {
   let doubtful = false;
   for (let index = 0; index < argv.length; index++) {
     const word = argv[index] as string;
+    if (syntax.program.commandAfter?.split(' ').includes(word)) {
+      args.wrapped = argv.slice(index + 1);
+      break;
+    }
     if (!optionsEnded && word.length > 1 && word[0] === '-') {
       optionsEnded = word === '--';
       const last = optionsEnded ? index : takeOption(argv, index, syntax, args);

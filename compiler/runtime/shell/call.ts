@@ -24,8 +24,8 @@ export const ALL_BELOW = '/**';
 /** Stands for the entries of a folder that some test picks. */
 export const SOME = '{}';
 
-/** For a loop that tests each item: what stands for a whole folder then stands for some of it. */
-export const someOf = (word: string): string => word.replace(/(?<=\/)\*\*?$/, SOME);
+/** Where a list is filtered: what stands for a whole folder then stands for some of it. */
+export const someOf = (word: string): string => word.replace(/(?<=^|\/)(?:\*\*?|\.\*)$/, SOME);
 
 const STREAM = /^(?:-?|\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+))$/;
 
@@ -91,9 +91,8 @@ export function addFile(command: ShellCommand, word: string, file: Omit<FileAcce
 
 /** The text of a file, where the command line itself wrote it or it is stdin. */
 export function knownText(word: string, stdin: string, scope: Scope): string | undefined {
-  return word === '-' || word === '/dev/stdin'
-    ? stdin
-    : (scope.trace.written.get(word) ?? scope.trace.written.get(scope.locate(word)));
+  if (word === '-' || word === '/dev/stdin') return stdin;
+  return scope.trace.written.get(word) ?? scope.writtenTo(scope.locate(word));
 }
 
 export const linesOf = (text: string): string[] => text.split(/[\n\0]/).filter(Boolean);

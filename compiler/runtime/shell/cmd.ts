@@ -3,9 +3,11 @@ import type { Arguments } from './arguments.ts';
 import { addFile, record, recordBare } from './call.ts';
 import { expandWildcards } from './glob.ts';
 import { invoke } from './invoke.ts';
+import { runPipeline } from './pipeline.ts';
 import type { Program, Role } from './programs/program.ts';
-import { type Interpreter, runPipeline, type Scope } from './scope.ts';
+import type { Scope } from './scope.ts';
 import { Table } from './table.ts';
+import type { Interpreter } from './trace.ts';
 import { environmentValue } from './windows.ts';
 
 const TOKEN = /&&|\|\||[&|\n()]|\d?>>?(?:&\d)?|<|(?:"[^"\n]*"?|\^.|[^\s&|()<>"])+/gs;

@@ -5,7 +5,8 @@ import { interpretCmd } from './cmd.ts';
 import { MAX_COMMAND_LENGTH, TOO_DEEP, TOO_LONG } from './limits.ts';
 import { baseName } from './locate.ts';
 import { interpretPowerShell } from './powershell/index.ts';
-import { Scope, Trace } from './scope.ts';
+import { Scope } from './scope.ts';
+import { Trace } from './trace.ts';
 
 export const analyseShell: AnalyseShell = (command, dialect, place) => {
   if (command.length > MAX_COMMAND_LENGTH) return { commands: [], refusal: TOO_LONG };
@@ -16,6 +17,7 @@ export const analyseShell: AnalyseShell = (command, dialect, place) => {
   scope.set('SHELL', ['sh']);
   try {
     scope.interpret(dialect, command.replaceAll('\r\n', '\n').replace(/^\ufeff/, ''), '');
+    for (const trap of trace.traps) trap();
     return { commands: trace.commands };
   } catch (error) {
     if (error instanceof PastLimit) return { commands: trace.commands, refusal: error.message };

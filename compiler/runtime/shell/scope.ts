@@ -1,45 +1,10 @@
-import type { ShellCommand, ShellDialect } from '../../sdk/subjects.ts';
-import { PastLimit } from '../limits.ts';
-import type { ShellPlace } from './analysis.ts';
-import { MAX_EXPANSION, MAX_NESTING, MAX_PATH_LENGTH, TOO_DEEP, tooMany } from './limits.ts';
+import type { ShellCommand } from '../../sdk/subjects.ts';
+import { MAX_PATH_LENGTH } from './limits.ts';
 import { locate } from './locate.ts';
-import { Unknowns } from './unknowns.ts';
+import type { Language, Trace } from './trace.ts';
 
-export type Language = ShellDialect | 'cmd';
-/** Follows a piece of code without executing it, and returns what it would print. */
-export type Interpreter = (code: string, stdin: string, scope: Scope) => string;
-type ShellFunction = (stdin: string, scope: Scope) => string;
-
-/** What the analysis of one command line has found and spent so far. */
-export class Trace {
-  readonly place: ShellPlace;
-  readonly interpreters: Record<Language, Interpreter>;
-  readonly commands: ShellCommand[] = [];
-  readonly unknowns = new Unknowns();
-  readonly functions = new Map<string, ShellFunction>();
-  /** The text of the files that the command line itself writes, by path. */
-  readonly written = new Map<string, string>();
-  readonly listings = new Map<string, string[]>();
-  private readonly left = { ...MAX_EXPANSION };
-  private depth = 0;
-
-  constructor(place: ShellPlace, interpreters: Record<Language, Interpreter>) {
-    this.place = place;
-    this.interpreters = interpreters;
-  }
-
-  spend(what: keyof typeof MAX_EXPANSION, amount: number): void {
-    this.left[what] -= amount;
-    if (this.left[what] < 0) throw new PastLimit(tooMany(what));
-  }
-
-  nested<T>(work: () => T): T {
-    if (++this.depth > MAX_NESTING) throw new PastLimit(TOO_DEEP);
-    const result = work();
-    this.depth--;
-    return result;
-  }
-}
+/** Each variable's elements; undefined when the command line does not show its value. */
+export type Variables = Map<string, string[] | undefined>;
 
 /** The state of one shell. A fork is a subshell: its changes stay inside it. */
 export class Scope {
@@ -56,10 +21,11 @@ export class Scope {
   stage: ShellCommand[] | undefined;
   /** The globs expanded for the current command. */
   globs: string[];
-  /** The caller's values of the current function's local variables. */
-  private shadowed: Map<string, string[] | undefined> | undefined;
+  /** The variables that were set in this scope itself. */
+  variables: Variables | undefined;
+  /** In the scope of a function call: the names that it keeps to itself, and the variables and files that it has read. */
+  frame: { locals: Set<string>; inputs: Variables; files: Map<string, string | undefined> } | undefined;
   private readonly parent: Scope | undefined;
-  private variables: Map<string, string[] | undefined> | undefined;
 
   constructor(trace: Trace, parent?: Scope) {
     this.trace = trace;
@@ -77,9 +43,11 @@ export class Scope {
     return new Scope(this.trace, this);
   }
 
-  /** A variable's elements; undefined when the command line does not show its value. */
   get(name: string): string[] | undefined {
-    return this.variables?.has(name) ? this.variables.get(name) : this.parent?.get(name);
+    if (this.variables?.has(name)) return this.variables.get(name);
+    const value = this.parent?.get(name);
+    this.frame?.inputs.set(name, value);
+    return value;
   }
 
   set(name: string, value: string[] | undefined): void {
@@ -87,8 +55,11 @@ export class Scope {
     this.variables.set(name, value);
   }
 
-  keepForCaller(name: string): void {
-    if (!this.shadowed?.has(name)) this.shadowed?.set(name, this.get(name));
+  /** The text that the command line has put in a file so far. */
+  writtenTo(path: string): string | undefined {
+    const text = this.parent ? this.parent.writtenTo(path) : this.trace.written.get(path);
+    if (this.frame && !this.frame.files.has(path)) this.frame.files.set(path, text);
+    return text;
   }
 
   locate(word: string): string {
@@ -122,44 +93,4 @@ export class Scope {
     Object.assign(this, outer);
     return output;
   }
-
-  /** Undefined when there is no such function. One that calls itself is followed once. */
-  callFunction(name: string, args: string[], stdin: string): string | undefined {
-    const { functions } = this.trace;
-    const body = functions.get(name);
-    if (!body) return undefined;
-    const outer = { args: this.args, shadowed: this.shadowed };
-    functions.delete(name);
-    this.args = args;
-    this.shadowed = new Map();
-    const output = this.trace.nested(() => body(stdin, this));
-    for (const [local, value] of this.shadowed) this.set(local, value);
-    Object.assign(this, outer);
-    functions.set(name, body);
-    return output;
-  }
-}
-
-/** Feeds each stage the output of the one before, and links the stages' commands to their neighbours. */
-export function runPipeline<Stage>(
-  stages: readonly Stage[],
-  stdin: string,
-  scope: Scope,
-  run: (stage: Stage, stdin: string, scope: Scope) => string,
-): string {
-  let text = stdin;
-  let previous: ShellCommand[] = [];
-  for (const stage of stages) {
-    const current: ShellCommand[] = [];
-    const inner = scope.fork();
-    inner.stage = current;
-    text = run(stage, text, inner);
-    for (const command of previous) if (command.pipedTo.length === 0) command.pipedTo = current;
-    for (const command of current) {
-      if (command.pipedFrom.length === 0) command.pipedFrom = previous;
-      scope.stage?.push(command);
-    }
-    previous = current;
-  }
-  return text;
 }

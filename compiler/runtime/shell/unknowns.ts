@@ -17,9 +17,18 @@ type Origin = { variable: string } | { command: ShellCommand; input: string };
  */
 export class Unknowns {
   private readonly origins: Origin[] = [];
+  private readonly variables = new Map<string, string>();
 
+  /** The same stand-in for the same name. */
   variable(name: string): string {
-    return this.add({ variable: name });
+    const standIn = this.variables.get(name) ?? this.handle(name);
+    this.variables.set(name, standIn);
+    return standIn;
+  }
+
+  /** A stand-in like no other, to name something that has no name. */
+  handle(shownAs: string): string {
+    return this.add({ variable: shownAs });
   }
 
   outputOf(command: ShellCommand, input: string): string {

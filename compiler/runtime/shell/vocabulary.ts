@@ -23,7 +23,7 @@ const INDIRECT: Role[] = ['cwd', 'code', 'copy', 'move', 'link', 'into', 'upload
 const CODED = {
   read: 'dd zip source .',
   write: 'dd zip',
-  opaque: `${POSIX_SHELLS} find xargs parallel eval trap cmd pwsh powershell`,
+  opaque: `${POSIX_SHELLS} find xargs parallel eval trap concurrently cmd pwsh powershell`,
 };
 
 const entries = PROGRAMS.names().map((name) => ({

@@ -1,7 +1,16 @@
 import { homedir } from 'node:os';
 import { posix } from 'node:path';
 import { defineScript, deny } from 'hookc';
-import { comparable, emptiedFolders, homes, isDriveRoot, isWithin, realFolder, spellings } from './places.ts';
+import {
+  comparable,
+  emptiedFolders,
+  homes,
+  isDriveRoot,
+  isWithin,
+  realFolder,
+  repositories,
+  spellings,
+} from './places.ts';
 
 interface Options {
   keep: string[];
@@ -25,14 +34,14 @@ const SYSTEM_FOLDERS = [
 const SCRATCH = /\/(?:te?mp|\.?cache|\.npm|\.trash)$/;
 
 /** Says what a path is, if deleting it is a disaster. */
-function describer(root: string, { keep, disposable }: Options): (path: string) => string | undefined {
-  const [roots, ownHomes] = [spellings(root), homes()];
+function describer(root: string, cwd: string, { keep, disposable }: Options): (path: string) => string | undefined {
+  const [roots, ownHomes] = [repositories(root, cwd), homes()];
   const listed = (folders: string[]): string[] =>
     folders
       .map((folder) => folder.replace(/^~(?=\/|$)/, homedir))
       .flatMap((folder) => spellings(/^(?:\/|\w:)/.test(folder) ? folder : `${root}/${folder}`));
   const [kept, spare] = [listed(keep), listed(disposable)];
-  const isProject = !roots.some((folder) => ownHomes.some((home) => isWithin(folder, home)));
+  const projects = roots.filter((folder) => !ownHomes.some((home) => isWithin(folder, home)));
   return (path) => {
     if (isDriveRoot(path)) return 'the root of the file system';
     if (ownHomes.includes(path)) return 'the home folder';
@@ -41,7 +50,7 @@ function describer(root: string, { keep, disposable }: Options): (path: string) 
       return "the repository's history";
     if (kept.some((folder) => isWithin(path, folder))) return 'a folder that this project keeps';
     if (spare.some((folder) => isWithin(folder, path))) return undefined;
-    if (isProject && roots.some((folder) => isWithin(folder, path))) return undefined;
+    if (projects.some((folder) => isWithin(folder, path))) return undefined;
     if (ownHomes.includes(posix.dirname(path))) return 'a top-level part of the home folder';
     if (ownHomes.some((home) => !isDriveRoot(home) && isWithin(home, path))) return undefined;
     const isSystem =
@@ -50,8 +59,8 @@ function describer(root: string, { keep, disposable }: Options): (path: string) 
   };
 }
 
-export default defineScript<'before-tool', Options>('before-tool', ({ root }, { subjects, options }) => {
-  const describe = describer(root, options);
+export default defineScript<'before-tool', Options>('before-tool', ({ root, cwd }, { subjects, options }) => {
+  const describe = describer(root, cwd, options);
   for (const { command } of subjects) {
     if (!command) continue;
     const targets = command.files.filter(({ removed, recursive }) => removed && recursive).map(({ path }) => path);

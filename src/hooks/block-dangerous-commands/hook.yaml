@@ -12,8 +12,9 @@ options:
     description: Folders in home or the system that may be deleted all the same, such as `~/.cache`.
   downloaders:
     type: array
-    default: [curl, wget, wget2, fetch, http, https, xh, aria2c, Invoke-WebRequest, Invoke-RestMethod, DownloadString]
-    description: Programs whose output must not be run by a shell.
+    default:
+      [curl, wget, wget2, fetch, http, https, xh, aria2c, gh api, Invoke-WebRequest, Invoke-RestMethod, DownloadString]
+    description: Programs, each with its subcommand if any, whose output must not be run by a shell.
 rules:
   - id: recursive-delete
     description: Recursive deletes of the file system, a system folder, home or its top level, the repo, or its history.
@@ -62,7 +63,7 @@ rules:
   - id: overwrite-disk
     event: before-tool
     when:
-      - command: { program: ["mkfs*", mke2fs, mkswap, "newfs*"], args: ["/dev/*"] }
+      - command: { program: ["mkfs*", mke2fs, mkdosfs, mkntfs, mkswap, "newfs*"], args: ["/dev/*"] }
       - command: { program: [Format-Volume, Clear-Disk] }
       - write:
           - /dev/sd*
@@ -76,8 +77,12 @@ rules:
           - /dev/loop*
           - /dev/disk*
           - /dev/rdisk*
+          - /dev/nbd*
+          - /dev/rbd*
           - /dev/disk/**
-          - /dev/mapper/*
+          # A volume group's folder can have any name.
+          - /dev/*/*
+          - "!/dev/{fd,shm,pts,tcp,udp,mqueue,hugepages,net,input,snd,dri,usb}/*"
     unless: { command: { flags: [-WhatIf] } }
     deny: This overwrites a disk. Write to an image file instead, or ask the user to run it.
 

@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { posix } from 'node:path';
 import type { ShellCommand } from 'hookc';
@@ -33,6 +33,24 @@ export function realFolder(folder: string): string {
 export const spellings = (folder: string): string[] => [folder, realFolder(folder)].map(comparable);
 
 export const homes = (): string[] => spellings(homedir());
+
+/** A working directory that is not on this disk is taken for a repo as a container shows it. */
+function checkoutAround(cwd: string): string | undefined {
+  if (!existsSync(cwd)) return cwd;
+  let folder = cwd;
+  while (!existsSync(`${folder}/.git`)) {
+    if (posix.dirname(folder) === folder || !folder.includes('/')) return undefined;
+    folder = posix.dirname(folder);
+  }
+  return folder;
+}
+
+/** The repo that has the hook, and the one that the agent works in if it has left that. */
+export function repositories(root: string, cwd: string): string[] {
+  const own = spellings(root);
+  const other = own.some((folder) => isWithin(folder, comparable(cwd))) ? undefined : checkoutAround(cwd);
+  return other ? [...own, ...spellings(other)] : own;
+}
 
 /** The folders that a `folder/*` among the command's words takes everything from. */
 export function emptiedFolders({ globs }: ShellCommand, targets: string[]): string[] {

@@ -1,5 +1,5 @@
 import { defineScript, deny, type ShellCommand } from 'hookc';
-import { comparable, spellings } from './places.ts';
+import { comparable, repositories } from './places.ts';
 
 const EVERYTHING = /^(?:\.[\\/]?|(?:\.\/)?\*|:\/[.*]?|:\(top\)[.*]?)$/;
 
@@ -13,8 +13,8 @@ function discardsEverything({ operands, flags, paths, globs }: ShellCommand, roo
   );
 }
 
-export default defineScript('before-tool', ({ root }, { subjects }) => {
-  const roots = spellings(root);
+export default defineScript('before-tool', ({ root, cwd }, { subjects }) => {
+  const roots = repositories(root, cwd);
   if (!subjects.some(({ command }) => command && discardsEverything(command, roots))) return;
   return deny(
     'This discards every uncommitted change, including those that are not yours. Restore single files by name, or set the changes aside with `git stash`.',

@@ -38,6 +38,7 @@ options:
     default:
       - hookc.yaml
       - .hookc-manifest.json
+      - .hookc-originals.json
       - .claude/settings.json
       - .claude/settings.local.json
       - .claude/hookc.*.deny

@@ -1,5 +1,5 @@
 import { RANGE_SAMPLE } from '../limits.ts';
-import type { Trace } from '../scope.ts';
+import type { Trace } from '../trace.ts';
 import { parse, type Word } from './parser.ts';
 
 const RANGE = /^(?:(-?\d+)\.\.(-?\d+)|([A-Za-z])\.\.([A-Za-z]))(?:\.\.-?(\d+))?$/;

@@ -1,14 +1,18 @@
 import { PastLimit } from '../../limits.ts';
 import { linesOf, someOf } from '../call.ts';
 import { TOO_DEEP } from '../limits.ts';
-import { type Interpreter, runPipeline, type Scope } from '../scope.ts';
-import { runCommand, withRedirects } from './commands.ts';
+import { runPipeline } from '../pipeline.ts';
+import type { Scope } from '../scope.ts';
+import type { Interpreter } from '../trace.ts';
+import { runCommand } from './commands.ts';
 import { forEachChild, type ParsedScript, parse, type SyntaxNode, type While } from './parser.ts';
+import { withRedirects } from './redirects.ts';
 import { expandWords, textOf, type Walk } from './words.ts';
 
 type NodeOf<Type> = SyntaxNode & { type: Type };
 
 const CONDITION = /\b(?:if|case|test|grep)\s|\[\s/;
+const ENDS_WITH_EXIT = /[;\n][ \t]{0,80}exit(?: \d+)?[;\s]*$/;
 const KEYWORDS = /^(?:\s*(?:(?:if|then|elif|else|while|until|do)\b|[!{}]\s))+/;
 
 /** Follows one piece of code. The positions in its nodes refer to `source`. */
@@ -26,7 +30,11 @@ class Walker {
     switch (node.type) {
       case 'Statement':
         return this.walk(node.command, stdin, node.background ? scope.fork() : scope);
+      case 'TestCommand':
+        this.doubtEmptyVariables(node, scope);
+        return this.children(node, stdin, scope);
       case 'Command':
+        if (node.name?.text === '[' || node.name?.text === 'test') this.doubtEmptyVariables(node, scope);
         return runCommand(node, stdin, scope, this.walk);
       case 'Pipeline':
         return node.commands.length > 1
@@ -46,7 +54,7 @@ class Walker {
           this.walk(node.command, input, scope),
         );
       case 'Function':
-        scope.trace.functions.set(node.name.value, (input, caller) => this.walk(node.body, input, caller));
+        scope.trace.functions.define(node.name.value, (input, caller) => this.walk(node.body, input, caller));
         return '';
       case 'If':
         return this.walk(node.clause, stdin, scope) + this.branches([node.then, ...node.elif, node.else], stdin, scope);
@@ -69,6 +77,12 @@ class Walker {
     let output = '';
     for (const node of nodes) output += this.walk(node, stdin, scope);
     return output;
+  }
+
+  /** Tests are not evaluated, but what one guards does not run with the empty value that it checks for. */
+  private doubtEmptyVariables({ pos, end }: SyntaxNode, scope: Scope): void {
+    for (const [, name = ''] of this.source.slice(pos, end).matchAll(/\$\{?([A-Za-z_]\w*)/g))
+      if (scope.get(name)?.every((value) => value === '')) scope.set(name, undefined);
   }
 
   /** Arithmetic and tests are trees as deep as they are long, so they are searched without recursion. */
@@ -101,14 +115,15 @@ class Walker {
     return output;
   }
 
-  /** Each branch starts in the same folder. Afterwards the shell is where the last one that moved has left it. */
+  /** Each branch starts in the same folder. The shell ends up where the last one that moved and goes on has left it. */
   private branches(nodes: readonly (SyntaxNode | undefined)[], stdin: string, scope: Scope): string {
     const start = scope.cwd;
     let [output, end] = ['', start];
     for (const node of nodes) {
+      if (!node) continue;
       scope.cwd = start;
-      if (node) output += this.walk(node, stdin, scope);
-      if (scope.cwd !== start) end = scope.cwd;
+      output += this.walk(node, stdin, scope);
+      if (scope.cwd !== start && !ENDS_WITH_EXIT.test(this.source.slice(node.pos, node.end))) end = scope.cwd;
     }
     scope.cwd = end;
     return output;
@@ -118,7 +133,7 @@ class Walker {
     scope.globs = [];
     const values = wordlist ? expandWords(wordlist, scope, this.walk) : scope.args;
     let output = '';
-    for (const value of values?.length ? values : [undefined]) {
+    for (const value of values?.length ? new Set(values) : [undefined]) {
       scope.trace.spend('characters', body.end - body.pos);
       scope.set(name.value, value === undefined ? undefined : [value]);
       output += this.walk(body, stdin, scope);

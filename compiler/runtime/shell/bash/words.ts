@@ -57,7 +57,7 @@ function valuesOf(part: WordPart, scope: Scope, walk: Walk): string[] {
     case 'CommandExpansion':
       return [withoutFinalNewlines(substitute(part.script, scope, walk))];
     case 'ProcessSubstitution': {
-      const file = unknowns.variable('pipe');
+      const file = unknowns.handle('pipe');
       written.set(file, substitute(part.script, scope, walk));
       return [file];
     }

@@ -18,10 +18,11 @@ function destination({ args, scope }: Call): string {
 function read({ args, stdin, scope }: Call): void {
   const names = ownOperands(args);
   const line = stdin.split('\n', 1)[0]?.trim() ?? '';
-  const fields = names.length > 1 ? line.split(/\s+/) : [line];
+  const [separator] = scope.get('IFS')?.[0]?.trim() ?? '';
+  const fields = names.length > 1 ? line.split(separator ?? /\s+/) : [line];
   const hidden = !stdin || (names.length > 1 && hasUnknown(line));
   for (const [index, name] of names.entries()) {
-    const value = index === names.length - 1 ? fields.slice(index).join(' ') : (fields[index] ?? '');
+    const value = index === names.length - 1 ? fields.slice(index).join(separator ?? ' ') : (fields[index] ?? '');
     scope.set(name, hidden ? undefined : [value]);
   }
   scope.set(optionValue(args, '-a') ?? 'REPLY', undefined);

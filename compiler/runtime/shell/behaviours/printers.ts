@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { relativeTo } from '../../paths.ts';
 import { hasFlag, ownOperands, wordsFor } from '../arguments.ts';
-import { asLines, type Behaviour, type Call, knownText } from '../call.ts';
+import { asLines, type Behaviour, type Call, knownText, linesOf, someOf } from '../call.ts';
 import { baseName, kindOnDisk } from '../locate.ts';
 import { hasUnknown } from '../unknowns.ts';
 
@@ -75,6 +75,8 @@ export const PRINTERS: Record<string, Behaviour> = {
   git: revParse,
   tee: ({ stdin }) => stdin || undefined,
   'sort uniq': ({ args, stdin }) => (wordsFor(args, 'read').length === 0 && stdin) || undefined,
+  'head tail': ({ args, stdin }) =>
+    args.operands.length > 0 || !stdin ? undefined : asLines(linesOf(stdin).map(someOf)),
   pwd: ({ scope }) => `${scope.cwd}\n`,
   whoami: ({ scope }) => `${baseName(scope.trace.place.home)}\n`,
   printenv: ({ argv, scope }) => scope.get(argv[0] ?? '')?.[0]?.concat('\n'),

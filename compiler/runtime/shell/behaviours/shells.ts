@@ -76,6 +76,11 @@ export const SHELLS: Record<string, Behaviour> = {
   eval: ({ command, argv, stdin, scope }) => scope.interpret('bash', argv.join(' '), stdin, command),
   trap: ({ command, args, scope }) => {
     const [code = '', signal] = ownOperands(args);
-    return signal === undefined ? '' : scope.fork().interpret('bash', code, '', command);
+    if (signal !== undefined) scope.trace.traps.push(() => scope.fork().interpret('bash', code, '', command));
+    return '';
   },
+  concurrently: ({ command, args, scope }) =>
+    ownOperands(args)
+      .map((code) => scope.fork().interpret('bash', code, '', command))
+      .join(''),
 };

@@ -90,6 +90,8 @@ export function cmdletTable(): Record<string, Cmdlet> {
     'Pop-Location': { aliases: 'popd' },
     'Write-Output': { aliases: 'echo write' },
     'Out-String': {},
+    'Sort-Object': { aliases: 'sort' },
+    'Select-Object': { aliases: 'select', options: '-ExpandProperty= -First= -Last= -Skip= -Index=' },
     'ForEach-Object': { aliases: '% foreach' },
     'Where-Object': { aliases: '? where' },
     'Invoke-Expression': { aliases: 'iex', options: '-Command=', positional: '-Command' },

@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
 import { addAccesses } from '../accesses.ts';
 import { hasFlag, optionValue } from '../arguments.ts';
-import { ALL_BELOW, asLines, type Call, knownText, linesOf, record } from '../call.ts';
+import { ALL_BELOW, asLines, type Call, knownText, linesOf, record, someOf } from '../call.ts';
 import { invoke } from '../invoke.ts';
 import { baseName, kindOnDisk } from '../locate.ts';
 import type { Scope } from '../scope.ts';
 import { hasUnknown } from '../unknowns.ts';
 import { type Argument, bind, findCmdlet } from './binding.ts';
+import { isSameText } from './members.ts';
 
 const valuesOf = ({ args }: Call, parameter: string): string[] =>
   args.values.filter(({ option }) => option === parameter).map(({ word }) => word);
@@ -40,7 +41,7 @@ function runBlocks({ argv, stdin, scope }: Call): string {
   for (const block of argv.filter((word) => scope.trace.functions.has(word))) {
     for (const item of items.length > 0 ? items : [undefined]) {
       scope.set('$_', item === undefined ? undefined : [item]);
-      output += scope.callFunction(block, [], '') ?? '';
+      output += scope.trace.functions.call(block, [], '', scope) ?? '';
     }
   }
   return output;
@@ -80,6 +81,12 @@ function follow(call: Call): string | undefined {
       return paths.length === 1 ? knownText(paths[0] as string, stdin, scope) : undefined;
     case 'Write-Output':
       return asLines(args.operands);
+    case 'Select-Object': {
+      const items = linesOf(stdin).map((item) => (hasFlag(args, '-First -Last -Skip -Index') ? someOf(item) : item));
+      const name = optionValue(args, '-ExpandProperty');
+      return name && !isSameText(name) ? undefined : asLines(items);
+    }
+    case 'Sort-Object':
     case 'Out-String':
     case 'Tee-Object':
       return stdin;
@@ -99,7 +106,7 @@ function follow(call: Call): string | undefined {
 /** Follows a function, a cmdlet or a program, and returns what it would print. */
 export function runCommand(name: string, given: Argument[], stdin: string, scope: Scope): string {
   const argv = given.flatMap(({ values }) => values);
-  const fromFunction = scope.callFunction(name.toLowerCase(), argv, stdin);
+  const fromFunction = scope.trace.functions.call(name.toLowerCase(), argv, stdin, scope);
   if (fromFunction !== undefined) return fromFunction;
   if (/^cd(?:\.\.|\\|~)$/i.test(name)) return runCommand('cd', [{ values: [name.slice(2)], bare: false }], '', scope);
   const known = findCmdlet(name, given);
@@ -107,7 +114,7 @@ export function runCommand(name: string, given: Argument[], stdin: string, scope
     const words = argv.filter((word) => word !== '--%');
     // `pwsh -Command { … }` takes a block, too.
     const blocks = /^(?:pwsh|powershell)/i.test(name) ? words : [];
-    for (const block of blocks) if (scope.trace.functions.has(block)) scope.fork().callFunction(block, [], '');
+    for (const block of blocks) scope.trace.functions.call(block, [], '', scope.fork());
     return invoke([name, ...words], stdin, scope);
   }
   const args = bind(known, given, stdin, scope);

@@ -1,5 +1,7 @@
 import { addFile, asLines, linesOf, recordBare, someOf } from '../call.ts';
-import { type Interpreter, runPipeline, type Scope } from '../scope.ts';
+import { runPipeline } from '../pipeline.ts';
+import type { Scope } from '../scope.ts';
+import type { Interpreter } from '../trace.ts';
 import { runCommand } from './commands.ts';
 import { type Element, Parser, type Stage } from './parser.ts';
 import { argumentsOf, bareText, expressionValues, hasCondition, type Run, variable, variableKey } from './values.ts';
@@ -16,14 +18,27 @@ const variablesIn = (element: Element | undefined): string[] =>
     return typeof part === 'object' && 'variable' in part ? part.variable : [];
   });
 
+/** Gives a function's parameters their arguments, by name and then by position. */
+function setParameters(keys: string[], scope: Scope): void {
+  const args = scope.args ?? [];
+  const open = new Set(keys);
+  const unnamed: string[] = [];
+  for (let index = 0; index < args.length; index++) {
+    const [word = '', next = '-'] = [args[index], args[index + 1]];
+    const key = variableKey(word.slice(1));
+    if (!word.startsWith('-')) unnamed.push(word);
+    else if (open.delete(key)) scope.set(key, next.startsWith('-') ? ['True'] : [args[++index] as string]);
+  }
+  for (const [index, key] of [...open].entries())
+    scope.set(key, index < unnamed.length ? unnamed.slice(index, index + 1) : undefined);
+}
+
 function defineFunction(header: Element[], block: Element & { kind: 'block' }, scope: Scope): void {
   const [keyword, declared] = block.body[0]?.[0] ?? [];
   const names = variablesIn(/^param$/i.test(bareText(keyword)) ? declared : header[2]);
-  scope.trace.functions.set(bareText(header[1]).toLowerCase(), (stdin, caller) => {
-    const args = caller.args?.filter((word) => !word.startsWith('-')) ?? [];
+  scope.trace.functions.define(bareText(header[1]).toLowerCase(), (stdin, caller) => {
     caller.trace.spend('characters', block.length * 16);
-    for (const [index, name] of names.entries())
-      caller.set(variableKey(name), index < args.length ? args.slice(index, index + 1) : undefined);
+    setParameters(names.map(variableKey), caller);
     return run(block.body, stdin, caller);
   });
 }

@@ -1,12 +1,15 @@
 import { addFile, record } from '../call.ts';
 import type { Scope } from '../scope.ts';
 
-const SAME_TEXT = /^(?:path|fullname|providerpath|content|tostring|trim|trimend)$/i;
 const SPECIAL_FOLDERS: Record<string, string> = { userprofile: '', desktop: '/Desktop', mydocuments: '/Documents' };
+
+/** Whether a member gives the text that its object stands for here. */
+export const isSameText = (member: string): boolean =>
+  /^(?:path|fullname|providerpath|content|tostring|trim|trimend)$/i.test(member);
 
 /** What `.Name` gives for each of `values`. */
 export function property(name: string, values: string[], scope: Scope): string[] {
-  if (SAME_TEXT.test(name)) return values;
+  if (isSameText(name)) return values;
   return /^parent$/i.test(name) ? values.map((value) => `${value}/..`) : [scope.trace.unknowns.variable(name)];
 }
 
@@ -14,7 +17,7 @@ export function property(name: string, values: string[], scope: Scope): string[]
 export function callMethod(owner: string, name: string, target: string[], args: string[], scope: Scope): string[] {
   const method = `${owner.replace(/^.*\./s, '')}::${name}`.toLowerCase();
   const [first = '', second = ''] = args;
-  if (SAME_TEXT.test(name)) return target;
+  if (isSameText(name)) return target;
   if (method === 'path::combine') return [args.join('/')];
   if (method === 'environment::getfolderpath' && Object.hasOwn(SPECIAL_FOLDERS, first.toLowerCase())) {
     return [scope.trace.place.home + SPECIAL_FOLDERS[first.toLowerCase()]];

@@ -1,4 +1,4 @@
-import type { Trace } from '../scope.ts';
+import type { Trace } from '../trace.ts';
 
 export type Part = string | { variable: string } | { script: Script };
 

@@ -53,8 +53,8 @@ function elementValues(element: Element, scope: Scope, run: Run): string[] {
   if (element.kind === 'group') return linesOf(run(element.body, '', scope));
   if (element.kind === 'table') return tableValues(element.body, scope, run);
   if (element.kind !== 'block') return [];
-  const handle = scope.trace.unknowns.variable('block');
-  scope.trace.functions.set(handle, (stdin, caller) => {
+  const handle = scope.trace.unknowns.handle('block');
+  scope.trace.functions.define(handle, (stdin, caller) => {
     caller.trace.spend('characters', element.length * 16);
     if (hasCondition(element.body)) caller.set('$_', caller.get('$_')?.map(someOf));
     return run(element.body, stdin, caller);
@@ -104,10 +104,19 @@ export function argumentsOf(elements: Element[], scope: Scope, run: Run): Argume
   return found;
 }
 
-/** The value of an expression. Only joining with `+` is understood; any other operator gives an unknown. */
+/** The value of an expression. Only `+` and `-f` are understood; any other operator gives an unknown. */
 export function expressionValues(terms: Argument[], scope: Scope): string[] {
   const [first, ...rest] = terms.filter(({ values, bare }) => !(bare && /^\[[\w.[\]]+\]$/.test(values[0] ?? '')));
   if (rest.length === 0) return first?.values ?? [];
+  const [operator, fillers] = rest;
+  if (rest.length === 2 && operator?.values[0] === '-f') {
+    const filled = (_: string, index: string): string => {
+      const value = fillers?.values[Number(index)] ?? '';
+      scope.trace.spend('characters', value.length);
+      return value;
+    };
+    return [(first?.values[0] ?? '').replace(/\{(\d+)\}/g, filled)];
+  }
   const operands = terms.filter((_, index) => index % 2 === 0);
   const joins = terms.every(({ values }, index) => index % 2 === 0 || values[0] === '+');
   if (!joins) return [scope.trace.unknowns.variable('(…)')];

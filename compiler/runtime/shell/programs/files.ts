@@ -6,7 +6,7 @@ const COPY_OPTIONS = '-t=into --target-directory=into -S= --suffix= --recursive 
 
 /** Programs that read or write the files they are given. */
 export const FILE_PROGRAMS: ProgramTable = {
-  'cat tac nl rev less more most view zcat zless bzcat xzcat strings od hexdump hd wc comm paste join cmp sdiff expand fold fmt pr column base32 cksum md5 md5sum shasum sha1sum sha256sum sha512sum look open xdg-open':
+  'cat tac nl rev less more most view zcat zless bzcat xzcat strings od hexdump hd wc comm paste join cmp sdiff expand fold fmt pr column base32 cksum md5 md5sum shasum sha1sum sha256sum sha512sum look open xdg-open unexpand pygmentize highlight glow ccat':
     { operands: 'read' },
   'head tail': { options: '-n= -c= --lines= --bytes=', operands: 'read' },
   'bat batcat': { options: '-l= -r= -H= --language= --style= --line-range= --file-name=', operands: 'read' },
@@ -17,7 +17,11 @@ export const FILE_PROGRAMS: ProgramTable = {
   uniq: { options: '-f= -s= -w=', operands: 'read write' },
   xxd: { options: '-l= -s= -c= -g=', operands: 'read write' },
   split: { options: '-l= -b= -n= -a=', operands: 'read text' },
-  'diff colordiff delta': { options: '-x= --exclude= -I= -U= -L= --label=', operands: 'read', recursive: 'always' },
+  'diff diff3 colordiff icdiff difft delta': {
+    options: '-x= --exclude= -I= -U= -L= --label=',
+    operands: 'read',
+    recursive: 'always',
+  },
   'grep egrep fgrep zgrep': {
     options: `${SEARCH_OPTIONS} -d= --include=filter --exclude= --exclude-dir= --exclude-from= --label= --binary-files= --recursive`,
     operands: 'pattern read',
@@ -54,7 +58,10 @@ export const FILE_PROGRAMS: ProgramTable = {
     operands: 'pattern read',
   },
   'yq yq:e yq:eval': { options: '-o= -p= -I=', operands: 'text read', inPlace: '-i --inplace' },
-  'vi vim nvim nano pico emacs ed ex code notepad dos2unix unix2dos patch': { options: '-c=', operands: 'edit' },
+  'vi vim nvim vimdiff hx micro subl nano pico emacs ed ex code notepad dos2unix unix2dos patch': {
+    options: '-c=',
+    operands: 'edit',
+  },
   'tee sponge': { operands: 'write' },
   touch: { options: '-r= -d= -t= --reference= --date=', operands: 'write' },
   truncate: { options: '-s= --size= -r= --reference=', operands: 'write' },
@@ -77,7 +84,7 @@ export const FILE_PROGRAMS: ProgramTable = {
   'docker:cp podman:cp kubectl:cp': { options: '-n= -c=', operands: 'copy', recursive: 'always', prefix: 'host' },
   'aws:s3:cp gsutil:cp': { operands: 'copy', prefix: 'host' },
   'gh:gist:create': { options: '-d= -f= --desc= --filename=', operands: 'read' },
-  'gpg age': { options: '-o= -r= -u= -i= --output= --recipient=', operands: 'read' },
+  'gpg age age-keygen': { options: '-o=write -r= -u= -i= --output=write --recipient=', operands: 'read' },
   '7z 7za': { operands: 'text text read', recursive: 'always' },
   'gzip bzip2 xz zstd': { options: '-S=', operands: 'read' },
   'tar bsdtar': {

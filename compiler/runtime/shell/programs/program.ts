@@ -45,6 +45,8 @@ export interface Program {
   needs?: string;
   /** The options with which it starts a shell when it is given no command, or `always`. */
   shell?: string;
+  /** The words after which the rest is a wrapped command. */
+  commandAfter?: string;
   /** Given no file, it reads the working directory. */
   searches?: true;
   /** Its operands can be `host:path`, which is no file here, or `revision:path`, which stands for one. */

@@ -5,7 +5,7 @@ const PACKAGE_RUNNER = '-p= --package= -c=code --call=code -w= --workspace=';
 
 /** Programs that run another command on this machine. */
 export const WRAPPERS: ProgramTable = {
-  'nohup setsid builtin busybox chronic unbuffer winpty cross-env shx torsocks proxychains proxychains4 fakeroot xcrun arch unshare':
+  'nohup noglob nocorrect ssh-agent eatmydata setsid builtin busybox chronic unbuffer winpty cross-env shx torsocks proxychains proxychains4 fakeroot xcrun arch unshare':
     {
       operands: 'command',
     },
@@ -32,6 +32,13 @@ export const WRAPPERS: ProgramTable = {
   script: { options: '-c=code --command=code', operands: 'text command' },
   watch: { options: '-n= --interval=', operands: 'code' },
   wsl: { options: '-d= -u= --distribution= --user= --cd=cwd', operands: 'command' },
+  sshpass: { options: '-p= -f= -d= -P=', operands: 'command' },
+  'systemd-run': { options: '-u= -p= -E= --unit= --property= --setenv= --uid=', operands: 'command' },
+  sg: { options: '-c=code' },
+  'tmux:new-session tmux:new-window tmux:new': { options: '-s= -n= -t= -e= -x= -y= -c=cwd', operands: 'code' },
+  'mise:exec mise:x devbox:run infisical:run': { operands: 'text', commandAfter: '--' },
+  'nix:develop nix:shell': { operands: 'text', commandAfter: '-c --command' },
+  'yarn:workspace yarn:workspaces': { operands: 'text', commandAfter: 'exec' },
   'nix-shell': { options: '--run=code --command=code' },
   'dotenv dotenvx:run': { options: '-e= -f= -v= -c=', operands: 'command' },
   'direnv:exec aws-vault:exec': { operands: 'text command' },
@@ -45,7 +52,7 @@ export const WRAPPERS: ProgramTable = {
     wholeWords: true,
     operands: 'command',
   },
-  'poetry:run pipenv:run pdm:run hatch:run bundle:exec asdf:exec rbenv:exec pyenv:exec mise:exec fnm:exec pixi:run op:run doppler:run':
+  'poetry:run pipenv:run pdm:run hatch:run bundle:exec asdf:exec rbenv:exec pyenv:exec lerna:exec fnm:exec pixi:run op:run doppler:run':
     {
       operands: 'command',
     },
@@ -67,6 +74,7 @@ export const SPECIAL_PROGRAMS: ProgramTable = {
   'find pwsh powershell': { wholeWords: true },
   'python python2 python3 py': { options: '-c= -m= -W= -X=' },
   'node bun': { options: '-e= -p= --eval= --print= -r=', wholeWords: true },
+  concurrently: { options: '-n= -c= -p= -s= -m= --names= --prefix= --prefix-colors= --success=' },
   php: { options: '-r= -d=' },
   read: { options: '-p= -d= -n= -N= -t= -u= -a=' },
   zip: { options: '-P=' },

@@ -1,0 +1,63 @@
+import { addFile, knownText, recordBare } from '../call.ts';
+import type { Scope } from '../scope.ts';
+import type { Redirection } from './parser.ts';
+import { expandWord, textOf, textOfParts, type Walk } from './words.ts';
+
+function hereDocument(
+  { operator, delimiter, body }: Redirection & { type: 'HereDoc' },
+  scope: Scope,
+  walk: Walk,
+): string {
+  let { text } = body;
+  if (!delimiter?.quoted) {
+    text = body.parts ? textOfParts(body.parts, true, scope, walk) : text.replace(/\\(?:\n|([\\$`]))/g, '$1');
+  }
+  return operator === '<<-' ? text.replace(/^\t+/gm, '') : text;
+}
+
+/**
+ * Follows `run` with its redirections in place. Their files go to the first command that `run` records if `owned`,
+ * and otherwise to a command without a program.
+ */
+export function withRedirects(
+  redirects: readonly Redirection[],
+  owned: boolean,
+  outerStdin: string,
+  scope: Scope,
+  walk: Walk,
+  run: (stdin: string) => string,
+): string {
+  let stdin = outerStdin;
+  let diverted = false;
+  const targets: { word: string; access: 'read' | 'write'; takesOutput?: boolean }[] = [];
+  for (const redirect of redirects) {
+    if (redirect.type === 'HereDoc') stdin = hereDocument(redirect, scope, walk);
+    else if (!redirect.target) continue;
+    else if (redirect.type === 'HereString') stdin = `${textOf(redirect.target, scope, walk)}\n`;
+    else {
+      const { operator, descriptor } = redirect;
+      const takesOutput =
+        !operator.startsWith('<') && (descriptor?.type !== 'FileDescriptor' || descriptor.value === 1);
+      const [word = '', another] = expandWord(redirect.target, [], scope, walk);
+      diverted ||= takesOutput && word !== '/dev/stdout';
+      // The shell refuses a target that is several words.
+      if (another === undefined && !(operator.endsWith('&') && /^\d*-?$/.test(word))) {
+        if (operator.startsWith('<')) {
+          stdin = knownText(word, stdin, scope) ?? scope.trace.unknowns.variable('input');
+          targets.push({ word, access: 'read' });
+        }
+        if (operator.includes('>')) targets.push({ word, access: 'write', takesOutput });
+      }
+    }
+  }
+  // The shell opens the files first, so a `cd` inside does not move them.
+  const before = scope.fork();
+  const first = scope.trace.commands.length;
+  const output = run(stdin);
+  if (targets.length > 0) {
+    const command = (owned && scope.trace.commands[first]) || recordBare(before);
+    for (const { word, access, takesOutput } of targets)
+      addFile(command, word, { access, content: takesOutput ? output : '' }, before);
+  }
+  return diverted ? '' : output;
+}
