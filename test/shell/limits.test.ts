@@ -48,6 +48,10 @@ test.each([
   expect(filesOf(command).filter((file) => file.startsWith('x'))).toEqual(removed.map((path) => `x ${path}`));
 });
 
+test('a trap that sets itself again is followed once', () => {
+  expect(analyse('f() { trap f INT; }; f').refusal).toBeUndefined();
+});
+
 const MARKS = [...' \n\t;|&(){}[]<>\'"`$@#,.:=+-*?!~\\/%^', '\ue000', '\ue0000\ue001'];
 const WORDS = {
   bash: 'if then fi for in do done case esac while read f() $( ${ $(( <<E E a=b $a {a,b} {1..3} [z-a] sh -c eval cd xargs find -exec printf constructor',

@@ -1,5 +1,6 @@
 import { hasFlag, isIdle, wordsFor } from './arguments.ts';
-import { addFile, type Call } from './call.ts';
+import type { Call } from './call.ts';
+import { addFile } from './files.ts';
 import { baseName, kindOnDisk } from './locate.ts';
 import type { Role } from './programs/program.ts';
 

@@ -1,6 +1,7 @@
 import { addAccesses } from './accesses.ts';
 import type { Arguments } from './arguments.ts';
-import { addFile, record, recordBare } from './call.ts';
+import { record, recordBare } from './call.ts';
+import { addFile } from './files.ts';
 import { expandWildcards } from './glob.ts';
 import { invoke } from './invoke.ts';
 import { runPipeline } from './pipeline.ts';

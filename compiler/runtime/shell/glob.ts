@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { MAX_GLOB_ENTRIES, MAX_PATH_LENGTH } from './limits.ts';
+import { ALL_BELOW } from './lists.ts';
 import { kindOnDisk } from './locate.ts';
 import type { Scope } from './scope.ts';
 import { hasUnknown } from './unknowns.ts';
@@ -87,6 +88,6 @@ export function withoutStars(path: string): string {
 
 /** As `expandGlob`, for PowerShell and cmd, where a backslash separates folders and brackets are seldom meant as a set. */
 export const expandWildcards = (word: string, scope: Scope): string[] =>
-  /[*?]/.test(word) && !word.endsWith('/**')
+  /[*?]/.test(word) && !word.endsWith(ALL_BELOW)
     ? expandGlob(word.replaceAll('\\', '/').replaceAll('[', '\\['), scope)
     : [word];

@@ -17,7 +17,8 @@ export const analyseShell: AnalyseShell = (command, dialect, place) => {
   scope.set('SHELL', ['sh']);
   try {
     scope.interpret(dialect, command.replaceAll('\r\n', '\n').replace(/^\ufeff/, ''), '');
-    for (const trap of trace.traps) trap();
+    // A copy, since a handler may set its own trap again.
+    for (const trap of [...trace.traps]) trap();
     return { commands: trace.commands };
   } catch (error) {
     if (error instanceof PastLimit) return { commands: trace.commands, refusal: error.message };

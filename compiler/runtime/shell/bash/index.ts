@@ -1,6 +1,6 @@
 import { PastLimit } from '../../limits.ts';
-import { linesOf, someOf } from '../call.ts';
 import { TOO_DEEP } from '../limits.ts';
+import { linesOf, someOf } from '../lists.ts';
 import { runPipeline } from '../pipeline.ts';
 import type { Scope } from '../scope.ts';
 import type { Interpreter } from '../trace.ts';
@@ -81,7 +81,7 @@ class Walker {
 
   /** Tests are not evaluated, but what one guards does not run with the empty value that it checks for. */
   private doubtEmptyVariables({ pos, end }: SyntaxNode, scope: Scope): void {
-    for (const [, name = ''] of this.source.slice(pos, end).matchAll(/\$\{?([A-Za-z_]\w*)/g))
+    for (const [, name = ''] of this.source.slice(pos, end).matchAll(/\$\{?([A-Za-z_]\w*)(?::?-)?\}?"?(?=\s|$)/g))
       if (scope.get(name)?.every((value) => value === '')) scope.set(name, undefined);
   }
 

@@ -1,4 +1,5 @@
-import { addFile, knownText, recordBare } from '../call.ts';
+import { recordBare } from '../call.ts';
+import { addFile, knownText } from '../files.ts';
 import type { Scope } from '../scope.ts';
 import type { Redirection } from './parser.ts';
 import { expandWord, textOf, textOfParts, type Walk } from './words.ts';

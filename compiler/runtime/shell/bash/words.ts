@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { escapeGlob, expandGlob } from '../glob.ts';
+import { ALL_BELOW } from '../lists.ts';
 import type { Scope } from '../scope.ts';
 import { expandBraces } from './braces.ts';
 import { expandParameter, parameter } from './parameters.ts';
@@ -114,7 +115,7 @@ function addFields(pieces: Piece[], fields: string[], scope: Scope): void {
       for (const [index, text] of piece.text.split(/[ \t\n]+/).entries()) {
         if (index > 0) finish();
         // `folder/**` from `find` already stands for everything below the folder.
-        if (text) field.push({ text, wild: /[*?[]/.test(text) && !text.endsWith('/**') });
+        if (text) field.push({ text, wild: /[*?[]/.test(text) && !text.endsWith(ALL_BELOW) });
       }
     }
   }

@@ -1,6 +1,8 @@
 import { optionValue } from '../arguments.ts';
-import { ALL_BELOW, addFile, asLines, type Behaviour, linesOf, SOME } from '../call.ts';
+import type { Behaviour } from '../call.ts';
+import { addFile } from '../files.ts';
 import { expandGlob } from '../glob.ts';
+import { ALL_BELOW, asLines, linesOf, SOME } from '../lists.ts';
 
 const NAME_TEST = /^-i?(?:name|path|wholename)$/;
 const OTHER_TEST =

@@ -1,5 +1,6 @@
 import { optionValue, ownOperands } from '../arguments.ts';
-import { addFile, type Behaviour, knownText } from '../call.ts';
+import type { Behaviour } from '../call.ts';
+import { addFile, knownText } from '../files.ts';
 
 /** A call that opens a file by a literal name. Groups: the function, the name, and a mode or method after it. */
 const FILE_CALL =

@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
 import { relativeTo } from '../../paths.ts';
 import { hasFlag, ownOperands, wordsFor } from '../arguments.ts';
-import { asLines, type Behaviour, type Call, knownText, linesOf, someOf } from '../call.ts';
+import type { Behaviour, Call } from '../call.ts';
+import { knownText } from '../files.ts';
+import { asLines, linesOf, someOf } from '../lists.ts';
 import { baseName, kindOnDisk } from '../locate.ts';
 import { hasUnknown } from '../unknowns.ts';
 

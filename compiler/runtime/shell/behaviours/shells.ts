@@ -1,5 +1,6 @@
 import { hasFlag, ownOperands, parseArguments } from '../arguments.ts';
-import { addFile, type Behaviour, type Call, knownText } from '../call.ts';
+import type { Behaviour, Call } from '../call.ts';
+import { addFile, knownText } from '../files.ts';
 import { POSIX_SHELLS } from '../programs/wrappers.ts';
 import type { Scope } from '../scope.ts';
 

@@ -1,6 +1,7 @@
 import { patchFiles } from '../../patch.ts';
 import { hasFlag, ownOperands } from '../arguments.ts';
-import { addFile, type Behaviour } from '../call.ts';
+import type { Behaviour } from '../call.ts';
+import { addFile } from '../files.ts';
 
 const applyPatch: Behaviour = ({ command, argv, stdin, scope }) => {
   const { unknowns } = scope.trace;

@@ -1,6 +1,6 @@
 import type { Arguments, Value } from '../arguments.ts';
-import { linesOf } from '../call.ts';
 import { expandWildcards } from '../glob.ts';
+import { linesOf } from '../lists.ts';
 import { syntaxOf } from '../programs/index.ts';
 import type { Scope } from '../scope.ts';
 import { type Cmdlet, COMMON_PARAMETERS, cmdletTable, PARAMETER_ALIASES } from './cmdlets.ts';

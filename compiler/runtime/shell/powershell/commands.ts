@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
 import { addAccesses } from '../accesses.ts';
 import { hasFlag, optionValue } from '../arguments.ts';
-import { ALL_BELOW, asLines, type Call, knownText, linesOf, record, someOf } from '../call.ts';
+import { type Call, record } from '../call.ts';
+import { knownText } from '../files.ts';
 import { invoke } from '../invoke.ts';
+import { ALL_BELOW, asLines, linesOf, someOf } from '../lists.ts';
 import { baseName, kindOnDisk } from '../locate.ts';
 import type { Scope } from '../scope.ts';
 import { hasUnknown } from '../unknowns.ts';

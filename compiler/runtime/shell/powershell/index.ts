@@ -1,4 +1,6 @@
-import { addFile, asLines, linesOf, recordBare, someOf } from '../call.ts';
+import { recordBare } from '../call.ts';
+import { addFile } from '../files.ts';
+import { asLines, linesOf, someOf } from '../lists.ts';
 import { runPipeline } from '../pipeline.ts';
 import type { Scope } from '../scope.ts';
 import type { Interpreter } from '../trace.ts';

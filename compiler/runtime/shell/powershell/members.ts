@@ -1,4 +1,5 @@
-import { addFile, record } from '../call.ts';
+import { record } from '../call.ts';
+import { addFile } from '../files.ts';
 import type { Scope } from '../scope.ts';
 
 const SPECIAL_FOLDERS: Record<string, string> = { userprofile: '', desktop: '/Desktop', mydocuments: '/Documents' };

@@ -1,4 +1,4 @@
-import { linesOf, someOf } from '../call.ts';
+import { linesOf, someOf } from '../lists.ts';
 import type { Scope } from '../scope.ts';
 import { environmentValue } from '../windows.ts';
 import type { Argument } from './binding.ts';
