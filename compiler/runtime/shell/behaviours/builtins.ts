@@ -44,5 +44,5 @@ export const BUILTINS: Record<string, Behaviour> = {
     scope.trace.spend('words', scope.args?.length ?? 0);
     scope.args = scope.args?.slice(Number(argv[0] ?? 1));
   }),
-  'export local declare readonly true : test [ exit mkdir': () => '',
+  'export local declare readonly true false : test [ exit return break continue mkdir': () => '',
 };

@@ -11,7 +11,7 @@ export interface Argument {
   bare: boolean;
 }
 
-export interface KnownCmdlet {
+interface KnownCmdlet {
   name: string;
   cmdlet: Cmdlet;
 }

@@ -4,7 +4,7 @@ import { GIT_PROGRAMS } from './git.ts';
 import type { Program, Role } from './program.ts';
 import { SPECIAL_PROGRAMS, WRAPPERS } from './wrappers.ts';
 
-export interface OptionSyntax {
+interface OptionSyntax {
   /** How many words after the option are its values. */
   values: number;
   /** The rest of its word is a value even though it takes no further word. */
