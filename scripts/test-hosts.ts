@@ -2,10 +2,10 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { DRIVERS } from '../compiler/hosts/drivers.ts';
+import { inPackage } from '../compiler/package.ts';
 
-const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const ROOT = inPackage();
 const FOLDER = join(ROOT, '.cache/hosts');
 /** Reads the screen of a host's interactive interface. */
 const TERMINAL = { name: '@xterm/headless', version: '6.0.0' };

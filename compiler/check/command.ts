@@ -25,13 +25,9 @@ export function mayRunRepoCode(argv: string[]): boolean {
   if (argv[0]?.startsWith('{hook}') || SYSTEM_TOOL.test(programOf(argv))) return false;
   const code = inlineCodeIndex(argv);
   if (code !== undefined) return RUNNER.test(argv[code] ?? '');
-  return !(
-    INTERPRETER.test(programOf(argv)) &&
-    argv
-      .slice(1)
-      .find((word) => !word.startsWith('-'))
-      ?.startsWith('{hook}')
-  );
+  const script = argv.slice(1).find((word) => !word.startsWith('-'));
+  const runsOwnScript = INTERPRETER.test(programOf(argv)) && script?.startsWith('{hook}');
+  return !runsOwnScript;
 }
 
 export function checkCommand(argv: string[], events: string[], scope: Scope): void {

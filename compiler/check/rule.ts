@@ -1,4 +1,4 @@
-import { hostEventsFor, hostsNamed } from '../hosts/index.ts';
+import { hostEventsFor } from '../hosts/index.ts';
 import { ACTION_KEYS, actionKeysOf, actionOf, mayLoop, roundsOf } from '../load/action.ts';
 import { type Action, isNativeEvent } from '../runtime/plan.ts';
 import { asList } from '../runtime/values.ts';
@@ -6,7 +6,7 @@ import type { RuleSpec } from '../schema/hook.ts';
 import { checkCommand } from './command.ts';
 import { checkOptionName, checkPlaceholders } from './placeholders.ts';
 import type { Scope } from './scope.ts';
-import { checkNativeName, checkSupport } from './support.ts';
+import { checkNativeName, checkSupport, hostsOf } from './support.ts';
 
 /** Two of the hosts give up by themselves after eight refusals, without a word. */
 const MAX_ROUNDS = 7;
@@ -39,12 +39,11 @@ function checkModifiers(rule: Partial<RuleSpec>, events: string[], scope: Scope)
 }
 
 function checkAction(rule: Partial<RuleSpec>, action: Action, events: string[], scope: Scope): void {
-  const listed = hostsNamed(scope.hook.spec.hosts);
   const [key = ''] = actionKeysOf(rule);
   if ('text' in action) checkPlaceholders(action.text, events, scope.at(key));
   if ('argv' in action)
     checkCommand(action.argv, events, action.kind === 'context-run' ? scope.at(key, 'run') : scope.at(key));
-  for (const host of hostsNamed(rule.hosts).filter((one) => listed.includes(one))) {
+  for (const host of hostsOf(rule, scope)) {
     for (const event of events) {
       checkSupport(host, event, action, scope.at(key));
       const takesOver = hostEventsFor(host, event).some((own) => host.codec.native.needsReply?.(own));
@@ -62,13 +61,12 @@ function checkAction(rule: Partial<RuleSpec>, action: Action, events: string[], 
 }
 
 export function checkRule(rule: Partial<RuleSpec>, scope: Scope): void {
-  const listed = hostsNamed(scope.hook.spec.hosts);
+  const hosts = hostsOf(rule, scope);
   const events = asList(rule.event);
   for (const [index, event] of events.entries()) {
-    const hosts = hostsNamed(rule.hosts).filter((host) => listed.includes(host));
     if (isNativeEvent(event)) checkNativeName(event, hosts, scope.at('event', index));
   }
-  if (!hostsNamed(rule.hosts).some((host) => listed.includes(host))) {
+  if (hosts.length === 0) {
     scope
       .at('hosts')
       .error('host-not-listed', "none of these is among the hook's hosts", "add one to the hook's hosts");

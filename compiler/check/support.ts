@@ -1,11 +1,15 @@
 import { didYouMean, nearest } from '../diagnostics/suggest.ts';
 import type { Host } from '../hosts/host.ts';
-import { HOST_NAMES, HOSTS, hostEventsFor } from '../hosts/index.ts';
+import { HOST_NAMES, HOSTS, hostEventsFor, hostsNamed } from '../hosts/index.ts';
 import { honouredAs } from '../runtime/findings.ts';
 import { effectsOf } from '../runtime/firing.ts';
 import type { Action } from '../runtime/plan.ts';
 import { EVENT_NAMES } from '../sdk/event.ts';
 import type { Scope } from './scope.ts';
+
+/** The hook's hosts that a rule or a test is for. */
+export const hostsOf = ({ hosts }: { hosts?: string | string[] }, { hook }: Scope): Host[] =>
+  hostsNamed(hosts).filter((host) => hostsNamed(hook.spec.hosts).includes(host));
 
 export function checkNativeName(event: string, listed: Host[], scope: Scope): void {
   const [prefix = '', name = '', ...rest] = event.split(':');
@@ -63,10 +67,8 @@ export function checkSupport(host: Host, event: string, action: Action, scope: S
     hostEventsFor(one, name)
       .slice(0, 1)
       .some((own) => honouredAs(wanted, name, effectsOf(one.codec, name, own)));
-  const [hosts, events] = [
-    HOSTS.filter((one) => honours(one, event)),
-    EVENT_NAMES.filter((name) => honours(host, name)),
-  ];
+  const hosts = HOSTS.filter((one) => honours(one, event));
+  const events = EVENT_NAMES.filter((name) => honours(host, name));
   const effects = effectsOf(host.codec, event, hostEvent).filter((effect) =>
     ['deny', 'context', 'tell'].includes(effect),
   );

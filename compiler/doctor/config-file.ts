@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { parse, parseTree } from 'jsonc-parser';
-import { parse as parseToml, TomlError } from 'smol-toml';
-import { type Diagnostic, diagnosticAt, offsetOfLine, type Problem, type Source } from '../diagnostics/diagnostic.ts';
+import { type Diagnostic, diagnosticAt, type Problem, type Source } from '../diagnostics/diagnostic.ts';
 import { diagnosticInJson, type JsonPath } from '../diagnostics/json.ts';
 import type { Host } from '../hosts/host.ts';
 import { rejections, syntaxErrors } from '../install/config/rejections.ts';
@@ -37,7 +36,7 @@ export const aboutFile = (path: string, problem: Problem): Diagnostic => ({
   frame: '',
 });
 
-const unreadable = (path: string, findings: Diagnostic[]): ConfigFile => ({
+export const unreadable = (path: string, findings: Diagnostic[]): ConfigFile => ({
   path,
   value: {},
   findings,
@@ -45,7 +44,7 @@ const unreadable = (path: string, findings: Diagnostic[]): ConfigFile => ({
   at: (_path, problem) => aboutFile(path, problem),
 });
 
-function checked(host: Host, config: Pick<ConfigFile, 'path' | 'value' | 'at'>, hooks: unknown): ConfigFile {
+export function checked(host: Host, config: Pick<ConfigFile, 'path' | 'value' | 'at'>, hooks: unknown): ConfigFile {
   // Whether a switch takes effect depends on the other files, which each host's doctor weighs.
   const found = host.configFormat.check(hooks).filter(({ code }) => code !== 'hooks-off');
   const findings = found.map((finding) => config.at(finding.path, finding));
@@ -53,7 +52,7 @@ function checked(host: Host, config: Pick<ConfigFile, 'path' | 'value' | 'at'>, 
 }
 
 /** None when there is no such file. */
-function withSource(path: string, read: (source: Source) => ConfigFile): ConfigFile[] {
+export function withSource(path: string, read: (source: Source) => ConfigFile): ConfigFile[] {
   if (!isFile(path)) return [];
   try {
     const source = readSource(path);
@@ -76,41 +75,6 @@ export function readJsonConfig(host: Host, path: string, plugin?: Plugin): Confi
     const textual = rejections({ ...source, bom }, host, []).filter(({ code }) => code.startsWith('json-'));
     return { ...config, findings: [...textual, ...config.findings], isDropped: config.isDropped || textual.length > 0 };
   }).map((config) => ({ ...config, plugin }));
-}
-
-/** The parser keeps no positions, so each key is looked for after the one before it. */
-function placeInToml(source: Source, path: JsonPath, problem: Problem): Diagnostic {
-  let [offset, key] = [0, ''];
-  for (const step of path) {
-    const searches = typeof step === 'number' ? Array<string>(step).fill(`${key}]]`) : [step];
-    for (const text of searches) offset = Math.max(offset, source.text.indexOf(text, offset + 1));
-    if (typeof step === 'string') key = step;
-  }
-  return diagnosticAt(source, offset, key.length, problem);
-}
-
-/** `hooksOf` picks the part that is a hook config. */
-export function readTomlConfig(host: Host, path: string, hooksOf: (value: JsonObject) => JsonObject): ConfigFile[] {
-  return withSource(path, (source) => {
-    try {
-      const whole = parseToml(source.text);
-      const value = { ...whole };
-      return checked(
-        host,
-        { path, value, at: (where, problem) => placeInToml(source, where, problem) },
-        hooksOf(value),
-      );
-    } catch (error) {
-      if (!(error instanceof TomlError)) throw error;
-      const offset = offsetOfLine(source, error.line) + error.column - 1;
-      const problem = {
-        code: 'toml-syntax',
-        message: error.message.split('\n')[0] ?? '',
-        fix: 'correct the TOML here',
-      };
-      return unreadable(path, [diagnosticAt(source, offset, 1, problem)]);
-    }
-  });
 }
 
 /** Files that look like a host's hook config, in places where it does not look. */

@@ -35,15 +35,15 @@ export function plansFor(host: Host, targets: Target[], destination: Destination
   const plans = new Map<string, Plan>();
   for (const target of targets) {
     for (const rule of target.rules) {
-      const folder =
-        JSON.stringify(rule.action).includes('{hook}') || !('text' in rule.action)
-          ? posix.relative(runtime, destination.folderOf(target))
-          : undefined;
+      const needsFolder = !('text' in rule.action) || rule.action.text.includes('{hook}');
+      const folder = needsFolder ? posix.relative(runtime, destination.folderOf(target)) : undefined;
       const placed = withoutEmpty({ ...rule, folder, needsOptIn: rule.needsOptIn && base.kind !== 'repo' });
       for (const event of hostEventsFor(host, rule.event).filter((one) => isHeardOn(host, one, rule))) {
         const timeout = hostTimeout(host, event);
+        // The answer has to be out before the host stops listening.
+        const deadline = timeout - Math.min(5, timeout / 4);
         const root = base.kind === 'repo' ? posix.relative(runtime, '.') : undefined;
-        const plan = plans.get(event) ?? { event, root, deadline: timeout - Math.min(5, timeout / 4), rules: [] };
+        const plan = plans.get(event) ?? { event, root, deadline, rules: [] };
         plans.set(event, plan);
         plan.rules.push(placed);
       }
@@ -93,17 +93,8 @@ function emitPlan(host: Host, plan: Plan, targets: Target[], destination: Destin
 export function emitDispatcher(host: Host, targets: Target[], destination: Destination): Emitted {
   const plans = plansFor(host, targets, destination);
   const parts = plans.map((plan) => emitPlan(host, plan, targets, destination));
-  const runtimeFiles =
-    plans.length > 0
-      ? [
-          ...runtimeFilesFor(
-            host,
-            plans.flatMap(({ rules }) => rules),
-            targets,
-          ),
-          NOTICE_FILE,
-        ]
-      : [];
+  const rules = plans.flatMap((plan) => plan.rules);
+  const runtimeFiles = plans.length > 0 ? [...runtimeFilesFor(host, rules, targets), NOTICE_FILE] : [];
   const files = [
     ...runtimeFiles.map((name) => ({ path: `${destination.runtime}/${name}`, content: prebuilt(name) })),
     ...parts.flatMap((part) => part.files),
@@ -114,6 +105,7 @@ export function emitDispatcher(host: Host, targets: Target[], destination: Desti
   const used = [destination.runtime, ...targets.map(destination.folderOf)].filter((folder) =>
     files.some(({ path }) => path.startsWith(`${folder}/`)),
   );
+  // One .gitattributes covers the folders below it too.
   const tops = new Set(used.filter((folder) => !used.some((other) => folder.startsWith(`${other}/`))));
   const native = targets.flatMap((target) =>
     target.nativeEntries.map(({ event, entry }) => ({

@@ -26,14 +26,8 @@ function emitCopy(host: Host, targets: Target[]): OutputFile[] {
 export function emitDist(targets: Target[], marketplace: string): OutputFile[] {
   const byHook = groupBy(targets, ({ hook }) => hook);
   const plugins = [...byHook].map(([hook, own]) => emitPlugin(hook, own, marketplace));
-  const listings = HOSTS.flatMap(({ layout }) =>
-    Object.entries(
-      layout.plugin.marketplace?.(
-        marketplace,
-        plugins.map(({ info }) => info),
-      ) ?? {},
-    ),
-  );
+  const infos = plugins.map(({ info }) => info);
+  const listings = HOSTS.flatMap(({ layout }) => Object.entries(layout.plugin.marketplace?.(marketplace, infos) ?? {}));
   return [
     ...HOSTS.flatMap((host) => under(host.name, emitCopy(host, targetsOn(host, targets)))),
     ...plugins.flatMap(({ info, files }) => under(`plugins/${info.name}`, files)),

@@ -61,7 +61,12 @@ function understood({ input, place, analyse }: Question): Pick<Explanation, 'com
   };
 }
 
-function dispatcherFor(host: Host, targets: Target[], { event }: Sample, { place, analyse }: Question) {
+function dispatcherFor(
+  host: Host,
+  targets: Target[],
+  { event }: Sample,
+  { place, analyse }: Question,
+): Dispatcher & { services: DryServices } {
   const destination = installedInRepo(host);
   const plan = plansFor(host, targets, destination).find((one) => one.event === event);
   return {
@@ -69,7 +74,7 @@ function dispatcherFor(host: Host, targets: Target[], { event }: Sample, { place
     codec: host.codec,
     services: new DryServices(targets, analyse),
     folder: `${place.root}/${destination.runtime}`,
-  } satisfies Dispatcher;
+  };
 }
 
 /** The rules that listen to the call, and the call as they see it. */
@@ -82,7 +87,12 @@ async function hear(host: Host, targets: Target[], question: Question): Promise<
 }
 
 /** The rules that match, without carrying any out. */
-async function matching(host: Host, targets: Target[], question: Question, status: 'afterwards' | 'off') {
+async function matching(
+  host: Host,
+  targets: Target[],
+  question: Question,
+  status: 'afterwards' | 'off',
+): Promise<RuleNote[]> {
   const [rules, firing] = await hear(host, targets, question);
   const live = rules.filter(({ mode }) => status === 'off' || mode !== 'observe');
   return new Notes(firing, targets).ofMatches(live, status);
@@ -100,7 +110,12 @@ async function targetsFor(project: Project, question: Question): Promise<Target[
   return suffices ? targets : (await compileOrRefuse(project)).targets;
 }
 
-async function explainOn(host: Host, all: Target[], allOff: Target[], question: Question) {
+async function explainOn(
+  host: Host,
+  all: Target[],
+  allOff: Target[],
+  question: Question,
+): Promise<{ notes: RuleNote[]; ownHandlers: string[]; told: HostNote }> {
   const { input, place } = question;
   const [targets, off] = [targetsOn(host, all), targetsOn(host, allOff)];
   const samples = await samplesOf(host);
@@ -126,7 +141,7 @@ async function explainOn(host: Host, all: Target[], allOff: Target[], question: 
   const pending = rules.filter((rule) => heldBack.has(labelOf(rule)) && canDeny(rule) && rule.mode === 'block');
   const undecided = isDenied ? [] : [...pending.map(({ hook, id }) => `${hook}/${id}`), ...ownHandlers];
   const told = { host: host.name, event: sample.event, decision: decisionOf(reaction), ...reaction, undecided, stdout };
-  return { notes, ownHandlers, told: told satisfies HostNote };
+  return { notes, ownHandlers, told };
 }
 
 /** How a call made in `cwd` is understood, and what the project's hooks make of it. Nothing is carried out. */

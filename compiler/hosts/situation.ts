@@ -42,6 +42,10 @@ export interface Situation {
 /** The keys of a test case that each make a tool call. */
 export const TOOL_INPUTS = ['shell', 'powershell', 'read', 'write', 'search', 'fetch', 'mcp', 'agent'] as const;
 
+/** The keys that say what happens in a test case. A sound one has at most one. */
+export const inputsOf = (test: SampleInput): (keyof SampleInput)[] =>
+  [...TOOL_INPUTS, 'prompt' as const].filter((key) => test[key] !== undefined);
+
 export const SESSION_ID = '00000000-0000-4000-8000-000000000000';
 export const AGENT_ID = '00000000-0000-4000-8000-000000000001';
 

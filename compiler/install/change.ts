@@ -1,3 +1,6 @@
+import { join } from 'node:path';
+import type { OutputFile } from '../output.ts';
+
 /** One file to write or delete. */
 export interface Change {
   /** Absolute. */
@@ -33,6 +36,15 @@ export const textChange = (
   before: string | undefined,
   after: string | undefined,
 ): Change[] => (before === after ? [] : [{ kind, path, before, after }]);
+
+/** Writes these files into a folder that has none of them yet. */
+export const creations = (folder: string, files: OutputFile[]): Change[] =>
+  files.map(({ path, content, executable }) => ({
+    kind: 'generated',
+    path: join(folder, path),
+    after: content,
+    executable,
+  }));
 
 export const actionOf = ({ before, after }: Change): 'create' | 'update' | 'delete' =>
   after === undefined ? 'delete' : before === undefined ? 'create' : 'update';

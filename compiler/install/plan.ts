@@ -1,13 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Diagnostic, Refusal } from '../diagnostics/diagnostic.ts';
-import type { Installation, SharedConfig } from '../output.ts';
-import { textsOf } from '../support/json.ts';
+import type { Installation } from '../output.ts';
 import { foldersAbove } from '../support/paths.ts';
-import { type Change, type ChangeSet, textChange } from './change.ts';
+import type { Change, ChangeSet } from './change.ts';
+import { type Layer, planConfigs, type Review } from './config/layer.ts';
 import type { Original, Replacement } from './config/originals.ts';
-import { readConfig } from './config/read.ts';
-import { type ConfigUpdate, FILE, updateConfig } from './config/update.ts';
+import { FILE } from './config/update.ts';
 import { generatedChanges, recogniseFiles } from './generated.ts';
 import { checkoutAt, excludeChange } from './git.ts';
 import {
@@ -22,7 +20,7 @@ import {
   recordChange,
   unlessEmpty,
 } from './manifest.ts';
-import { hostOfConfig, type InstallTarget, isAboveGenerated, runsGenerated, type TargetHost } from './target.ts';
+import { type InstallTarget, isAboveGenerated } from './target.ts';
 
 export interface Goal {
   installation: Installation;
@@ -35,52 +33,7 @@ export interface Goal {
 
 export interface InstallPlan extends ChangeSet {
   /** The handlers that a host will not run until the user has reviewed them. */
-  reviews: (ConfigUpdate['reviews'][number] & { host: string; file: string })[];
-}
-
-/** The committed files, or one clone's personal files. Each has a manifest of its own. */
-interface Layer {
-  kind: 'shared' | 'personal';
-  /** Those that the compiler gave, wanted or not. */
-  configs: SharedConfig[];
-  manifest: Manifest;
-  originals: Original[];
-  replacements: Replacement[];
-}
-
-function planConfigs(target: InstallTarget, layer: Layer, uninstall: boolean) {
-  const { kind, configs, manifest } = layer;
-  const named = [
-    ...configs.map(({ path }) => path),
-    ...[...layer.originals, ...layer.replacements].map(({ file }) => file),
-  ];
-  const files = [...new Set([...named, ...Object.keys(manifest.configs)])].filter((file) => hostOfConfig(target, file));
-  const plan = { changes: [] as Change[], originals: [] as Original[], reviews: [] as InstallPlan['reviews'] };
-  const owned: Manifest['configs'] = {};
-  const diagnostics: Diagnostic[] = [];
-  for (const file of files.sort()) {
-    const config = readConfig(target, file);
-    const host = hostOfConfig(target, file) as TargetHost;
-    const update = updateConfig(config, {
-      host,
-      entries: uninstall ? [] : configs.filter(({ path }) => path === file).flatMap(({ entries }) => entries),
-      replacements: layer.replacements.filter((one) => one.file === file),
-      originals: layer.originals.filter((one) => one.file === file),
-      ownership: manifest.configs[file],
-      keepsPositions: host.positionalTrust && !uninstall,
-      isGenerated: (handler) => textsOf(handler).some((text) => runsGenerated(target, text)),
-    });
-    if (Array.isArray(update)) {
-      diagnostics.push(...update);
-      continue;
-    }
-    plan.changes.push(...textChange(kind, config.path, config.raw, update.raw));
-    plan.originals.push(...update.originals);
-    plan.reviews.push(...update.reviews.map((review) => ({ ...review, host: host.name, file })));
-    if (update.ownership) owned[file] = update.ownership;
-  }
-  if (diagnostics.length > 0) throw new Refusal('nothing was changed', diagnostics);
-  return { ...plan, owned };
+  reviews: Review[];
 }
 
 /** Hosts read a personal file from the top of a checkout only. */

@@ -7,43 +7,10 @@ import { hookNamesIn, OWN_SOURCE } from '../load/project.ts';
 import { BUNDLED_HOOKS } from '../package.ts';
 import { readTextIfPresent } from '../support/disk.ts';
 import { relativePath } from '../support/paths.ts';
-import { type Change, textChange } from './change.ts';
+import { type Change, creations, textChange } from './change.ts';
 import { EDITOR_FOLDER, editorFiles, TYPES_FILE } from './editor-files.ts';
 import { INSTALLED_SCHEMAS, type ProjectFile, schemaComment } from './project-file.ts';
-
-const DECLARATIVE = `description: Leaves publishing to CI.
-rules:
-  - id: publish
-    event: before-tool
-    when: { command: { program: [npm, pnpm, yarn], args: [publish] } }
-    unless: { command: { flags: [--dry-run] } }
-    deny: CI publishes this package. Push a release tag instead.
-tests:
-  - { shell: 'npm run build && npm publish', expect: deny }
-  - { shell: 'npm publish --dry-run', expect: pass }
-  - { shell: 'echo npm publish', expect: pass }
-`;
-
-const SCRIPTED = `description: Keeps pre-releases from becoming the latest version.
-rules:
-  - id: publish
-    event: before-tool
-    when: { command: { program: npm, args: [publish] } }
-    script: check.ts
-tests:
-  - { shell: 'npm publish', expect: deny }
-  - { shell: 'npm publish --tag next', expect: pass }
-  - { shell: 'echo npm publish', expect: pass }
-`;
-
-const SCRIPT = `import { defineScript, deny } from 'hookc';
-
-// \`subjects\` holds the parsed commands that met the rule's \`when\`. Return nothing to let the call through.
-export default defineScript('before-tool', (_event, { subjects }) => {
-  const isUntagged = subjects.some(({ command }) => !command?.flags.includes('--tag'));
-  return isUntagged ? deny('Name the channel, as in: npm publish --tag next') : undefined;
-});
-`;
+import { DECLARATIVE, SCRIPT, SCRIPTED } from './templates.ts';
 
 /** Leaves room for a number within the schema's limit. */
 const MAX_NAME_STEM = 60;
@@ -73,7 +40,7 @@ export function prepareSource(
 ): { changes: Change[]; header: string; isInstalled: boolean } {
   file.ensureSource(`${OWN_SOURCE}/${EDITOR_FOLDER}`);
   const source = resolve(file.root, file.source);
-  const installed = [join(file.root, INSTALLED_SCHEMAS)].find(existsSync);
+  const installed = existsSync(join(file.root, INSTALLED_SCHEMAS)) ? join(file.root, INSTALLED_SCHEMAS) : undefined;
   const schemas = relativePath(join(source, 'hook'), installed ?? join(source, EDITOR_FOLDER));
   const changes = (installed ? [] : editorFiles(withTypes)).flatMap(({ path, content }) => {
     const place = join(source, EDITOR_FOLDER, path);
@@ -90,15 +57,7 @@ export function scaffold(file: ProjectFile, name: string, withScript: boolean): 
   const taken = nameTaken(file, name);
   if (taken) throw new Refusal(`${taken}; choose another name`);
   const reference = isInstalled ? '' : `/// <reference path="../${EDITOR_FOLDER}/${TYPES_FILE}" />\n`;
-  const create = (path: string, after: string): Change => ({
-    kind: 'generated',
-    path: resolve(file.root, file.source, name, path),
-    after,
-  });
-  const script = withScript ? [create('check.ts', reference + SCRIPT)] : [];
-  return [
-    ...changes,
-    ...script,
-    create('hook.yaml', header + stringify({ name }) + (withScript ? SCRIPTED : DECLARATIVE)),
-  ];
+  const script = withScript ? [{ path: 'check.ts', content: reference + SCRIPT }] : [];
+  const yaml = { path: 'hook.yaml', content: header + stringify({ name }) + (withScript ? SCRIPTED : DECLARATIVE) };
+  return [...changes, ...creations(resolve(file.root, file.source, name), [...script, yaml])];
 }

@@ -8,17 +8,17 @@ import { hookNamesIn } from '../load/project.ts';
 import { BUNDLED_HOOKS } from '../package.ts';
 import { readIfPresent } from '../support/disk.ts';
 import { relativePath } from '../support/paths.ts';
-import type { Change } from './change.ts';
+import { type Change, creations } from './change.ts';
 import type { ProjectFile } from './project-file.ts';
 
 /** The files that bring a hook from outside into the repo's own folder. */
 function copiesOf(folder: string, destination: string): Change[] {
   const { paths, diagnostics } = listHookFiles(loadHook(folder));
   if (diagnostics.length > 0) throw new Refusal(`${folder} cannot be copied`, diagnostics);
-  const files = paths.map((path) => copyOf(join(destination, path), join(folder, path)));
-  if (!existsSync(destination))
-    return files.map(({ path, content, executable }) => ({ kind: 'generated', path, after: content, executable }));
-  if (files.every(({ path, content }) => readIfPresent(path)?.equals(Buffer.from(content)))) return [];
+  const files = paths.map((path) => copyOf(path, join(folder, path)));
+  if (!existsSync(destination)) return creations(destination, files);
+  if (files.every(({ path, content }) => readIfPresent(join(destination, path))?.equals(Buffer.from(content))))
+    return [];
   throw new Refusal(`${destination} exists and differs; delete it to take a fresh copy`);
 }
 
@@ -52,8 +52,9 @@ export function switchOn(file: ProjectFile, wanted: string, isPersonal: boolean)
   const isOwn = file.ownHooks.includes(name) || file.pending.has(name);
   if (file.has(['hooks', name, 'enabled'])) file.set(['hooks', name, 'enabled'], undefined);
   if (!isOwn && !file.has(['hooks', name])) file.set(['hooks', name], {});
-  if (isOwn && /^(?:\{\})?$/.test(String(file.get(['hooks', name]) ?? '')) && file.has(['hooks', name]))
-    file.set(['hooks', name], undefined);
+  // One of the repo's own hooks is on without a key, so an empty one goes.
+  const hasNoSettings = ['', '{}'].includes(String(file.get(['hooks', name]) ?? ''));
+  if (isOwn && hasNoSettings && file.has(['hooks', name])) file.set(['hooks', name], undefined);
   return { name, copies };
 }
 

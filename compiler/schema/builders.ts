@@ -1,6 +1,8 @@
 // biome-ignore-all lint/suspicious/noThenProperty: `then` is a JSON Schema keyword
 import Type, { type Static, type TProperties, type TSchema } from 'typebox';
 
+// Return types are left to inference here, since the specs' static types are derived from them.
+
 export const text = (description?: string) => Type.String({ description, minLength: 1 });
 
 export const flag = (description: string) => Type.Boolean({ description });

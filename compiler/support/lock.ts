@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../diagnostics/diagnostic.ts';
 import { diskRefusal } from './disk.ts';
 
@@ -17,7 +18,7 @@ export async function withLock<T>(root: string, work: () => Promise<T> | T): Pro
       if (error.code !== 'ELOCKED') throw diskRefusal(`write in ${root}`, error);
     });
     if (release) return Promise.resolve().then(work).finally(release);
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    await sleep(RETRY_MS);
   }
   throw new Refusal(`another hookc is still changing ${root}; try again when it has finished`);
 }

@@ -7,12 +7,12 @@ export function foldersAbove(paths: string[]): string[] {
   return [...folders];
 }
 
+/** With forward slashes on every system. */
+export const relativePath = (from: string, to: string): string => relative(from, to).replaceAll('\\', '/');
+
 /** A path as messages show it. */
 export const shownPath = (path: string): string => relativePath(process.cwd(), path) || '.';
 
 /** A folder and each one above it. */
 export const upFrom = (folder: string): string[] =>
   dirname(folder) === folder ? [folder] : [folder, ...upFrom(dirname(folder))];
-
-/** With forward slashes on every system. */
-export const relativePath = (from: string, to: string): string => relative(from, to).replaceAll('\\', '/');

@@ -22,10 +22,12 @@ export const namesIn = (folder: string): string[] => (isFolder(folder) ? readdir
 
 /** Follows links, enters each folder once, and leaves dot-folders out. */
 export function filesUnder(folder: string, seen = new Set<string>()): string[] {
-  if (!isFolder(folder) || seen.size === seen.add(realpathSync(folder)).size) return [];
+  if (!isFolder(folder) || seen.has(realpathSync(folder))) return [];
+  seen.add(realpathSync(folder));
   return namesIn(folder).flatMap((name) => {
     const path = join(folder, name);
-    return isFile(path) ? [path] : name.startsWith('.') ? [] : filesUnder(path, seen);
+    if (isFile(path)) return [path];
+    return name.startsWith('.') ? [] : filesUnder(path, seen);
   });
 }
 

@@ -56,7 +56,13 @@ function deliveriesOf(samples: Samples, entries: ConfigEntry[], firing: Sample):
   );
 }
 
-async function start(samples: Samples, delivery: Delivery, stage: Stage, cwd: string, stdin: string) {
+async function start(
+  samples: Samples,
+  delivery: Delivery,
+  stage: Stage,
+  cwd: string,
+  stdin: string,
+): Promise<Pick<Fired, 'stdout' | 'stderr' | 'reaction'>> {
   const { handler, sample, command } = delivery;
   const [shell = '', ...args] = ON_WINDOWS ? POWERSHELL : samples.shell;
   const launch = samples.launch(handler, { ...stage, cwd });

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { hostEventsFor, hostsNamed } from '../hosts/index.ts';
-import { eventOf, TOOL_INPUTS } from '../hosts/situation.ts';
+import { eventOf, inputsOf } from '../hosts/situation.ts';
 import type { TestSpec } from '../hosts/test-spec.ts';
 import { type Hook, rulesOf } from '../load/hook.ts';
 import { asList } from '../runtime/values.ts';
@@ -14,7 +14,7 @@ import type { CaseResult, HookReport } from './report.ts';
 type Job = () => Promise<CaseResult>;
 
 function nameOf(test: TestSpec): string {
-  const input = [...TOOL_INPUTS, 'prompt' as const].find((key) => test[key] !== undefined);
+  const [input] = inputsOf(test);
   return test.name ?? [test.event, input && `${input}: ${test[input]}`].filter(Boolean).join(', ');
 }
 

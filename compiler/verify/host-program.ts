@@ -4,6 +4,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { spawn } from 'cross-spawn';
 import type { Driver, Invocation, Scene, Step } from '../hosts/driver.ts';
+import { endTree } from '../runtime/actions/children.ts';
 import { type Heard, ScriptedModel } from './scripted-model.ts';
 
 const TIME_LIMIT_MS = 120_000;
@@ -35,14 +36,6 @@ export const heardAfter = ({ heard }: Transcript, step?: Step, agent: Heard['fro
 export const lastWords = ({ output, exitCode }: Ended): string =>
   output.trim().split('\n').slice(-3).join(' ').slice(-400) || `it ended with ${exitCode ?? 'a timeout'}`;
 
-function endGroup({ pid }: ChildProcessWithoutNullStreams): void {
-  try {
-    if (pid) process.kill(-pid, 'SIGKILL');
-  } catch {
-    // It has ended already.
-  }
-}
-
 /** A host's real program with a throwaway home. Of the user's environment it gets PATH alone. */
 export class HostProgram {
   readonly driver: Driver;
@@ -73,7 +66,7 @@ export class HostProgram {
         output += text;
       });
     }
-    const end = (): void => endGroup(child);
+    const end = (): void => endTree(child);
     const timer = setTimeout(end, TIME_LIMIT_MS);
     process.prependListener('exit', end);
     const ended = once(child, 'close')

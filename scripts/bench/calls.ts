@@ -90,7 +90,9 @@ function measureHost(
     ];
   });
   // A Node that replaces its shell would inherit this process's peak, hence the `exit`.
-  const extraMemory = Math.max(...calls(three, analysed).map(peakMegabytes)) - peakMegabytes(hookCall(spawner, three, LS, `node ${EMPTY_SCRIPT}; exit`));
+  const extraMemory =
+    Math.max(...calls(three, analysed).map(peakMegabytes)) -
+    peakMegabytes(hookCall(spawner, three, LS, `node ${EMPTY_SCRIPT}; exit`));
   return [
     ["The host's shell alone; with an empty Node script", `${ms(time.shell)}; ${ms(time.node)}`],
     ['cc-safety-net: ordinary call; full analysis', `${ms(time.peerOrdinary)}; ${ms(time.peerAnalysed)}`],

@@ -30,11 +30,12 @@ function rowsOf(file: ProjectFile, project: Project): Row[] {
   const rows = [...foldersByName(file, project)].map(([name, folder]): Row => {
     const active = project.hooks.find((hook) => hook.name === name);
     const { spec, settings, hosts } = active ?? loadHook(folder);
+    // In hookc's own repo, the source folder is that of the bundled hooks.
+    const isOwn = folder === resolve(file.root, file.source, name) || folder !== join(BUNDLED_HOOKS, name);
     return {
       name,
       on: active !== undefined,
-      origin:
-        folder === resolve(file.root, file.source, name) || folder !== join(BUNDLED_HOOKS, name) ? 'own' : 'bundled',
+      origin: isOwn ? 'own' : 'bundled',
       mode: settings.mode ?? spec.mode ?? 'block',
       hosts: hosts.map((host) => host.name),
       description: spec.description?.replace(/\s+/g, ' ').trim() ?? '',

@@ -1,11 +1,12 @@
 import { join, relative } from 'node:path';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { scriptText } from '../../doctor/commands.ts';
-import { aboutFile, type ConfigFile, misplaced, readJsonConfig, readTomlConfig } from '../../doctor/config-file.ts';
+import { aboutFile, type ConfigFile, misplaced, readJsonConfig } from '../../doctor/config-file.ts';
 import { type Handler, handlersIn, hasHooks } from '../../doctor/handlers.ts';
 import type { Examination, HostDoctor } from '../../doctor/host-doctor.ts';
 import { homeOf, type Site } from '../../doctor/site.ts';
 import { readState } from '../../doctor/state.ts';
+import { readTomlConfig } from '../../doctor/toml-config.ts';
 import { pluginVariables } from '../../doctor/variables.ts';
 import { isOlder } from '../../doctor/versions.ts';
 import { type JsonObject, stringOr } from '../../runtime/values.ts';

@@ -2,7 +2,7 @@ import { type JsonObject, stringOr } from '../../runtime/values.ts';
 import type { Host } from '../host.ts';
 import { type Mover, mapCommands, moveFolder, PLUGIN_ROOT } from '../relocate.ts';
 import { codec } from './codec.ts';
-import { configFormat } from './config.ts';
+import { CLOSING, configFormat } from './config.ts';
 
 const PLUGIN_CONFIG = 'hooks/codex.json';
 
@@ -44,7 +44,7 @@ export const codex: Host = {
   ],
   worktreeStep:
     "install in the main checkout too: in a linked worktree, Codex reads only the main checkout's hooks.json",
-  timeoutCaps: { SessionEnd: 3, Interrupt: 3 },
+  timeoutCaps: Object.fromEntries(CLOSING.events.map((event) => [event, CLOSING.maxTimeout])),
   configHeader: {},
   entryFor: ({ sh, powershell }, timeout) => ({
     hooks: [{ type: 'command', command: sh, commandWindows: powershell, timeout }],

@@ -32,7 +32,12 @@ export function syntaxErrors({ file, text }: Pick<ConfigFile, 'file' | 'text'>):
 function duplicateKeys({ type, children = [] }: Node): Node[] {
   const seen = new Set<unknown>();
   const keys = type === 'object' ? children.flatMap((property) => property.children?.[0] ?? []) : [];
-  return [...keys.filter(({ value }) => seen.size === seen.add(value).size), ...children.flatMap(duplicateKeys)];
+  const repeated: Node[] = [];
+  for (const key of keys) {
+    if (seen.has(key.value)) repeated.push(key);
+    seen.add(key.value);
+  }
+  return [...repeated, ...children.flatMap(duplicateKeys)];
 }
 
 /** Why the host would run nothing from this file, or why entries for `events` have no place in it. */

@@ -16,7 +16,7 @@ export function keepChildrenInGroup(): void {
   leadsGroup = true;
 }
 
-function endTree({ pid }: ChildProcess): void {
+export function endTree({ pid }: ChildProcess): void {
   if (pid === undefined) return;
   try {
     if (ON_WINDOWS) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
