@@ -95,7 +95,7 @@ function commit(staged: Staged[]): void {
   }
 }
 
-export function applyChanges({ interim, changes, leftovers, folders }: ChangeSet): void {
+export function applyChanges({ interim, changes, leftovers, folders, caches = [] }: ChangeSet): void {
   for (const temporary of leftovers.map(temporaryFor).filter(existsSync)) rmSync(temporary, { force: true });
   commit(stage(interim));
   let staged: Staged[];
@@ -109,6 +109,7 @@ export function applyChanges({ interim, changes, leftovers, folders }: ChangeSet
   const records = changes.filter(({ kind }) => kind === 'record').map(({ path }) => path);
   const isRecord = ({ path }: Staged): boolean => records.includes(path);
   commit(staged.filter((file) => !isRecord(file)));
+  for (const cache of caches) rmSync(cache, { recursive: true, force: true });
   removeEmpty(folders);
   commit(staged.filter(isRecord));
   removeEmpty(folders.filter((folder) => records.some((path) => dirname(path) === folder)));

@@ -27,6 +27,8 @@ export interface ChangeSet {
   leftovers: string[];
   /** Absolute paths of folders to remove if they end up empty. */
   folders: string[];
+  /** Absolute paths of the caches that interpreters may have left in those folders. */
+  caches?: string[];
 }
 
 /** No change when the text stays the same. */

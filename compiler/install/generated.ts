@@ -1,20 +1,24 @@
 import { statSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../diagnostics/diagnostic.ts';
 import { GIT_ATTRIBUTES, NOTICE_FILE } from '../emit/runtime-files.ts';
 import type { OutputFile } from '../output.ts';
 import { ENTRY_FILE, hostFile, SHELL_FILE } from '../runtime/plan.ts';
 import { readIfPresent, realLocation } from '../support/disk.ts';
+import { parseObject } from '../support/json.ts';
 import { namesIn, ON_WINDOWS } from '../support/probe.ts';
 import { withLf } from '../support/text.ts';
 import type { Change } from './change.ts';
 import { type InstallTarget, isGeneratedPath, isMarker } from './target.ts';
 
-/** Git may have converted line ends on either side. Only a script is broken by that. */
+/** Git may have converted line ends, which breaks only a script, and a formatter may have been over a JSON file. */
 function isCurrent(path: string, found: Buffer, file: OutputFile): boolean {
   if (file.executable && !ON_WINDOWS && (statSync(path).mode & 0o100) === 0) return false;
   const wanted = Buffer.from(file.content);
   if (found.equals(wanted)) return true;
+  const value = file.path.endsWith('.json') && parseObject(String(found));
+  if (value && isDeepStrictEqual(value, parseObject(String(wanted)))) return true;
   const isScript = file.executable || file.path.endsWith('.sh');
   if (wanted.includes(0) || (isScript && found.includes('\r\n'))) return false;
   return withLf(found) === withLf(wanted);

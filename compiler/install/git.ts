@@ -1,13 +1,16 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { readIfPresent, readTextIfPresent } from '../support/disk.ts';
 import { upFrom } from '../support/paths.ts';
+import { isFile, namesIn } from '../support/probe.ts';
 import { type Change, textChange } from './change.ts';
 
 export interface Checkout {
   /** This checkout's own part of the git folder. */
   gitFolder: string;
+  /** The part that all worktrees share. */
+  commonFolder: string;
   /** The exclude file, which all worktrees share. */
   excludeFile: string;
   isWorktree: boolean;
@@ -25,7 +28,21 @@ export function checkoutAt(root: string): Checkout | undefined {
   const gitFolder = resolve(root, link);
   if (!existsSync(join(gitFolder, 'HEAD'))) return undefined;
   const common = String(readIfPresent(join(gitFolder, 'commondir')) ?? '.').trim();
-  return { gitFolder, excludeFile: resolve(gitFolder, common, 'info', 'exclude'), isWorktree: common !== '.' };
+  const commonFolder = resolve(gitFolder, common);
+  return { gitFolder, commonFolder, excludeFile: join(commonFolder, 'info', 'exclude'), isWorktree: common !== '.' };
+}
+
+/** The tops of the main checkout and of every linked worktree of the repo at `top`. */
+export function checkoutsOf(top: string): string[] {
+  const checkout = checkoutAt(top);
+  if (!checkout) return [];
+  const { commonFolder } = checkout;
+  const linked = namesIn(join(commonFolder, 'worktrees')).flatMap((name) => {
+    const folder = join(commonFolder, 'worktrees', name);
+    const link = isFile(join(folder, 'gitdir')) && String(readIfPresent(join(folder, 'gitdir'))).trim();
+    return link ? dirname(resolve(folder, link)) : [];
+  });
+  return basename(commonFolder) === '.git' ? [dirname(commonFolder), ...linked] : linked;
 }
 
 /** Each worktree has lines of its own, so that uninstalling in one does not expose another's file. */

@@ -6,6 +6,7 @@ import { objectOr, parseObject } from '../support/json.ts';
 import type { Change } from './change.ts';
 import type { Ownership } from './config/entries.ts';
 import type { Original } from './config/originals.ts';
+import { jsonText } from './json-layout.ts';
 import { hostOfConfig, type InstallTarget, isAboveGenerated, isGeneratedPath } from './target.ts';
 
 export const MANIFEST_FILE = '.hookc-manifest.json';
@@ -50,7 +51,7 @@ export function readRecord(path: string): RecordFile {
 export function recordChange({ path, text, versions }: RecordFile, content: object | undefined): Change[] {
   const value = content && { format: FORMAT, ...content };
   if (value ? isDeepStrictEqual(versions, [value]) : text === undefined) return [];
-  return [{ kind: 'record', path, before: text, after: value && `${JSON.stringify(value, null, 2)}\n` }];
+  return [{ kind: 'record', path, before: text, after: value && jsonText(value) }];
 }
 
 const isText = (value: unknown): value is string => typeof value === 'string';

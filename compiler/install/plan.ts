@@ -20,7 +20,7 @@ import {
   recordChange,
   unlessEmpty,
 } from './manifest.ts';
-import { type InstallTarget, isAboveGenerated } from './target.ts';
+import { type InstallTarget, isAboveGenerated, isGeneratedPath } from './target.ts';
 
 export interface Goal {
   installation: Installation;
@@ -118,6 +118,11 @@ export function planInstall(target: InstallTarget, goal: Goal): InstallPlan {
     leftovers: [...[MANIFEST_FILE, ORIGINALS_FILE, ...everyFile, ...configFiles].map(inRoot), ...personal.leftovers],
     folders: foldersFor([...everyFile, ...configFiles])
       .filter((one) => !needed.includes(one) && isMade(one))
+      .map(inRoot),
+    caches: foldersAbove(ownedFiles)
+      .filter((one) => !needed.includes(one))
+      .map((one) => `${one}/__pycache__`)
+      .filter((cache) => isGeneratedPath(target, cache))
       .map(inRoot),
     reviews: shared.reviews,
   };

@@ -25,12 +25,15 @@ export class ProjectFile {
   /** Own hooks that are not written yet, each with the folder that stands in for it. */
   readonly pending = new Map<string, string>();
   private edited: string | undefined;
+  /** The YAML parser does not know CR alone as a line end, so such a file is edited with LF. */
+  private readonly hasCrEnds: boolean;
 
   constructor(root: string) {
     this.root = root;
     this.path = yamlFilesAt(root, 'hookc')[0] ?? join(root, 'hookc.yaml');
     this.saved = readTextIfPresent(this.path);
-    this.edited = this.saved;
+    this.hasCrEnds = /^[^\n]*$/.test(this.saved ?? '') && Boolean(this.saved?.includes('\r'));
+    this.edited = this.hasCrEnds ? this.saved?.replaceAll('\r', '\n') : this.saved;
   }
 
   /** The folder of the repo's own hooks, relative to the root. */
@@ -77,7 +80,12 @@ export class ProjectFile {
   }
 
   changes(): Change[] {
-    return textChange('shared', this.path, this.saved, this.edited);
+    return textChange(
+      'shared',
+      this.path,
+      this.saved,
+      this.hasCrEnds ? this.edited?.replaceAll('\n', '\r') : this.edited,
+    );
   }
 
   private template(schemas?: string): string {

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import type { Target } from '../bundle/targets.ts';
 import { compile, compileOrRefuse } from '../compile.ts';
 import { type Diagnostic, hasErrors, Refusal } from '../diagnostics/diagnostic.ts';
-import { HOSTS } from '../hosts/index.ts';
 import { yamlFilesAt } from '../load/hook.ts';
 import { findProjectRoot } from '../load/project.ts';
 import { realLocation } from '../support/disk.ts';
@@ -12,9 +11,10 @@ import { withLock } from '../support/lock.ts';
 import { applyChanges } from './apply.ts';
 import type { Change } from './change.ts';
 import { MANIFEST_FILE, readRecord } from './manifest.ts';
-import { type Place, repoPlace, userPlaces, userTarget } from './places.ts';
+import { type Place, repoPlace, userPlaces } from './places.ts';
 import { type InstallPlan, planInstall } from './plan.ts';
 import { ProjectFile, personalRoot } from './project-file.ts';
+import { hostsWithUserHooks } from './user-hooks.ts';
 
 export interface RunOptions {
   user?: boolean;
@@ -48,7 +48,7 @@ export function projectFileFor({ user }: RunOptions, willEdit = false): ProjectF
   if (!user) return new ProjectFile(repoRoot());
   if (yamlFilesAt(personalRoot(), 'hookc').length > 0) return new ProjectFile(personalRoot());
   if (!willEdit) return new ProjectFile(findProjectRoot(process.cwd()));
-  if (HOSTS.some((host) => existsSync(join(userTarget(host).root, MANIFEST_FILE)))) {
+  if (hostsWithUserHooks().length > 0) {
     throw new Refusal(
       "your user hooks came from a repo's hookc.yaml. Change that and run `hookc install --user` there, or start afresh with `hookc uninstall --user`",
     );

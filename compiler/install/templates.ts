@@ -8,9 +8,9 @@ rules:
     unless: { command: { flags: [--dry-run] } }
     deny: CI publishes this package. Push a release tag instead.
 tests:
-  - { shell: 'npm run build && npm publish', expect: deny }
-  - { shell: 'npm publish --dry-run', expect: pass }
-  - { shell: 'echo npm publish', expect: pass }
+  - { shell: npm run build && npm publish, expect: deny }
+  - { shell: npm publish --dry-run, expect: pass }
+  - { shell: echo npm publish, expect: pass }
 `;
 
 export const SCRIPTED = `description: Keeps pre-releases from becoming the latest version.
@@ -20,9 +20,9 @@ rules:
     when: { command: { program: npm, args: [publish] } }
     script: check.ts
 tests:
-  - { shell: 'npm publish', expect: deny }
-  - { shell: 'npm publish --tag next', expect: pass }
-  - { shell: 'echo npm publish', expect: pass }
+  - { shell: npm publish, expect: deny }
+  - { shell: npm publish --tag next, expect: pass }
+  - { shell: echo npm publish, expect: pass }
 `;
 
 export const SCRIPT = `import { defineScript, deny } from 'hookc';

@@ -17,10 +17,15 @@ import { Refusal } from '../diagnostics/diagnostic.ts';
 import { isObject, type JsonObject } from '../runtime/values.ts';
 import { objectOr } from '../support/json.ts';
 
-const inline = (value: unknown): string =>
-  stringify(value, { collectionStyle: 'flow', lineWidth: 0, blockQuote: false })
-    .trim()
-    .replace(/^\[ (.*) \]$/, '[$1]');
+/** On one line, spaced as Prettier would. */
+function inline(value: unknown): string {
+  const pairs = isObject(value) ? Object.entries(value).map(([key, inner]) => `${inline(key)}: ${inline(inner)}`) : [];
+  if (pairs.length > 0) return `{ ${pairs.join(', ')} }`;
+  if (Array.isArray(value)) return `[${value.map(inline).join(', ')}]`;
+  // Within a list, so that commas and brackets get their quotes.
+  const options = { collectionStyle: 'flow', lineWidth: 0, blockQuote: false, flowCollectionPadding: false } as const;
+  return stringify([value], options).trim().slice(1, -1);
+}
 
 const nested = (keys: string[], value: unknown): unknown => keys.reduceRight((inner, key) => ({ [key]: inner }), value);
 

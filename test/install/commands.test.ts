@@ -54,6 +54,58 @@ describe('add and remove', () => {
   });
 
   it.each([
+    [['extra=a', 'extra=*.b'], '[a, "*.b"]'],
+    [['extra={a,b}'], '["{a,b}"]'],
+    [['extra=[Mm]akefile', 'extra=[c, d]'], '["[Mm]akefile", c, d]'],
+    [['extra=["a,b"]'], '["a,b"]'],
+  ])('take %j for the list %s', (options, list) => {
+    const repo = new Repo();
+    ok(repo, 'add', 'protect-files', ...options.flatMap((option) => ['--option', option]));
+    expect(repo.read('hookc.yaml')).toContain(`  protect-files: { options: { extra: ${list} } }\n`);
+  });
+
+  it('limit only the added hook with --hosts when others are on', () => {
+    const repo = new Repo(GUARDED);
+    ok(repo, 'add', 'protect-files', '--hosts', 'copilot');
+    expect(decisionsOn(repo, 'deploy')).toEqual(ALL_DENY);
+    expect(repo.read('hookc.yaml')).toContain('protect-files: { hosts: [copilot] }');
+  });
+
+  it('keep CR line ends', () => {
+    const text = '# ours\rhooks:\r  protect-files: {}\r';
+    const repo = new Repo({ 'hookc.yaml': text });
+    ok(repo, 'add', 'protect-secrets');
+    expect(repo.read('hookc.yaml')).toBe(`${text}  protect-secrets: {}\r`);
+    ok(repo, 'remove', 'protect-secrets');
+    expect(repo.read('hookc.yaml')).toBe(text);
+  });
+
+  it.each([['uninstall'], ['remove', 'guard']])("%s takes Python's cache out of generated folders only", (...args) => {
+    const repo = new Repo({ ...GUARDED, 'agent-hooks/guard/lib/rules.py': '' });
+    ok(repo, 'install');
+    repo.write({ '.codex/hooks/hookc/guard/lib/__pycache__/rules.pyc': '', '.claude/hooks/__pycache__/own.pyc': '' });
+    ok(repo, ...args);
+    expect([repo.has('.codex'), repo.has('.claude/hooks/__pycache__/own.pyc')]).toEqual([false, true]);
+  });
+
+  it('write short lists on one line, and take no other layout for drift', () => {
+    const repo = new Repo();
+    ok(repo, 'add', 'protect-files');
+    expect(repo.read('.hookc-manifest.json')).toContain('"created": ["file", "/hooks", "/hooks/PreToolUse"]');
+    for (const path of ['.hookc-manifest.json', '.github/hooks/hookc.json'])
+      repo.write({ [path]: JSON.stringify(JSON.parse(repo.read(path)), null, '\t') });
+    ok(repo, 'install', '--check');
+    repo.write({ '.github/hooks/hookc.json': '{ "version": 1, "hooks": {} }' });
+    expect(refused(repo, 'install', '--check')).toContain('hookc.json');
+  });
+
+  it.each([
+    [['add', 'protect-files', '--option', 'extra=a,*.{b,c}'], {}, "--option 'extra=a' --option 'extra=*.{b,c}'"],
+    [
+      ['add', 'notify', '--hosts', 'codex'],
+      { 'hookc.yaml': 'hosts: claude\nhooks: { protect-files: {} }' },
+      'leaves out codex',
+    ],
     [['add', 'protect-file'], {}, 'did you mean protect-files?'],
     [['add', './nowhere'], {}, 'no hook.yaml'],
     [['add', 'guard', '--option', 'wrod=x'], GUARDED, 'did you mean word?'],

@@ -1,36 +1,28 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { parse } from 'yaml';
 import { install } from '../../install/run.ts';
 import { switchOn } from '../../install/selection.ts';
+import { type GivenOption, setHosts, setOptions } from '../../install/settings.ts';
 import { installedSummary, type ReportOptions, reportRun, withScopeOptions } from '../changes.ts';
 
-type Setting = [name: string, value: unknown];
-type Options = ReportOptions & { hosts?: string; option?: Setting[] };
+type Options = ReportOptions & { hosts?: string[]; option?: GivenOption[] };
 
-/** What is not YAML, such as a glob with a leading `*`, is plain text. */
-function collectOption(text: string, earlier: Setting[] = []): Setting[] {
+function collectOption(text: string, earlier: GivenOption[] = []): GivenOption[] {
   const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
   if (!name) throw new InvalidArgumentError('Write it as name=value.');
-  const isStructured = /^(?:[[{]|(?:true|false|-?\d+(?:\.\d+)?)$)/.test(value);
-  try {
-    return [...earlier, [name, isStructured ? parse(value) : value]];
-  } catch {
-    throw new InvalidArgumentError("Its value is not valid YAML; quote list items, as in ['*.lock'].");
-  }
+  return [...earlier, [name, value]];
 }
+
+const collectHosts = (text: string, earlier: string[] = []): string[] => [
+  ...new Set([...earlier, ...text.split(',').map((host) => host.trim())]),
+];
 
 async function add(wanted: string[], options: Options): Promise<void> {
   const run = await install(options, (file) => {
-    if (options.hosts)
-      file.set(
-        ['hosts'],
-        options.hosts.split(',').map((host) => host.trim()),
-      );
-    return [...new Set(wanted)].flatMap((one) => {
-      const { name, copies } = switchOn(file, one, options.user ?? false);
-      for (const [key, value] of options.option ?? []) file.set(['hooks', name, 'options', key], value);
-      return copies;
-    });
+    const added = [...new Set(wanted)].map((one) => switchOn(file, one, options.user ?? false));
+    const names = added.map(({ name }) => name);
+    if (options.hosts) setHosts(file, names, options.hosts);
+    for (const name of names) setOptions(file, name, options.option ?? []);
+    return added.flatMap(({ copies }) => copies);
   });
   await reportRun(run, options, installedSummary(run, options));
 }
@@ -38,7 +30,7 @@ async function add(wanted: string[], options: Options): Promise<void> {
 export function define(command: Command): void {
   command
     .argument('<name...>', "a bundled hook's name (see: hookc list), or a path to a hook folder")
-    .option('--hosts <names>', 'set the hosts in hookc.yaml, separated by commas')
-    .option('--option <name=value>', "set one of the hook's options; may be repeated", collectOption);
+    .option('--hosts <names>', 'install these hooks only for these hosts, separated by commas', collectHosts)
+    .option('--option <name=value>', "set one of the hook's options; repeat it for each item of a list", collectOption);
   withScopeOptions(command).action(add);
 }

@@ -2,6 +2,7 @@ import { createScanner, getNodeValue, type Node, type ParseError, parseTree } fr
 import { Refusal } from '../../diagnostics/diagnostic.ts';
 import type { JsonPath } from '../../diagnostics/json.ts';
 import type { JsonObject } from '../../runtime/values.ts';
+import { withShortListsJoined } from '../json-layout.ts';
 
 /** The white space and comma that went with a removed element. */
 export interface Gaps {
@@ -156,7 +157,7 @@ export class JsonText {
   /** A value that starts a line is laid out like the file; one that shares its line stays on it. */
   private render(value: unknown, lead: string): string {
     return lead.includes('\n')
-      ? JSON.stringify(value, null, this.indentUnit).replaceAll('\n', lead)
+      ? withShortListsJoined(JSON.stringify(value, null, this.indentUnit).replaceAll('\n', lead))
       : JSON.stringify(value);
   }
 
