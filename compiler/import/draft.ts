@@ -1,10 +1,23 @@
-import { posix } from 'node:path';
+import { existsSync, lstatSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import type { OutputFile } from '../output.ts';
 import { type JsonObject, stringOr } from '../runtime/values.ts';
+import { leadsOutside } from '../support/disk.ts';
 import { textsOf } from '../support/json.ts';
 import { commandsOf, mentionsIn, pluginPathsIn, withMovedScripts } from './mentions.ts';
-import { isFileIn, isScript, isScriptIn, looksLikeScript, textOf, tieToPlace, withNeighbours } from './scripts.ts';
+import {
+  hiddenAmong,
+  isFileIn,
+  isScript,
+  isScriptIn,
+  looksLikeScript,
+  textOf,
+  tieToPlace,
+  usesOwnLocation,
+  withinReach,
+  withNeighbours,
+} from './scripts.ts';
 import { type Found, leftInPlace } from './sources.ts';
 
 /** A handler as its hook will have it. */
@@ -36,11 +49,12 @@ function copiesFor(root: string, found: Found, taken: OutputFile[]): OutputFile[
   if (fixed) return `the command does more with ${fixed.path} than start it`;
   const copies: OutputFile[] = [];
   for (const script of scripts) {
+    if (lstatSync(join(root, script)).isSymbolicLink()) return `${script} is a link`;
     const folder = posix.dirname(script);
     const files = withNeighbours(root, folder, [posix.basename(script)]);
     if (!files) return `${script} and the files that it names are larger than 5 MB`;
     for (const file of files) {
-      const tie = isScript(file) && tieToPlace(file, folder);
+      const tie = isScript(file) && tieToPlace(file);
       const twin = [...taken, ...copies].find(({ path }) => path === file.path);
       if (tie) return `${posix.join(folder, file.path)} ${tie}`;
       if (twin && textOf(twin) !== textOf(file)) return `another of its scripts is called ${file.path} too`;
@@ -105,23 +119,39 @@ function withFolderVariable({ value, importer }: Found, scripts: OutputFile[]): 
     : value;
 }
 
+/** The files that a plugin's handler needs, or why it cannot have them. */
+function pluginFilesFor(folder: string, found: Found): OutputFile[] | string {
+  const { plugin, host } = found.importer;
+  const paths = pluginPathsIn(found);
+  const missing = paths.find((path) => looksLikeScript(path) && !isFileIn(folder, path));
+  if (missing) return `${missing} does not exist`;
+  const isInside = (path: string): boolean =>
+    path !== '.' && existsSync(join(folder, path)) && !leadsOutside(folder, path);
+  const seeds = paths.filter(isInside).map((path) => path.split('/')[0] ?? path);
+  const codeIn = (files: OutputFile[] = []): string => files.filter(isScript).map(textOf).join('\n');
+  const named = withNeighbours(folder, '.', seeds);
+  const code = codeIn(named);
+  const knowsFolder = usesOwnLocation(code) || code.includes(host.layout.plugin.variable);
+  const files = knowsFolder ? withNeighbours(folder, '.', [...seeds, ...withinReach(folder, code)]) : named;
+  if (!files) return 'its files are larger than 5 MB';
+  const hidden = knowsFolder && hiddenAmong(folder, code);
+  if (hidden) return `it may need ${hidden}, and hidden files are not copied`;
+  const unportable = plugin?.unportable.exec([...textsOf(found.value), codeIn(files)].join('\n'))?.[0];
+  return unportable ? `only a plugin is given ${unportable}` : files;
+}
+
 /** A plugin becomes one hook, whose files keep their places relative to each other. */
 export function draftForPlugin(folder: string, manifest: JsonObject, handlers: Found[]): Draft {
   const name = stringOr(manifest.name, posix.basename(folder.replaceAll('\\', '/')));
   const description = stringOr(manifest.description) || `Imported from the plugin ${name}.`;
   const draft: Draft = { name, description, carried: [], scripts: [], warnings: [] };
   for (const found of handlers) {
-    const paths = pluginPathsIn(found);
-    const missing = paths.find((path) => looksLikeScript(path) && !isFileIn(folder, path));
-    const seeds = paths.filter((path) => isFileIn(folder, path)).map((path) => path.split('/')[0] ?? path);
-    const files = withNeighbours(folder, '.', seeds)?.filter(({ path }) => !handlers.some(({ file }) => file === path));
-    const code = [...textsOf(found.value), ...(files ?? []).filter(isScript).map(textOf)];
-    const unportable = found.importer.plugin?.unportable.exec(code.join('\n'))?.[0];
-    if (missing || unportable || !files) {
-      const lacks = unportable ? `only a plugin is given ${unportable}` : 'its files are larger than 5 MB';
-      draft.warnings.push(found.at(leftInPlace(missing ? `${missing} does not exist` : lacks)));
+    const needed = pluginFilesFor(folder, found);
+    if (typeof needed === 'string') {
+      draft.warnings.push(found.at(leftInPlace(needed)));
       continue;
     }
+    const files = needed.filter(({ path }) => !handlers.some(({ file }) => file === path));
     draft.scripts.push(...files.filter(({ path }) => !draft.scripts.some((one) => one.path === path)));
     draft.carried.push({ found, handler: withFolderVariable(found, files) });
   }

@@ -3,8 +3,9 @@ import { Document } from 'yaml';
 import { compile } from '../compile.ts';
 import { type Diagnostic, errorsAmong } from '../diagnostics/diagnostic.ts';
 import { configOf } from '../emit/dispatcher.ts';
+import { jsonText } from '../install/json-layout.ts';
 import { loadHook } from '../load/hook.ts';
-import { type ConfigEntry, jsonFile, type OutputFile } from '../output.ts';
+import type { ConfigEntry, OutputFile } from '../output.ts';
 import { NATIVE_CONFIG } from '../plan/native.ts';
 import type { JsonObject } from '../runtime/values.ts';
 import { inScratch, writeFiles } from '../support/scratch.ts';
@@ -35,7 +36,7 @@ export function folderFor(name: string, { description, carried, scripts }: Draft
   const hosts = [...new Set(carried.map(({ found }) => found.importer.host))];
   const configs = hosts.map((host) => {
     const entries = entriesOf(carried.filter(({ found }) => found.importer.host === host));
-    return jsonFile(`${host.name}/${NATIVE_CONFIG}`, configOf(host, entries));
+    return { path: `${host.name}/${NATIVE_CONFIG}`, content: jsonText(configOf(host, entries)) };
   });
   const replaces = carried.flatMap(({ found: { file, event, fingerprint }, runs }) =>
     runs === undefined ? [] : { file, event, fingerprint, runs },
@@ -53,7 +54,7 @@ export function folderFor(name: string, { description, carried, scripts }: Draft
 }
 
 export const yamlOf = ({ document }: HookFolder): string =>
-  document.toString({ lineWidth: 0, singleQuote: true, flowCollectionPadding: false });
+  document.toString({ lineWidth: 0, flowCollectionPadding: false });
 
 /** Compiles the folder as a copy in a scratch place, which runs none of it. */
 export function firstErrorIn(folder: HookFolder): Promise<Diagnostic | undefined> {

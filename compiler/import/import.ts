@@ -3,7 +3,9 @@ import { type Diagnostic, Refusal } from '../diagnostics/diagnostic.ts';
 import { isOwnCommand } from '../emit/launcher.ts';
 import { HOSTS } from '../hosts/index.ts';
 import { type Change, creations } from '../install/change.ts';
-import { MANIFEST_FILE, manifestIn, readRecord } from '../install/manifest.ts';
+import type { Handler } from '../install/config/handlers.ts';
+import { checkoutAt } from '../install/git.ts';
+import { MANIFEST_FILE, manifestIn, mergeManifests, PERSONAL_MANIFEST, readRecord } from '../install/manifest.ts';
 import { repoTarget } from '../install/places.ts';
 import type { ProjectFile } from '../install/project-file.ts';
 import { kebabCase, nameTaken, prepareSource } from '../install/scaffold.ts';
@@ -14,7 +16,7 @@ import { type Draft, draftForPlugin, draftsForRepo } from './draft.ts';
 import { firstErrorIn, folderFor, yamlOf } from './folder.ts';
 import type { Importer } from './importer.ts';
 import { type ImportedHook, portExisting, withPorts } from './port.ts';
-import { type Found, joinReadings, leftInPlace, readPlugin, readRepo } from './sources.ts';
+import { type Found, joinReadings, leftInPlace, personalHooks, readPlugin, readRepo } from './sources.ts';
 
 export interface Imported {
   changes: Change[];
@@ -35,16 +37,21 @@ const loadImporters = (): Promise<Importer[]> =>
 
 function repoDrafts(root: string, importers: Importer[], own: Hook[]): { drafts: Draft[]; diagnostics: Diagnostic[] } {
   const target = repoTarget(root);
-  const { configs } = manifestIn(readRecord(join(root, MANIFEST_FILE)), target);
+  const gitFolder = checkoutAt(root)?.gitFolder;
+  const records = [join(root, MANIFEST_FILE), ...(gitFolder ? [join(gitFolder, PERSONAL_MANIFEST)] : [])];
+  const { configs } = mergeManifests(records.map((path) => manifestIn(readRecord(path), target)));
+  const installed = Object.values(configs).flatMap(({ handlers }) => handlers);
+  const isInstalled = ({ fingerprint, value }: Handler, listed = installed): boolean =>
+    textsOf(value).some(isOwnCommand) || listed.includes(fingerprint);
   const imported = own.flatMap(({ spec }) => spec.replaces ?? []);
-  const isNew = ({ file, fingerprint, value }: Found): boolean =>
-    !textsOf(value).some(isOwnCommand) &&
-    !configs[file]?.handlers.includes(fingerprint) &&
-    !imported.some((one) => one.file === file && one.fingerprint === fingerprint);
+  const isNew = (found: Found): boolean =>
+    !isInstalled(found, configs[found.file]?.handlers ?? []) &&
+    !imported.some(({ file, fingerprint }) => file === found.file && fingerprint === found.fingerprint);
+  const personal = importers.flatMap((importer) => personalHooks(root, importer, isInstalled));
   const { found, diagnostics } = joinReadings(
     importers.map((importer) => readRepo(root, importer, (file) => isGeneratedPath(target, file))),
   );
-  return { drafts: draftsForRepo(root, found.filter(isNew)), diagnostics };
+  return { drafts: draftsForRepo(root, found.filter(isNew)), diagnostics: [...diagnostics, ...personal] };
 }
 
 function pluginDrafts(folder: string, importers: Importer[]): ReturnType<typeof repoDrafts> {

@@ -1,6 +1,7 @@
 import type { Host } from '../hosts/host.ts';
 import type { JsonObject } from '../runtime/values.ts';
 import type { RuleSpec } from '../schema/hook.ts';
+import type { ToolKind } from '../sdk/event.ts';
 
 /** Files that may hold hooks which hookc cannot take over. */
 export interface Leftover {
@@ -25,12 +26,16 @@ export interface Importer {
   /** The keys of a handler that hold a command line, a program or its arguments. */
   commandKeys: string[];
   leftovers: Leftover[];
+  /** The kinds of call that it makes through its shell, for want of a tool. */
+  viaShell?: ToolKind[];
   /** For a host whose plugins can be imported. Paths are relative to the plugin's folder. */
   plugin?: { manifest: string; leftovers: Leftover[]; unportable: RegExp };
   /** For a host whose protocol the runtime speaks. */
   porting?: {
     /** The other hosts that run this host's config as it is, and so must not lose its hooks. */
     readers: string[];
+    /** The kinds of tool that this handler listens to; undefined when it has no matcher on tools. */
+    toolsOf(handler: NativeHandler): ToolKind[] | undefined;
     /** The rule that runs this handler on other hosts, or why none would be sound. */
     ruleFor(handler: NativeHandler): Omit<RuleSpec, 'id'> | string;
   };

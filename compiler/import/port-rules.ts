@@ -7,9 +7,13 @@ import { asList, type JsonObject, stringOr } from '../runtime/values.ts';
 import type { HookSpec, RuleSpec } from '../schema/hook.ts';
 import { readIfPresent } from '../support/disk.ts';
 import { textsOf } from '../support/json.ts';
+import { listed } from '../support/text.ts';
 import { firstErrorIn, type HookFolder } from './folder.ts';
 import type { Importer, NativeHandler } from './importer.ts';
 import { isScriptIn, looksLikeScript, textOf } from './scripts.ts';
+
+/** A longer list gets a line for each item. */
+const FLOW_WIDTH = 60;
 
 export interface Ported {
   folder: HookFolder;
@@ -48,7 +52,7 @@ function nativeHandlers(folder: HookFolder, { host }: Importer, root: string): N
 /** A rule that an earlier import wrote only gains the hosts. */
 function addRule(document: Document, rule: RuleSpec, hosts: string[]): void {
   const flow = (value: unknown): unknown =>
-    typeof value === 'object' ? document.createNode(value, { flow: true }) : value;
+    Array.isArray(value) ? document.createNode(value, { flow: JSON.stringify(value).length < FLOW_WIDTH }) : value;
   const rules = asList((document.toJS() as HookSpec).rules);
   const index = rules.findIndex(({ id, protocol }) => id === rule.id && protocol);
   if (index >= 0) {
@@ -60,25 +64,34 @@ function addRule(document: Document, rule: RuleSpec, hosts: string[]): void {
   document.addIn(['rules'], document.createNode(Object.fromEntries(fields)));
 }
 
-/** The hook with rules that run one host's handlers on those of `wanted` that it does not serve yet. */
-export async function port(folder: HookFolder, importer: Importer, wanted: string[], root: string): Promise<Ported> {
+/** The hook with rules that run one host's handlers on the host of `wanted`, unless it serves that already. */
+export async function port(folder: HookFolder, importer: Importer, wanted: Importer, root: string): Promise<Ported> {
   const document = folder.document.clone();
   const served = hostsNamed((document.toJS() as HookSpec).hosts).map(({ name }) => name);
-  const hosts = wanted.filter((name) => !served.includes(name));
+  const hosts = [wanted.host.name].filter((name) => !served.includes(name));
   const objections = new Set<string>();
   const events: unknown[] = [];
+  let isPorted = false;
   for (const native of hosts.length > 0 ? nativeHandlers(folder, importer, root) : []) {
     const rule = importer.porting?.ruleFor(native) ?? `only ${importer.host.title} speaks its protocol`;
     if (typeof rule === 'string') {
       objections.add(rule);
       continue;
     }
+    // Counted even if left out here, so that a handler has the same id for every host.
     const earlier = events.filter((event) => event === rule.event).length;
     events.push(rule.event);
+    const tools = importer.porting?.toolsOf(native) ?? [];
+    const unseen = tools.includes('shell') ? [] : tools.filter((kind) => wanted.viaShell?.includes(kind));
+    if (unseen.length > 0) {
+      objections.add(`${listed(unseen)} calls on ${wanted.host.title}, where they are shell commands`);
+      if (unseen.length === tools.length) continue;
+    }
+    isPorted = true;
     addRule(document, { id: earlier > 0 ? `${rule.event}-${earlier + 1}` : String(rule.event), ...rule }, hosts);
     if (native.handler.onFailure === 'block') document.set('onError', 'deny');
   }
-  if (events.length === 0) return { folder, hosts: [], objections: [...objections] };
+  if (!isPorted) return { folder, hosts: [], objections: [...objections] };
   document.set('hosts', document.createNode([...served, ...hosts], { flow: true }));
   const error = await firstErrorIn({ ...folder, document });
   if (error) return { folder, hosts: [], objections: [...objections, error.message] };

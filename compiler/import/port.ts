@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseDocument } from 'yaml';
-import { HOSTS } from '../hosts/index.ts';
 import { type Change, textChange } from '../install/change.ts';
 import { copyOf, listHookFiles } from '../load/files.ts';
 import { type Hook, yamlFilesAt } from '../load/hook.ts';
@@ -29,10 +28,10 @@ export async function withPorts(
   const hook: ImportedHook = { name: start.name, hosts: [], portableTo: [], objections: [] };
   let folder = start;
   for (const importer of importers.filter(({ porting }) => porting)) {
-    for (const { name } of HOSTS) {
-      const ported = await port(folder, importer, [name], root);
+    for (const wanted of importers) {
+      const ported = await port(folder, importer, wanted, root);
       hook.objections = [...new Set([...hook.objections, ...ported.objections])];
-      if (everywhere || readers.includes(name)) folder = ported.folder;
+      if (everywhere || readers.includes(wanted.host.name)) folder = ported.folder;
       else hook.portableTo.push(...ported.hosts);
     }
   }

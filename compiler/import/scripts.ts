@@ -1,22 +1,36 @@
 import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join, posix } from 'node:path';
+import glob from 'fast-glob';
+import { HOST_NAMES } from '../hosts/index.ts';
 import type { OutputFile } from '../output.ts';
-import { NODE_SCRIPT } from '../plan/native.ts';
+import { NATIVE_CONFIG, NODE_SCRIPT } from '../plan/native.ts';
 import { leadsOutside } from '../support/disk.ts';
 
 /** A hook is committed once for each host, so what it brings along has to stay small. */
 const MAX_BYTES = 5 * 1024 * 1024;
 const NEVER_COPIED = /^(?:node_modules|__pycache__|venv|vendor|logs?|\..*|.*\.(?:log|jsonl|pyc))$/;
 const SCRIPT = /\.(?:[cm]?[jt]s|(?:ba|z)?sh|py|rb|pl|php|ps1|cmd|bat)$/;
-const OWN_LOCATION =
-  /__file__|__dir(?:name)?_*\b|__filename|import\.meta|require\.main|BASH_SOURCE|PSScriptRoot|%~dp0|\$\{?0\b|argv\[0\]/i;
-const CLIMBS = /\.\.(?:[/\\"']|$)|\.parent\.parent|\.parents\[|dirname\W+(?:os\.path\.)?dirname/m;
+/** The ways in which a script finds its own folder, or loads files from it that its text does not name. */
+const OWN_LOCATION = new RegExp(
+  [
+    /\$\{?0\b|BASH_SOURCE|BASH_ARGV0|\(%\):-%[xN]|ZSH_ARGZERO|%~\w*0|PSScriptRoot|PSCommandPath|MyInvocation/,
+    /__file__|__dir__|argv\[0\]|sys\.path\b|__(?:spec|path|import)__|importlib|pkgutil|\binspect\.|co_filename/,
+    /__dirname|__filename|import\.meta|require\.(?:main|resolve)|process\.argv\[1\]|module\.(?:path|filename)/,
+    /\b(?:require|import)\((?!\s*['"][^'"]*['"]\s*[,)])|require_relative|PROGRAM_NAME|FindBin|SCRIPT_FILENAME/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'i',
+);
+const IMPORTS_UNCOPIED = /^\s*(?:from|import)\s+(vendor|logs?)\b/m;
 const IMPORT = /(?:\bfrom|\bimport|\brequire)\s*\(?\s*['"]([^'"]+)['"]/g;
 
 export const textOf = ({ content }: OutputFile): string => String(content);
 
 export const looksLikeScript = (path: string): boolean => SCRIPT.test(path);
+
+export const usesOwnLocation = (code: string): boolean => OWN_LOCATION.test(code);
 
 export const isScript = (file: OutputFile): boolean => looksLikeScript(file.path) || textOf(file).startsWith('#!');
 
@@ -36,7 +50,7 @@ export function isScriptIn(root: string, path: string): boolean {
 
 function isMentioned(name: string, text: string): boolean {
   const stem = name.replace(/\.(?:py|rb|[cm]?[jt]s)$/, '').replace(/[^\w-]/g, '\\$&');
-  const asModule = `(?:\\b(?:from|import|require_relative)\\s+['"]?|\\./|/\\s*['"]|['"]\\s*[,/]\\s*['"])${stem}\\b|\\b${stem}/`;
+  const asModule = `(?:\\b(?:from|import|require_relative)\\s+(?:['"]|[\\w., ]*,\\s*)?|\\./|/\\s*['"]|['"]\\s*[,/]\\s*['"])${stem}\\b|\\b${stem}/`;
   return (name.includes('.') && text.includes(name)) || new RegExp(asModule).test(text);
 }
 
@@ -67,16 +81,39 @@ export function withNeighbours(root: string, folder: string, seeds: string[]): O
   return size > MAX_BYTES ? undefined : files;
 }
 
+const wordsIn = (code: string): Set<string> => new Set(code.split(/[^\p{L}\p{N}_.-]+/u));
+
+/** What a plugin's code can reach once it knows its folder: any file at the top, and each folder that it may name. */
+export function withinReach(folder: string, code: string): string[] {
+  const reserved = ['hook.yaml', 'hook.yml', NATIVE_CONFIG, ...HOST_NAMES];
+  const words = wordsIn(code);
+  return readdirSync(folder).filter(
+    (name) => !NEVER_COPIED.test(name) && !reserved.includes(name) && (isFileIn(folder, name) || words.has(name)),
+  );
+}
+
+/** A hidden file of a plugin that its code names. Those may hold secrets, and are never copied. */
+export const hiddenAmong = (folder: string, code: string): string | undefined =>
+  glob
+    .sync('**/.*', {
+      cwd: folder,
+      onlyFiles: false,
+      followSymbolicLinks: false,
+      ignore: ['**/node_modules', '**/.git*'],
+    })
+    .find((path) => wordsIn(code).has(posix.basename(path)));
+
 /** Why a script would behave differently as a copy in another folder. */
-export function tieToPlace(file: OutputFile, folder: string): string | undefined {
+export function tieToPlace(file: OutputFile): string | undefined {
   const text = textOf(file);
   const isNode = NODE_SCRIPT.test(file.path);
-  if (OWN_LOCATION.test(text) && (isNode || folder === '.' || CLIMBS.test(text))) return 'depends on its own location';
+  if (usesOwnLocation(text)) return 'depends on its own location';
   if (/\.[cm]?ts$/.test(file.path)) return "is TypeScript, run with the repo's own set-up";
   if (file.executable && file.path.endsWith('sh') && !text.startsWith('#!')) {
     return 'has no #! line, so a copy would not be executable';
   }
   const imports = isNode ? [...text.matchAll(IMPORT)].map(([, name = '']) => name) : [];
-  const outside = imports.find((name) => !name.startsWith('./') && !isBuiltin(name));
+  const outside =
+    imports.find((name) => !name.startsWith('./') && !isBuiltin(name)) ?? IMPORTS_UNCOPIED.exec(text)?.[1];
   return outside && `imports ${outside}`;
 }

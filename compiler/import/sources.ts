@@ -110,6 +110,22 @@ export function readRepo(root: string, importer: Importer, isGenerated: (file: s
   return joinReadings([...readings, { found: [], diagnostics: leftoversIn(root, importer.leftovers) }]);
 }
 
+/** Points at the first handler in a clone's personal config that hookc did not put there. */
+export function personalHooks(
+  root: string,
+  { host }: Importer,
+  isInstalled: (handler: Handler) => boolean,
+): Diagnostic[] {
+  const { folder, personalConfig } = host.layout;
+  return filesIn(root, personalConfig ? [`${folder}/${personalConfig}`] : []).flatMap((file) => {
+    const source = sourceAt(root, file);
+    if (syntaxErrors(source).length > 0) return [];
+    const own = handlersOf(valueAt(parse(source.text), 'hooks')).find((handler) => !isInstalled(handler));
+    const problem = leftInPlace('these hooks are personal, and an imported hook is shared with the team');
+    return own ? diagnosticInJson(source, parseTree(source.text) as Node, ['hooks', own.event], problem) : [];
+  });
+}
+
 /** Hooks written into a manifest, with all else blanked so that positions stay true. */
 function inlineConfig(manifest: Source & { bom: string }): Source & { bom: string } {
   const tree = parseTree(manifest.text) as Node;

@@ -1,6 +1,6 @@
 import { command, json } from '../install/tree.ts';
 
-/** A guard written only for Claude Code, with a module and a data file beside it. */
+/** A guard written only for Claude Code, with a module beside it. */
 export const CLAUDE_ONLY = {
   '.claude/settings.json': json({
     model: 'opus',
@@ -20,9 +20,6 @@ if os.path.basename(path) in FROZEN:
     print("That file is frozen.", file=sys.stderr)
     sys.exit(2)
 `,
-  '.claude/hooks/names.py': `import os
-FROZEN = open(os.path.join(os.path.dirname(__file__), "frozen.list")).read().split()
-`,
-  '.claude/hooks/frozen.list': 'frozen.txt\n',
+  '.claude/hooks/names.py': 'FROZEN = ["frozen.txt"]\n',
   '.claude/hooks/unrelated.sh': 'true\n',
 };

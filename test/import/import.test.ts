@@ -35,7 +35,6 @@ describe('a guard written only for Claude Code', () => {
     expect(ok(repo, 'import')).toMatch(/no-frozen on codex too, unchanged: hookc import --port/);
     expect(readdirSync(repo.path('agent-hooks/no-frozen')).sort()).toEqual([
       'claude',
-      'frozen.list',
       'hook.yaml',
       'names.py',
       'no_frozen.py',
@@ -158,10 +157,49 @@ describe('import', () => {
     expect(diagnostics.map(({ severity, file, line }) => `${severity} ${file}:${line}`).sort()).toEqual([
       'error .codex/hooks.json:1',
       'warning .claude/settings.json:5',
-      'warning .claude/settings.local.json:8',
+      'warning .claude/settings.local.json:3',
       'warning .claude/skills/deploy/SKILL.md:3',
       'warning .codex/config.toml:2',
     ]);
+  });
+
+  it.each([
+    ['g.sh', 'for f in "$(dirname "$0")"/*.deny; do [ -f "$f" ] && exit 2; done; exit 0', 'a.deny'],
+    ['g.py', 'import glob, os\nexit(2 * len(glob.glob(os.path.join(os.path.dirname(__file__), "*.deny"))))', 'a.deny'],
+    ['g.py', 'from pathlib import Path\nexit(2 * Path(__file__).with_suffix(".txt").exists())', 'g.txt'],
+    ['g.py', 'from pathlib import Path\nexit(2 * (Path(__file__).parent / ".env").exists())', '.env'],
+    ['g.py', 'import os, sys\nexit(2 * os.path.exists(sys.path[0] + "/.rules"))', '.rules'],
+    ['g.py', 'import os, rules\nexit(2)', 'rules.py'],
+    ['g.py', 'from vendor import rules\nexit(2)', 'vendor/rules.py'],
+  ])('keeps %s blocking when it finds its data beside itself: %j', (name, text, data) => {
+    const line = `${name.endsWith('.sh') ? 'sh' : 'python3'} "$CLAUDE_PROJECT_DIR"/tools/${name}`;
+    const repo = new Repo({
+      [`tools/${name}`]: text,
+      [`tools/${data}`]: '',
+      '.claude/settings.json': settings('PreToolUse', command(line)),
+    });
+    ok(repo, 'import', '--port');
+    ok(repo, 'install');
+    expect(runAll(repo, 'claude', 'PreToolUse')).toEqual([[2, '']]);
+    for (const host of ['codex', 'copilot'])
+      expect(repo.fire(host, HOST_EVENTS['before-tool'][host], shellCall(host, repo.root, 'ls')).decision).toBe('deny');
+    expect(imported(repo)).toMatchObject({ hooks: [], diagnostics: [] });
+  });
+
+  it.each([
+    ['Read', false, 1],
+    ['Grep|Glob|WebFetch', false, 1],
+    ['^Read$', false, 1],
+    ['Read|Edit', true, 1],
+    ['Read|Bash', true, 0],
+    ['*', true, 0],
+  ])('ports the matcher %s to Codex only if it can fire there, and says what it misses', (matcher, isPorted, count) => {
+    const repo = new Repo({
+      '.claude/settings.json': json({ hooks: { PreToolUse: [{ matcher, hooks: [command('exit 2')] }] } }),
+    });
+    const [{ hosts, objections }] = imported(repo, '--port').hooks;
+    expect([hosts.includes('copilot'), hosts.includes('codex')]).toEqual([true, isPorted]);
+    expect(objections).toEqual(Array(count).fill(expect.stringContaining('on Codex')));
   });
 
   it("passes over hookc's own handlers", () => {
@@ -201,6 +239,22 @@ describe('a Claude Code plugin', () => {
     expect(repo.fire('codex', 'SessionStart', { session_id: 's', cwd: repo.root, source: 'startup' }).context).toBe(
       'Hello. Hello.',
     );
+  });
+
+  it('brings the files that a script finds by a pattern, and stays when it needs a hidden one', () => {
+    const kit = (script) =>
+      new Repo({
+        '../kit/hooks/hooks.json': settings('SessionStart', command('sh ${CLAUDE_PLUGIN_ROOT}/start.sh')),
+        '../kit/start.sh': `cd "$(dirname "$0")"; ${script}`,
+        '../kit/a.deny': 'a',
+        '../kit/rules/b': 'b',
+        '../kit/.env': 'c',
+      });
+    const repo = kit('cat *.deny; ls rules');
+    ok(repo, 'import', '../kit');
+    ok(repo, 'install');
+    expect(runAll(repo, 'claude', 'SessionStart')).toEqual([[0, 'ab']]);
+    expect(refused(kit('cat .env'), 'import', '../kit')).toContain('may need .env');
   });
 
   it('is refused when the folder is none', () => {

@@ -25,7 +25,7 @@ function stepsAfter({ hooks }: Imported, plugin: string | undefined): string[] {
   return [
     ...offer,
     'run `hookc install`, which swaps the original handlers for these hooks',
-    'from then on, edit the copied scripts, not the originals',
+    'from then on, where a script was copied, edit the copy',
   ];
 }
 

@@ -1,5 +1,5 @@
 import { HOOKS_IN_FRONTMATTER, type Importer, type Leftover } from '../../import/importer.ts';
-import { ruleFor } from './import/rule.ts';
+import { ruleFor, toolsOf } from './import/rule.ts';
 import { claude } from './index.ts';
 
 const frontmatterUnder = (folder: string): Leftover => ({
@@ -11,14 +11,7 @@ const frontmatterUnder = (folder: string): Leftover => ({
 export const importer: Importer = {
   host: claude,
   commandKeys: ['command', 'args'],
-  leftovers: [
-    frontmatterUnder('.claude/'),
-    {
-      globs: ['.claude/settings.local.json'],
-      sign: /"command"\s*:\s*"(?!(?:[^"\\]|\\.)*hooks\/hookc\b)/,
-      reason: 'these hooks are personal, and an imported hook is shared with the team',
-    },
-  ],
+  leftovers: [frontmatterUnder('.claude/')],
   plugin: {
     manifest: '.claude-plugin/plugin.json',
     leftovers: [
@@ -27,5 +20,5 @@ export const importer: Importer = {
     ],
     unportable: /CLAUDE_PLUGIN_(?:DATA|OPTION_\w+)|\$\{user_config\.\w+\}/,
   },
-  porting: { readers: ['copilot'], ruleFor },
+  porting: { readers: ['copilot'], toolsOf, ruleFor },
 };

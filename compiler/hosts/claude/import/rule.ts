@@ -24,12 +24,12 @@ const DEFAULT_TIMEOUT = 30;
 const OWN_FOLDER = /"?\$\{CLAUDE_PLUGIN_ROOT\}"?/g;
 const ONLY_ON_CLAUDE = /\btranscript_path\b|\bCLAUDE_ENV_FILE\b/;
 
-/** Undefined when the matcher may select a tool of any kind. */
-function kindsSelected(matcher: string | undefined): ToolKind[] | undefined {
-  const listed = matcher ? SYNTAX.listed(matcher) : undefined;
-  if (!listed) return undefined;
+export function toolsOf({ event, matcher }: NativeHandler): ToolKind[] | undefined {
+  if (SUBJECTS[event] !== TOOLS || !matcher) return undefined;
   const kinds = Object.entries(KIND_OF_TOOL).flatMap(([name, kind]) => (isSelected(matcher, name) ? kind : []));
-  return [...new Set<ToolKind>(listed.some((name) => name.startsWith('mcp__')) ? [...kinds, 'mcp'] : kinds)];
+  // A pattern that selects no known tool may be meant for a server's.
+  const takesMcp = matcher.includes('mcp_') || (kinds.length === 0 && !SYNTAX.listed(matcher));
+  return [...new Set<ToolKind>(takesMcp ? [...kinds, 'mcp'] : kinds)];
 }
 
 /** A plain command becomes an argument list, which needs no shell on any system. */
@@ -63,7 +63,7 @@ export function ruleFor(native: NativeHandler): Omit<RuleSpec, 'id'> | string {
   const { matcher, handler } = native;
   const event = EVENT_NAMES.find((name) => PROTOCOL_EVENTS[name] === native.event);
   if (!event) return `other hosts have no ${native.event}`;
-  const tool = SUBJECTS[native.event] === TOOLS ? kindsSelected(matcher) : undefined;
+  const tool = matcher && SYNTAX.listed(matcher) ? toolsOf(native) : undefined;
   if (tool?.length === 0) return `other hosts have no tool like ${matcher}`;
   const rule = {
     event,
