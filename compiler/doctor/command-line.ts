@@ -65,30 +65,34 @@ class Expander {
   }
 }
 
-function* commandsOf(node: SyntaxNode): Generator<SyntaxNode> {
-  if (node.type === 'Statement') yield* commandsOf(node.command);
-  else if (node.type === 'AndOr' || node.type === 'Pipeline')
-    for (const inner of node.commands) yield* commandsOf(inner);
-  else yield node;
+/** Each is the commands that start together. */
+function pipelinesOf(node: SyntaxNode): SyntaxNode[][] {
+  if (node.type === 'Statement') return pipelinesOf(node.command);
+  if (node.type === 'AndOr') return node.commands.flatMap(pipelinesOf);
+  return [node.type === 'Pipeline' ? node.commands.flatMap(pipelinesOf).flat() : [node]];
 }
 
-/** The first command of a hook, after any `cd`. Later ones may be guarded by a test, so they are not followed. */
-export function firstCommand({ command, cwd, variables }: Start, top: string): FirstCommand | undefined {
-  if (Array.isArray(command)) return { argv: command.map((value) => ({ value })), cwd, hasMoved: false, isWhole: true };
+/** The first pipeline of a hook, after any `cd`. Later ones may be guarded by a test, so they are not followed. */
+export function firstCommands({ command, cwd, variables }: Start, top: string): FirstCommand[] {
+  if (Array.isArray(command))
+    return [{ argv: command.map((value) => ({ value })), cwd, hasMoved: false, isWhole: true }];
   const doesNothing = /^(?:exit 0|true|:)$/.test(command.trim());
   const expander = new Expander(variables, top);
   let place = { cwd, hasMoved: false };
-  for (const node of parse(command).commands.flatMap((statement) => [...commandsOf(statement)])) {
+  const follow = (node: SyntaxNode): FirstCommand[] => {
     if (node.type !== 'Command' || !node.name || node.prefix.some((item) => command.startsWith('PATH=', item.pos)))
-      return undefined;
+      return [];
     const words = [node.name, ...node.args].map((word) => (word.type === 'Word' ? expander.word(word) : undefined));
     const end = words.indexOf(undefined);
     const argv = (end < 0 ? words : words.slice(0, end)) as Argument[];
-    const [program, folder] = argv;
-    if (program?.value !== 'cd')
-      return { argv: program?.value === 'exec' ? argv.slice(1) : argv, ...place, isWhole: end < 0, doesNothing };
-    if (!folder || folder.unset) return undefined;
+    return [{ argv: argv[0]?.value === 'exec' ? argv.slice(1) : argv, ...place, isWhole: end < 0, doesNothing }];
+  };
+  for (const pipeline of parse(command).commands.flatMap(pipelinesOf)) {
+    const commands = pipeline.flatMap(follow);
+    const [program, folder] = commands[0]?.argv ?? [];
+    if (program?.value !== 'cd') return commands;
+    if (!folder || folder.unset) return [];
     place = { cwd: resolve(place.cwd, folder.value), hasMoved: true };
   }
-  return undefined;
+  return [];
 }

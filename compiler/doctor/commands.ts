@@ -10,14 +10,20 @@ import type { Start } from './host-doctor.ts';
 const BUILTINS =
   `: . [ alias bg break builtin command continue declare echo eval exit export false hash kill let local printf pwd
   read readonly return set shift source test trap true type ulimit umask unset wait`.split(/\s+/);
-const INTERPRETER = /^(?:node|bun|deno|tsx|python[\d.]*|uv|ruby|perl|php|(?:ba|z|da)?sh|pwsh|powershell)(?:\.exe)?$/;
+const INTERPRETER =
+  /^(?:node|bun|deno|tsx|ts-node|python[\d.]*|uv|ruby|perl|php|(?:ba|z|da)?sh|pwsh|powershell)(?:\.exe|@.+)?$/;
+/** Programs that start the interpreter which follows them. */
+const RUNNER = /^(?:npx|npm|pnpx|pnpm|yarn|bunx|uvx|poetry|pipenv|bundle|mise|env|timeout|nice|nohup)$/;
 const SCRIPT_NAME = /^[^-].*\.(?:[cm]?[jt]s|py|rb|pl|php|(?:ba|z)?sh|ps1)$/;
 const INLINE_CODE = /^-(?:[a-z]?[cemp]|-eval|-print|command)$/i;
 
 const isPath = (word: string): boolean => /[/\\]/.test(word);
 
 /** The word that names a hook's own script: the program itself, or what an interpreter is given. */
-export function scriptWord({ argv: [program, ...args] }: FirstCommand): Argument | undefined {
+export function scriptWord({ argv }: FirstCommand): Argument | undefined {
+  const isRunner = RUNNER.test(basename(argv[0]?.value ?? ''));
+  const at = isRunner ? argv.findIndex(({ value }) => INTERPRETER.test(basename(value))) : 0;
+  const [program, ...args] = argv.slice(Math.max(0, at));
   if (!program) return undefined;
   if (!INTERPRETER.test(basename(program.value))) return isPath(program.value) ? program : undefined;
   const found = args.find(({ value }) => INLINE_CODE.test(value) || SCRIPT_NAME.test(value));
@@ -102,7 +108,7 @@ function scriptProblem(script: Argument, command: FirstCommand, { rootSpelling }
 }
 
 /** Why a hook's command would not start. */
-export function startProblem(start: Start, command: FirstCommand | undefined): Problem | undefined {
+export function startProblem(start: Start, commands: FirstCommand[]): Problem | undefined {
   if (!isFolder(start.cwd)) {
     return {
       code: 'missing-folder',
@@ -110,8 +116,12 @@ export function startProblem(start: Start, command: FirstCommand | undefined): P
       fix: 'correct cwd, or create the folder',
     };
   }
-  const program = command?.argv[0]?.value;
-  if (!command || !program) return undefined;
+  return commands.map((command) => commandProblem(start, command)).find(Boolean);
+}
+
+function commandProblem(start: Start, command: FirstCommand): Problem | undefined {
+  const program = command.argv[0]?.value;
+  if (!program) return undefined;
   const isBuiltin = typeof start.command === 'string' && BUILTINS.includes(program);
   const isFound = isPath(program)
     ? !INTERPRETER.test(basename(program)) || isFile(resolve(command.cwd, program))

@@ -5,16 +5,17 @@ import type { Host } from '../hosts/host.ts';
 import { hostsNamed } from '../hosts/index.ts';
 import { redact } from '../sdk/secrets.ts';
 import { findProgram, isFolder } from '../support/probe.ts';
-import { firstCommand } from './command-line.ts';
-import { startProblem } from './commands.ts';
+import { firstCommands } from './command-line.ts';
+import { scriptWord, startProblem } from './commands.ts';
 import type { ConfigFile } from './config-file.ts';
 import { type CommandHook, duplicates } from './duplicates.ts';
-import { launcherFindings, launcherOf } from './generated.ts';
+import { type Launcher, launcherFindings, launcherOf } from './generated.ts';
 import { handlersIn } from './handlers.ts';
-import type { HostDoctor } from './host-doctor.ts';
+import { doctorOf, type HostDoctor } from './host-doctor.ts';
 import { installationFindings } from './installation.ts';
 import { recentErrors } from './recent.ts';
 import { homeOf, type Site } from './site.ts';
+import { surroundingFindings } from './surroundings.ts';
 import { oldHost, versionOf } from './versions.ts';
 
 export interface HostSummary {
@@ -35,18 +36,19 @@ export interface Report {
 interface HostReport {
   summary: HostSummary;
   findings: Diagnostic[];
-  /** The folders of hookc's runtime that it starts. */
-  runtimes: string[];
+  launchers: Launcher[];
 }
 
 function commandHooks(host: Host, doctor: HostDoctor, site: Site, configs: ConfigFile[]): CommandHook[] {
   return configs.flatMap(handlersIn).flatMap((handler) => {
     const start = doctor.startOf(handler, site);
     if (!start) return [];
+    const commands = firstCommands(start, site.top);
     return {
       handler,
       start,
-      command: firstCommand(start, site.top),
+      commands,
+      command: commands.find(scriptWord) ?? commands[0],
       launcher: launcherOf(host, site, handler, String(start.command)),
     };
   });
@@ -59,7 +61,7 @@ function handlerCount({ eventOf = (key) => key }: HostDoctor, configs: ConfigFil
 }
 
 async function examineHost(host: Host, driver: Driver, site: Site): Promise<HostReport> {
-  const { doctor }: { doctor: HostDoctor } = await import(`../hosts/${host.name}/doctor.ts`);
+  const doctor = await doctorOf(host);
   const program = findProgram(driver.program);
   const found = program !== undefined || isFolder(homeOf(host));
   const { configs, findings: own } = doctor.examine(site, found);
@@ -77,8 +79,8 @@ async function examineHost(host: Host, driver: Driver, site: Site): Promise<Host
     // A plugin's oddities are its author's business.
     ...configs.flatMap(({ findings, plugin }) => findings.filter(({ severity }) => !plugin || severity === 'error')),
     ...own,
-    ...hooks.flatMap(({ handler, start, command }) => {
-      const problem = startProblem(start, command);
+    ...hooks.flatMap(({ handler, start, commands }) => {
+      const problem = startProblem(start, commands);
       return problem
         ? handler.config.at([...handler.path, problem.code === 'missing-folder' ? 'cwd' : start.key], problem)
         : [];
@@ -90,7 +92,7 @@ async function examineHost(host: Host, driver: Driver, site: Site): Promise<Host
   return {
     summary: { name: host.name, title: host.title, found, version: version ?? null, handlers },
     findings,
-    runtimes: launchers.map(({ folder }) => folder),
+    launchers,
   };
 }
 
@@ -103,8 +105,14 @@ export async function diagnose(site: Site): Promise<Report> {
   // `install` refuses a config for the same faults that its host drops it for.
   const isNew = (one: Diagnostic): boolean =>
     !ofHosts.some(({ code, line, column }) => code === one.code && line === one.line && column === one.column);
-  const runtimes = examined.flatMap((report) => report.runtimes);
-  const all = [...ofHosts, ...(await installationFindings(site)).filter(isNew), ...recentErrors(site, runtimes)];
+  const launchers = examined.flatMap((report) => report.launchers);
+  const runtimes = launchers.map(({ folder }) => folder);
+  const all = [
+    ...ofHosts,
+    ...(await installationFindings(site)).filter(isNew),
+    ...surroundingFindings(site, launchers),
+    ...recentErrors(site, runtimes),
+  ];
   // Settings hold tokens, and this report gets pasted into issues.
   const findings = inOrder(all).map((finding) => ({
     ...finding,

@@ -12,6 +12,8 @@ import type { HostDoctor, Start } from './host-doctor.ts';
 export interface CommandHook {
   handler: Handler;
   start: Start;
+  commands: FirstCommand[];
+  /** The one of them that runs a script, or else the first. */
   command: FirstCommand | undefined;
   launcher: Launcher | undefined;
 }

@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
 import { isOwnCommand } from '../emit/launcher.ts';
 import type { Host } from '../hosts/host.ts';
-import { ENTRY_FILE, hostFile, planFile } from '../runtime/plan.ts';
-import { asList, stringOr, valueAt } from '../runtime/values.ts';
+import { ENTRY_FILE, hostFile, type Mode, planFile, type Rule } from '../runtime/plan.ts';
+import { stringOr } from '../runtime/values.ts';
+import { objectsIn } from '../support/json.ts';
 import { shownPath } from '../support/paths.ts';
 import { findProgram, isFile } from '../support/probe.ts';
 import { missingProgram } from './commands.ts';
@@ -19,6 +20,7 @@ export interface Launcher {
   needs: string[];
   /** The hooks that it runs. */
   hooks: string[];
+  rules: Pick<Rule, 'hook' | 'mode'>[];
 }
 
 export const isGenerated = ({ fields }: Handler): boolean =>
@@ -32,12 +34,16 @@ export function launcherOf(host: Host, site: Site, handler: Handler, line: strin
   const { plugin } = handler.config;
   const folder = join(plugin?.folder ?? (line.includes(host.layout.home.variable) ? homeOf(host) : site.root), runtime);
   const plan = join(folder, planFile(name, event));
-  const hooks = asList(readState(plan).rules).map((rule) => stringOr(valueAt(rule, 'hook')));
+  const rules = objectsIn(readState(plan).rules).map(({ hook, mode }) => ({
+    hook: stringOr(hook),
+    mode: mode as Mode,
+  }));
   return {
     handler,
     folder,
     needs: [join(folder, ENTRY_FILE), join(folder, hostFile(name)), plan],
-    hooks: [...new Set(hooks)],
+    hooks: [...new Set(rules.map(({ hook }) => hook))],
+    rules,
   };
 }
 

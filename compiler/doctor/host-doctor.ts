@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
+import type { Host } from '../hosts/host.ts';
 import type { ConfigFile } from './config-file.ts';
 import type { Handler } from './handlers.ts';
 import type { Site } from './site.ts';
@@ -37,3 +38,6 @@ export interface HostDoctor {
   /** Undefined for a handler that starts no program, or none that can be followed. */
   startOf(handler: Handler, site: Site): Start | undefined;
 }
+
+export const doctorOf = async ({ name }: Host): Promise<HostDoctor> =>
+  (await import(`../hosts/${name}/doctor.ts`)).doctor;

@@ -6,6 +6,7 @@ import type { Host } from '../hosts/host.ts';
 import { decisionOf } from '../hosts/reaction.ts';
 import { type Sample, sampleFor, samplesOf } from '../hosts/samples.ts';
 import { eventOf, type Place, type SampleInput, situationOf } from '../hosts/situation.ts';
+import { hostsWithUserHooks, userProject } from '../install/user-hooks.ts';
 import type { Project } from '../load/project.ts';
 import { dispatch } from '../runtime/dispatch.ts';
 import { labelOf, withModeOverrides } from '../runtime/findings.ts';
@@ -16,6 +17,7 @@ import { canDeny, type Rule } from '../runtime/plan.ts';
 import type { AnalyseShell, ShellAnalysis } from '../runtime/shell/analysis.ts';
 import { analyseShell } from '../runtime/shell/index.ts';
 import { homeFolder } from '../runtime/state.ts';
+import { groupBy } from '../support/groups.ts';
 import { DryServices } from './dry-services.ts';
 import type { Explanation, HostNote, RuleNote } from './explanation.ts';
 import { acrossHosts, Notes } from './notes.ts';
@@ -144,21 +146,50 @@ async function explainOn(
   return { notes, ownHandlers, told };
 }
 
-/** How a call made in `cwd` is understood, and what the project's hooks make of it. Nothing is carried out. */
-export async function explain(project: Project, input: SampleInput, cwd: string): Promise<Explanation> {
-  const place = { root: resolvePath('/', project.root), cwd: resolvePath('/', cwd), home: homeFolder() };
-  const question = { input, place, analyse: remembering(analyseShell) };
+const STRONGEST_FIRST = ['deny', 'ask'];
+
+/** A host runs the repo's and the user's hooks side by side, and follows the stronger reply. */
+function together(notes: HostNote[]): HostNote {
+  const strongest = STRONGEST_FIRST.map((word) => notes.find(({ decision }) => decision === word)).find(Boolean);
+  const told = strongest ?? notes.find(({ decision }) => decision !== 'pass') ?? (notes[0] as HostNote);
+  return { ...told, undecided: told.decision === 'deny' ? [] : notes.flatMap(({ undecided }) => undecided) };
+}
+
+async function explainFor(
+  project: Project,
+  question: Question,
+): Promise<Pick<Explanation, 'hooks' | 'ownHandlers' | 'rules' | 'hosts'>> {
   const [targets, off] = [await targetsFor(project, question), switchedOff(project)];
-  const analysis = understood(question);
   const byHost = [];
   for (const host of project.hosts) byHost.push(await explainOn(host, targets, off, question));
   return {
-    root: place.root,
-    cwd: place.cwd,
-    ...analysis,
     hooks: project.hooks.map(({ name }) => name),
-    ownHandlers: [...new Set(byHost.flatMap(({ ownHandlers }) => ownHandlers))],
+    ownHandlers: byHost.flatMap(({ ownHandlers }) => ownHandlers),
     rules: acrossHosts(byHost.flatMap(({ notes }) => notes)),
     hosts: byHost.map(({ told }) => told),
+  };
+}
+
+/** How a call made in `cwd` is understood, and what the project's and the user's hooks make of it. Nothing is carried out. */
+export async function explain(project: Project, input: SampleInput, cwd: string): Promise<Explanation> {
+  const place = { root: resolvePath('/', project.root), cwd: resolvePath('/', cwd), home: homeFolder() };
+  const question = { input, place, analyse: remembering(analyseShell) };
+  const personal = userProject();
+  const ofRepo = await explainFor(project, question);
+  const ofUser = personal && personal.root !== project.root ? await explainFor(personal, question) : undefined;
+  const parts = ofUser ? [ofRepo, ofUser] : [ofRepo];
+  const told = groupBy(
+    parts.flatMap(({ hosts }) => hosts),
+    ({ host }) => host,
+  );
+  return {
+    root: place.root,
+    cwd: place.cwd,
+    ...understood(question),
+    hooks: [...new Set(parts.flatMap(({ hooks }) => hooks))],
+    omitsUserHooks: !personal && hostsWithUserHooks().length > 0,
+    ownHandlers: [...new Set(parts.flatMap(({ ownHandlers }) => ownHandlers))],
+    rules: [...ofRepo.rules, ...(ofUser?.rules ?? []).map((note) => ({ ...note, user: true }))],
+    hosts: [...told.values()].map(together),
   };
 }

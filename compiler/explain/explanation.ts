@@ -23,6 +23,8 @@ export interface RuleNote {
   /** Its words, or what it would do. */
   text: string;
   hosts: string[];
+  /** Its hook is installed with `--user`. */
+  user?: boolean;
 }
 
 export interface HostNote extends Reaction {
@@ -45,6 +47,8 @@ export interface Explanation {
   refusal?: string;
   /** The hooks that are on. */
   hooks: string[];
+  /** Hooks are installed with `--user` from a list that is not known here, and are left out. */
+  omitsUserHooks: boolean;
   /** The hooks that have handlers of their own for this call, which were not run. */
   ownHandlers: string[];
   rules: RuleNote[];

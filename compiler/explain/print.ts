@@ -57,14 +57,15 @@ const fileLines = ({ root, files }: Explanation): string[] =>
   );
 
 function ruleLines(note: RuleNote, hostCount: number): string[] {
-  const { hook, rule, file, line, mode, status, subjects, condition, text, hosts } = note;
+  const name = `${note.hook}/${note.rule}${note.user ? ' (--user)' : ''}`;
+  const { file, line, mode, status, subjects, condition, text, hosts } = note;
   const remarks = [mode === 'block' ? '' : `mode: ${mode}`, hosts.length < hostCount ? `on ${hosts.join(', ')}` : ''];
   const heading = [coloured(status, HEADINGS[status] ?? status), ...remarks.filter(Boolean)].join(', ');
-  if (status === 'none' || status === 'not-reached') return [paint('dim', `${hook}/${rule}: ${heading}`)];
-  if (status === 'afterwards') return [`${hook}/${rule}: ${heading}: would ${shown(text)}`];
+  if (status === 'none' || status === 'not-reached') return [paint('dim', `${name}: ${heading}`)];
+  if (status === 'afterwards') return [`${name}: ${heading}: would ${shown(text)}`];
   const written = condition ? [shown(stringify(condition, { collectionStyle: 'flow', lineWidth: 0 }).trim())] : [];
   return [
-    `${hook}/${rule}: ${heading}`,
+    `${name}: ${heading}`,
     ...field('matched', capped(subjects.map(shown))),
     ...field(status === 'excused' ? 'unless' : 'when', written),
     ...field(status === 'would-act' ? 'would' : 'says', linesOf(text)),
@@ -72,10 +73,13 @@ function ruleLines(note: RuleNote, hostCount: number): string[] {
   ];
 }
 
-function rulesLines({ hooks, rules, hosts, ownHandlers }: Explanation): string[] {
+function rulesLines({ hooks, rules, hosts, ownHandlers, omitsUserHooks }: Explanation): string[] {
   const lines = [
     ...rules.flatMap((note) => ruleLines(note, hosts.length)),
     ...ownHandlers.map((hook) => `${hook}: has handlers of its own for this, which were not run`),
+    ...(omitsUserHooks
+      ? ["hooks installed with --user from a repo's hookc.yaml are on too; to see them, run this there"]
+      : []),
   ];
   if (lines.length > 0) return lines;
   return [hooks.length > 0 ? 'none matches' : 'no hook is on here; see: hookc list'];

@@ -1,4 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { checkoutAround, checkoutsOf } from '../install/git.ts';
 import { RUNTIME_NAMES } from '../output.ts';
 import { LOG_FILE, type LogRecord } from '../runtime/log.ts';
 import { relativeTo, resolvePath } from '../runtime/paths.ts';
@@ -32,14 +34,16 @@ function recordIn(line: string): LogRecord | undefined {
   return isWhole && Date.parse(record.time as string) ? (record as unknown as LogRecord) : undefined;
 }
 
-/** A host may name a repo by a path with a symbolic link in it, or by its real one. */
+/** A host may name a repo by a path with a symbolic link in it, or by its real one. Each worktree has a log too. */
 function spellingsOf(root: string): string[] {
   const real = realpathSync(root);
   const typed = [root];
   for (let folder = resolvePath('/', process.env.PWD ?? '/'); folder.length > 3; folder = resolvePath(folder, '..')) {
     if (existsSync(folder) && realpathSync(folder) === real) typed.push(folder);
   }
-  return [...new Set([...typed, real].map((path) => resolvePath('/', path)))];
+  const top = checkoutAround(real) ?? real;
+  const inWorktrees = checkoutsOf(top).map((other) => join(other, relative(top, real)));
+  return [...new Set([...typed, real, ...inWorktrees].map((path) => resolvePath('/', path)))];
 }
 
 const byTime = (a: { time: string }, b: { time: string }): number => Date.parse(a.time) - Date.parse(b.time);

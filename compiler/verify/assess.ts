@@ -20,6 +20,8 @@ export interface Check {
   expected: string | null;
   /** What the host was told, after the hook's mode. Empty when none of them applied. */
   decisions: string[];
+  /** The hook's rules that applied. */
+  rules: string[];
   fired: boolean;
   once: boolean;
   honoured: boolean | null;
@@ -117,6 +119,7 @@ export function assess({ canary, rehearsal }: Pair, target: Target, transcript: 
   const facts = {
     expected: canary.trial.test?.expect ?? null,
     decisions: [...new Set(own.map(({ applied }) => (applied === 'none' ? 'pass' : applied)))],
+    rules: [...new Set(own.map(({ rule }) => rule))],
     fired: times > 0,
     once: times === 1,
     honoured: times > 0 ? isHonoured(canary, all, transcript) : null,

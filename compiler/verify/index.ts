@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import type { Target } from '../bundle/targets.ts';
-import { Refusal } from '../diagnostics/diagnostic.ts';
+import { type Diagnostic, Refusal } from '../diagnostics/diagnostic.ts';
 import type { Driver } from '../hosts/driver.ts';
 import { DRIVERS } from '../hosts/drivers.ts';
+import type { Host } from '../hosts/host.ts';
+import { canDeny, type Mode } from '../runtime/plan.ts';
 import { makeScratch } from '../support/scratch.ts';
 import { versionIn } from '../support/text.ts';
 import type { Check, Status } from './assess.ts';
@@ -17,6 +19,10 @@ export interface HookResult {
   /** Why it did not pass, where its checks do not say. */
   detail: string;
   checks: Check[];
+  /** The rules that no trial reached. */
+  untried: string[];
+  /** The mode of each rule that could stop the agent. */
+  guards: Record<string, Mode>;
 }
 
 export interface HostResult {
@@ -30,7 +36,17 @@ export interface HostResult {
 
 /** A hook passes only if a trial reached one of its rules. For a guard, that must be a trial that it stops. */
 function resultOf(target: Target, checks: Check[], root: string): HookResult {
-  const result = (status: Status, detail = ''): HookResult => ({ hook: target.hook.name, status, detail, checks });
+  const tried = checks.flatMap((check) => (check.status === 'skipped' ? [] : check.rules));
+  const untried = [...new Set(target.rules.map(({ id }) => id))].filter((id) => !tried.includes(id));
+  const guards = Object.fromEntries(target.rules.filter(canDeny).map(({ id, mode }) => [id, mode]));
+  const result = (status: Status, detail = ''): HookResult => ({
+    hook: target.hook.name,
+    status,
+    detail,
+    checks,
+    untried,
+    guards,
+  });
   if (isStale(target, root)) return result('failed', 'what is installed differs from its source; run: hookc install');
   if (checks.length === 0) return result('skipped', "verify does not run a host's own events and handlers");
   if (checks.some(({ status }) => status === 'failed')) return result('failed');
@@ -60,14 +76,18 @@ async function verifyHost(driver: Driver, job: Job): Promise<HostResult> {
 }
 
 /** Tries the hooks that are installed under `root` on each of their hosts, side by side. */
-export async function verify(root: string, targets: Target[], progress: Progress): Promise<HostResult[]> {
+export async function verify(
+  root: string,
+  targets: Target[],
+  progress: Progress,
+  droppedBy: (host: Host) => Promise<Diagnostic | undefined>,
+): Promise<HostResult[]> {
   // The caller removes it on exit, when the hosts have been ended.
   const scratch = makeScratch();
   const results = DRIVERS.flatMap((driver) => {
     const own = targets.filter(({ host }) => host.name === driver.host);
-    return own.length > 0
-      ? verifyHost(driver, { root, targets: own, folder: join(scratch, driver.host), progress })
-      : [];
+    const job = { root, targets: own, folder: join(scratch, driver.host), progress };
+    return own[0] ? droppedBy(own[0].host).then((dropped) => verifyHost(driver, { ...job, dropped })) : [];
   });
   return Promise.all(results);
 }

@@ -24,11 +24,23 @@ function proofOf(checks: Check[]): string {
   return facts.filter(Boolean).join('; ');
 }
 
-function hookLines({ hook, status, detail, checks }: HookResult, width: number): string[] {
-  const summary = status === 'passed' ? proofOf(checks) : detail;
+/** Empty unless a mode keeps some of the hook's rules from blocking. */
+function softening({ guards }: HookResult): string {
+  const soft = Object.keys(guards).filter((id) => guards[id] !== 'block');
+  const modes = `mode: ${[...new Set(soft.map((id) => guards[id]))].join(', ')}`;
+  if (soft.length === 0) return '';
+  return soft.length === Object.keys(guards).length
+    ? `blocks nothing (${modes})`
+    : `not blocking (${modes}): ${soft.join(', ')}`;
+}
+
+function hookLines(result: HookResult, width: number): string[] {
+  const { hook, status, detail, checks, untried } = result;
+  const summary = [softening(result), status === 'passed' ? proofOf(checks) : detail].filter(Boolean).join('; ');
   const unproven = checks.filter((check) => check.status !== 'passed' && check.detail !== detail);
   return [
     `  ${label(status)} ${hook.padEnd(width)}  ${inert(summary)}`.trimEnd(),
+    ...(status === 'passed' && untried.length > 0 ? [`    not tried: ${untried.join(', ')}`] : []),
     ...unproven.map(
       (check) => `    ${label(check.status)} ${inert(`${check.trial.slice(0, TRIAL_WIDTH)}: ${check.detail}`)}`,
     ),

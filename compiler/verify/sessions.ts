@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Target } from '../bundle/targets.ts';
-import { Refusal } from '../diagnostics/diagnostic.ts';
+import { type Diagnostic, Refusal } from '../diagnostics/diagnostic.ts';
 import { writeFiles } from '../support/scratch.ts';
 import { emptyRepository } from '../testing/stage.ts';
 import { assess, type Check } from './assess.ts';
@@ -23,11 +23,13 @@ export interface Job {
   /** The scratch folder. */
   folder: string;
   progress: Progress;
+  /** Why the host would ignore one of the repo's configs. The scratch copy lacks most settings, and cannot show that. */
+  dropped: Diagnostic | undefined;
 }
 
-function prepareRepo(host: HostProgram, relay: Relay, root: string): void {
+function prepareRepo(host: HostProgram, relay: Relay, { root, dropped }: Job): void {
   const { files, rejected } = planHostRepo(root, relay.redirect);
-  const rejection = rejected.get(host.driver.host);
+  const rejection = rejected.get(host.driver.host) ?? dropped;
   if (rejection) throw new Refusal(`${rejection.file}:${rejection.line}: ${rejection.message}; ${rejection.fix}`);
   writeFiles(relay.repo, [...emptyRepository([]), ...[...files].map(([path, content]) => ({ path, content }))]);
   host.driver.trust(host.home, relay.repo);
@@ -46,14 +48,12 @@ async function playSession(host: HostProgram, relay: Relay, pairs: Pair[]): Prom
 }
 
 /** Each hook's checks on one host. Throws a `Refusal` when nothing can be tried there. */
-export async function checkHooks(
-  host: HostProgram,
-  { root, targets, folder, progress }: Job,
-): Promise<Map<Target, Check[]>> {
+export async function checkHooks(host: HostProgram, job: Job): Promise<Map<Target, Check[]>> {
+  const { root, targets, folder, progress } = job;
   const installed = readInstalled(root, host.driver.host);
   if (installed.length === 0) throw new Refusal('nothing is installed for it; run: hookc install');
   const relay = new Relay(join(folder, 'relay'), join(folder, 'repo'));
-  prepareRepo(host, relay, root);
+  prepareRepo(host, relay, job);
   const scratch = join(folder, 'hooks');
   mkdirSync(scratch);
   const checks = new Map(targets.map((target): [Target, Check[]] => [target, []]));

@@ -225,3 +225,15 @@ describe('a fault on this machine', () => {
     ).toEqual([]);
   });
 });
+
+test.each([
+  ['npx tsx "$CLAUDE_PROJECT_DIR/g.ts"', ['missing-script']],
+  ['npx -y tsx@4 "$CLAUDE_PROJECT_DIR/g.ts"', ['missing-script']],
+  ['echo | sh "$CLAUDE_PROJECT_DIR/g.sh"', ['missing-script']],
+  ['echo | npx tsx "$CLAUDE_PROJECT_DIR/there.ts"', []],
+  ['npx prettier --write later.ts', []],
+  ['test -f g.sh && echo | sh g.sh', []],
+])('follows %s to its script', (line, codes) => {
+  const patient = new Patient({ 'there.ts': '', '.claude/settings.json': grouped(command(line)) });
+  expect(patient.putProgram('~/bin/npx', '#!/bin/sh\n').trust().codes()).toEqual(codes);
+});

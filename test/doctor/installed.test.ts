@@ -1,6 +1,7 @@
-import { cpSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import glob from 'fast-glob';
 import { describe, expect, test } from 'vitest';
+import { findProgram } from '../../compiler/support/probe.ts';
 import { command, grouped, Patient } from './patient.ts';
 
 const hookYaml = (text) => `name: guard
@@ -42,6 +43,31 @@ describe("hookc's own installation", () => {
   test('gives no findings when it was copied from dist/', () => {
     const patient = new Patient({ 'src/hooks/guard/hook.yaml': hookYaml('Not here.') }).buildAndCopy();
     expect(patient.trust().codes()).toEqual([]);
+  });
+
+  test('cannot log when the state folder cannot be made', () => {
+    expect(installed().put({ '~/.local/state': 'a file' }).codes()).toEqual(['unwritable-state']);
+  });
+
+  test('is weakened by HOOKC_MODE, which may also be malformed', () => {
+    const patient = installed();
+    const codesWith = (setting) => {
+      patient.env.HOOKC_MODE = setting;
+      return patient.codes();
+    };
+    expect(['guard = warn', 'observe', 'guard=off', 'guard=block,other=warn'].map(codesWith)).toEqual([
+      ['mode-override'],
+      ['invalid-mode'],
+      ['invalid-mode'],
+      [],
+    ]);
+  });
+
+  test('does not reach other clones when git ignores it', () => {
+    const patient = installed();
+    symlinkSync(findProgram('git'), `${patient.bin}/git`);
+    expect(patient.codes()).toEqual([]);
+    expect(patient.put({ '.gitignore': '*.cjs\n' }).codes()).toEqual(['ignored-output']);
   });
 
   test('is stale after an edit of a hook, until it is installed again', () => {

@@ -143,3 +143,16 @@ describe('hookc explain', { timeout: 60_000 }, () => {
     },
   );
 });
+
+test('hooks installed with --user are explained and marked, and verify says why it leaves them', () => {
+  const repo = new Repo();
+  repo.hookc('add', '--user', 'protect-secrets', '--hosts', 'claude,codex');
+  expect(explain(repo, 'cat .env').decisions).toEqual(['pass', 'deny', 'deny']);
+  expect(repo.hookc('explain', 'cat .env').stdout).toMatch(/protect-secrets\/\S+ \(--user\): deny/);
+  expect(repo.hookc('verify')).toMatchObject({ status: 1, stderr: expect.stringContaining('installed with --user') });
+  repo.hookc('add', 'protect-secrets');
+  const denials = explain(repo, 'cat .env').rules.filter(({ status }) => status === 'deny');
+  expect(denials.map(({ user }) => user)).toEqual([undefined, true]);
+  repo.hookc('uninstall', '--user');
+  expect(repo.hookc('explain', 'cat .env').stdout).not.toContain('--user');
+});

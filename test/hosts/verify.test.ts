@@ -292,3 +292,23 @@ test('does no harm when hooks are broken, rewrite calls or have side effects', a
     ]);
   }
 });
+
+test.each([
+  ['claude', '.claude/settings.json', (text) => text.replace('{', '{ "cleanupPeriodDays": "30",')],
+  ['claude', '.claude/settings.local.json', (text) => text.replace('{', '{ "env": [],')],
+  ['codex', '.codex/config.toml', () => 'model = \n'],
+])('fails %s when it would drop %s', async (host, file, spoil) => {
+  const repo = install({ guard: GUARD });
+  repo.write({ [file]: spoil(repo.has(file) ? repo.read(file) : '') });
+  const { hosts } = await verify(repo, '--host', host);
+  expect(hosts).toMatchObject([{ status: 'failed', detail: expect.stringContaining(`${file}:1:`) }]);
+});
+
+test('says that a softened guard blocks nothing, and names the rules that it did not try', () => {
+  const helm = { id: 'helm', event: 'before-tool', when: { command: 'helm' }, deny: 'No.' };
+  const guard = { ...GUARD, rules: [...GUARD.rules, helm] };
+  const repo = install({ guard }, new Repo(), { 'hookc.yaml': 'hooks: { guard: { mode: observe } }' });
+  expect(repo.hookc('verify', '--host', 'codex').stdout).toMatch(
+    /passed +guard +blocks nothing \(mode: observe\).*\n +not tried: helm\n/,
+  );
+});

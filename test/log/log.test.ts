@@ -1,5 +1,6 @@
 import { appendFileSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { at, git } from '../install/tree.ts';
 import { shellCall } from '../support/payloads.ts';
 import { Repo } from '../support/repo.ts';
 
@@ -95,4 +96,21 @@ describe('hookc log', { timeout: 60_000 }, () => {
     expect(own.hookc('log').stdout).toMatch(/could not start {2}PreToolUse on codex.*hookc doctor/);
     expect(logOf(other).startFailures).toEqual([]);
   });
+});
+
+test("the log covers the repo's worktrees", () => {
+  const repo = makeRepo();
+  git(repo, 'add', '.');
+  git(repo, 'commit', '-m', 'Hooks');
+  git(repo, 'worktree', 'add', '../linked');
+  const linked = at(repo, '../linked');
+  call(repo, 'codex', 'terraform plan');
+  for (const command of ['terraform apply', 'make']) call(linked, 'codex', command);
+  for (const checkout of [repo, linked])
+    expect(logOf(checkout).records.map(({ subject }) => subject)).toEqual([
+      'terraform plan',
+      'terraform apply',
+      'make',
+    ]);
+  expect(repo.hookc('doctor').stdout).toContain('recent-error');
 });

@@ -1,7 +1,11 @@
 import { type Command, Option } from 'commander';
 import { compileOrRefuse } from '../../compile.ts';
 import { Refusal } from '../../diagnostics/diagnostic.ts';
+import { droppedConfig } from '../../doctor/dropped.ts';
+import { siteAt } from '../../doctor/site.ts';
 import { HOST_NAMES, hostsNamed } from '../../hosts/index.ts';
+import { hostsWithUserHooks, userProject } from '../../install/user-hooks.ts';
+import { findProjectRoot, loadProject, type Project } from '../../load/project.ts';
 import { paint, printJson } from '../../support/terminal.ts';
 import { type HostResult, verify } from '../../verify/index.ts';
 import { formatHost } from '../../verify/report.ts';
@@ -37,13 +41,26 @@ function successOf(results: HostResult[]): string {
   return paint('green', `Passed on ${passed.join(', ')}.`) + (skips ? ' What was skipped is not proven.' : '');
 }
 
+function refuseUserHooks(names: string[]): void {
+  if (hostsWithUserHooks().length === 0) return;
+  const namesIn = (project: Project | undefined): string[] => project?.hooks.map(({ name }) => name) ?? [];
+  const here = loadProject(findProjectRoot(process.cwd()));
+  const isUsers = (name: string): boolean => !namesIn(here).includes(name) && namesIn(userProject()).includes(name);
+  if (names.length > 0 ? !names.some(isUsers) : here.hooks.length + here.diagnostics.length > 0) return;
+  throw new Refusal(
+    "verify tries only a repo's hooks, and these were installed with --user; check them with `hookc doctor` and `hookc explain`",
+  );
+}
+
 async function run(names: string[], { json, host }: { json?: boolean; host?: string[] }): Promise<void> {
   if (process.platform === 'win32') throw new Refusal('verify needs a POSIX shell; on Windows, run it under WSL');
+  refuseUserHooks(names);
   const project = openProject(names);
   const targets = (await compileOrRefuse(project)).targets.filter((target) => hostsNamed(host).includes(target.host));
   if (targets.length === 0) throw new Refusal('none of these hooks is on for that host');
   cleanUpOnExit();
-  const results = await verify(project.root, targets, showProgress());
+  const site = siteAt(project.root);
+  const results = await verify(project.root, targets, showProgress(), (one) => droppedConfig(one, site));
   if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
   const fault = faultIn(results);
   if (fault) process.exitCode = 1;

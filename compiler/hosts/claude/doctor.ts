@@ -36,13 +36,15 @@ const SETTINGS: Record<string, FieldKind> = {
   cleanupPeriodDays: WHOLE,
 };
 
-function wrongSettings(config: ConfigFile): Diagnostic[] {
-  return Object.entries(SETTINGS).flatMap(([name, kind]) => {
+function withSettingsChecked(config: ConfigFile): ConfigFile {
+  if (!hasHooks(config)) return config;
+  const wrong = Object.entries(SETTINGS).flatMap(([name, kind]) => {
     const value = valueAt(config.value, name);
     if (value === undefined || kind.accepts(value)) return [];
     const message = `${name} has a wrong value, so Claude Code ignores this whole file, hooks included`;
     return config.at(name.split('.'), { code: 'invalid-setting', message, fix: `make it ${kind.wording}` });
   });
+  return { ...config, findings: [...wrong, ...config.findings], isDropped: config.isDropped || wrong.length > 0 };
 }
 
 /** `settings` are in rising order of precedence, the administrator's last. */
@@ -94,7 +96,7 @@ export const doctor: HostDoctor = {
   mergesIdentical: true,
 
   examine(site, isUsed) {
-    const read = (...parts: string[]): ConfigFile[] => readJsonConfig(claude, join(...parts));
+    const read = (...parts: string[]): ConfigFile[] => readJsonConfig(claude, join(...parts)).map(withSettingsChecked);
     const home = homeOf(claude);
     const folder = join(site.root, '.claude');
     const shared = folder === home ? [] : read(folder, 'settings.json');
@@ -117,7 +119,6 @@ export const doctor: HostDoctor = {
 
     const inRepo = [...shared, ...personal].find(hasHooks);
     const findings = [
-      ...settings.filter(hasHooks).flatMap(wrongSettings),
       ...(configs.some(hasHooks) ? switchedOff(settings, managed) : []),
       ...(inRepo && isUsed ? untrusted(site, inRepo) : []),
       ...shared.flatMap((config) => lostInSubdirectories(site, config, personal)),
