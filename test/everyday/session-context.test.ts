@@ -82,3 +82,17 @@ test("runs no program from the repo's git config", () => {
   repo.git('status', '--', 'a.txt');
   expect(repo.takeCalls()).not.toEqual([]);
 });
+
+test('passes on no credential', () => {
+  const repo = repoWith({ files: ['a.md'] }, { 'a.md': 'token = 5, postgres://u:pass@h/db' });
+  const { context } = start(repo.commit(`Use ${'x '.repeat(85)}ghp_${'a1'.repeat(18)}`));
+  expect(context).toMatch(/x \[redacted\]\n\nContents of a.md:\ntoken = 5, postgres:\/\/u:\[redacted\]@h\/db$/);
+});
+
+test("says why when git refuses another user's repo", () => {
+  const repo = repoWith().commit();
+  repo.env.GIT_TEST_ASSUME_DIFFERENT_OWNER = '1';
+  const { context, notice } = start(repo);
+  expect(context).toBeFalsy();
+  expect(notice).toMatch(/another user owns it.*safe\.directory/);
+});

@@ -1,6 +1,5 @@
-import { context, defineScript, tell } from 'hookc';
+import { context, defineScript, Git, redactCredentials, tell } from 'hookc';
 import { readChosen } from './files.ts';
-import { type Git, openGit } from './git.ts';
 
 interface Options {
   commits: number;
@@ -12,6 +11,8 @@ interface Options {
 const MAX_BYTES = 8000;
 const MAX_LINE_BYTES = 200;
 const CUT = ' [cut]';
+const OWNED_BY_ANOTHER =
+  'The agent was told nothing from git, which refuses this repo because another user owns it. If you trust it, run `git status` there for the safe.directory setting to add.';
 
 function clip(text: string, maxBytes: number): string {
   if (Buffer.byteLength(text) <= maxBytes) return text;
@@ -35,7 +36,9 @@ function fit(sections: string[]): string {
 }
 
 const linesOf = (output: string): string[] =>
-  output.split('\n').map((line) => clip(line.replace(/\p{Cc}/gu, ' '), MAX_LINE_BYTES));
+  redactCredentials(output)
+    .split('\n')
+    .map((line) => clip(line.replace(/\p{Cc}/gu, ' '), MAX_LINE_BYTES));
 
 function changesSection(status: string, limit: number): string {
   if (!status) return 'No uncommitted changes.';
@@ -46,11 +49,11 @@ function changesSection(status: string, limit: number): string {
 
 async function gitSections(git: Git, options: Options): Promise<string[]> {
   const [branch, head, status, log] = await Promise.all([
-    git('branch', '--show-current'),
-    git('rev-parse', '--short', '--verify', 'HEAD'),
+    git.read('branch', '--show-current'),
+    git.read('rev-parse', '--short', '--verify', 'HEAD'),
     // Looking inside a submodule would use its config.
-    git('status', '--porcelain', '--ignore-submodules=dirty'),
-    git('log', `--max-count=${Math.max(0, Math.floor(options.commits))}`, '--format=%h %s'),
+    git.read('status', '--porcelain', '--ignore-submodules=dirty'),
+    git.read('log', `--max-count=${Math.max(0, Math.floor(options.commits))}`, '--format=%h %s'),
   ]);
   if (branch === undefined) return [];
   return [
@@ -61,15 +64,17 @@ async function gitSections(git: Git, options: Options): Promise<string[]> {
 }
 
 export default defineScript<'session-start', Options>('session-start', async ({ root }, { options, run, hook }) => {
-  const git = await openGit(root, { run, hook });
+  const git = await Git.open(root, { run, hook });
   const chosen = await readChosen(options.files, root, git, 2 * MAX_BYTES);
   const refused = chosen.filter(({ text }) => text === undefined).map(({ name }) => name);
   const sections = [
     ...(await gitSections(git, options)),
-    ...chosen.flatMap(({ name, text }) => (text ? `Contents of ${name}:\n${text}` : [])),
+    ...chosen.flatMap(({ name, text }) => (text ? `Contents of ${name}:\n${redactCredentials(text)}` : [])),
   ];
   return [
     sections.length > 0 ? context(fit(sections)) : undefined,
     refused.length > 0 ? tell(`Left out ${refused.join(', ')}: only the repo's own files are included.`) : undefined,
+    // The setting's name is the same in every language.
+    git.complaint.includes('safe.directory') ? tell(OWNED_BY_ANOTHER) : undefined,
   ];
 });

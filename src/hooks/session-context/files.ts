@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
-import type { Git } from './git.ts';
+import type { Git } from 'hookc';
 
 export interface ChosenFile {
   name: string;
@@ -25,7 +25,9 @@ export async function readChosen(names: string[], root: string, git: Git, maxByt
     if (!existsSync(path)) continue;
     const real = realpathSync(path);
     const mayShow =
-      real.startsWith(top + sep) && statSync(real).isFile() && (real === path || (await git('ls-files', '--', real)));
+      real.startsWith(top + sep) &&
+      statSync(real).isFile() &&
+      (real === path || (await git.read('ls-files', '--', real)));
     chosen.push(mayShow ? { name, text: startOf(real, maxBytes) } : { name });
   }
   return chosen;

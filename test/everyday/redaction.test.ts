@@ -1,0 +1,62 @@
+import { expect, test } from 'vitest';
+import { describeFailure, redact, redactCredentials } from '../../compiler/sdk/index.ts';
+
+const LONG = 'a1B2'.repeat(9);
+
+// `§` stands for the secret, with its quotes where `«»` enclose them.
+test.each([
+  String.raw`curl -d "{\"password\":«\"§ §\"»,\"user\":\"me\"}" localhost`,
+  String.raw`curl -d '{"token": «"§\"§"»}' localhost`,
+  'curl -d "{`"password`":«`"§`"»}" localhost',
+  'echo § | docker login -u me --password-stdin',
+  "echo «'§;§'»|sudo -S true",
+  String.raw`printf «'%s\n' §» | sudo -kS true`,
+  'echo § | gh secret set NAME',
+  'echo «me:§» | sudo chpasswd',
+  'sudo -S true <<< §',
+  'gh secret set X --body §',
+  'gh secret set X -R a/b -b«"§ §"»',
+  'kubectl create secret generic a --from-literal=k=§ --from-literal j=§',
+  'kubectl create secret generic a --from-literal="k=«§ §»" -n b',
+  'redis-cli -h localhost \\\n -a § ping',
+  'zip -r -P § a.zip a',
+  'openssl enc -aes-256-cbc -k § -in a',
+  'openssl rsa -passin «pass:§» -in a',
+  `mysql -e "CREATE USER me IDENTIFIED BY «'§'»"`,
+  `psql -c "ALTER ROLE me PASSWORD «'§'»"`,
+  `curl https://discord.com/api/webhooks/«123456/§-${LONG}» -d a`,
+  `curl https://a.webhook.office.com/«webhookb2/1@2/IncomingWebhook/§»`,
+  `curl https://chat.example.invalid/hooks/«§${LONG}»`,
+  'HOOKC_NOTIFY_URL=«https://example.invalid/§» claude',
+  'export SLACK_WEBHOOK_URL=«"https://example.invalid/§"»',
+])('hides the secret in %s', (template) => {
+  const command = template.replace(/[«»]/g, '').replaceAll('§', 'hunter2');
+  const hidden = template.replace(/«.*?»|§/g, '[redacted]');
+  expect(redact(command)).toBe(hidden);
+  // `hookc log` redacts once more as it prints.
+  expect(redact(hidden)).toBe(hidden);
+});
+
+test.each([
+  'unzip -p a.zip notes.txt',
+  'echo hello | sudo -s tee a',
+  'echo hello | sudo ls -S',
+  'echo hello; sudo -S true',
+  'gh pr create --body Fixes',
+  'curl https://example.invalid/src/hooks/require-passing-tests/README.md',
+])('leaves %s alone', (command) => expect(redact(command)).toBe(command));
+
+test("a failure's output loses its credentials and nothing else", () => {
+  const ordinary = 'token = 5\nexpected password: "x"\nGET http://localhost:3000?to=a@b.invalid\n["http://h:80","a@b"]';
+  const output = `postgres://u:pass@h/db \x1b[31mghp_${LONG}\x1b[0m\n${ordinary}`;
+  expect(describeFailure('suite', { code: 1, output })).toBe(
+    `\`suite\` failed (exit 1):\npostgres://u:[redacted]@h/db [redacted]\n${ordinary}`,
+  );
+});
+
+test('what follows a private key stays', () => {
+  const key = `-----BEGIN ${'PRIVATE'} KEY-----\n${LONG}${LONG}\n`;
+  expect(redactCredentials(`${key}-----END PRIVATE KEY-----\n3 tests failed`)).toMatch(
+    /^\[redacted\].*\n3 tests failed$/,
+  );
+});
