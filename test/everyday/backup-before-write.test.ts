@@ -18,10 +18,7 @@ const write = (repo, path, host = 'claude') => repo.on(host, 'before-tool', writ
 const shell = (repo, command, host = 'claude') => repo.on(host, 'before-tool', shellCall(host, repo.root, command));
 
 describe('what is copied', () => {
-  const repo = repoWith(
-    {},
-    { 'a.txt': 'A', 'b.txt': 'B', 'src/c.txt': 'C', 'src/node_modules/d.js': '', '../home/e.txt': 'E' },
-  );
+  const repo = repoWith({}, { 'a.txt': 'A', 'b.txt': 'B', 'src/c.txt': 'C', '../home/e.txt': 'E' });
   symlinkSync('a.txt', repo.path('link'));
   const takePaths = () => {
     const paths = listed(repo).map(({ path }) => path);
@@ -41,11 +38,9 @@ describe('what is copied', () => {
     ['mv a.txt b.txt', ['a.txt', 'b.txt']],
     ['cp a.txt b.txt', ['b.txt']],
     ['rm -r src', ['src/c.txt']],
-    ['git checkout -- src', ['src/c.txt']],
     ['echo x >> ~/e.txt', ['../home/e.txt']],
     ['echo x > link', ['a.txt']],
     ['rm link', []],
-    ['rm -r src/node_modules', []],
     ['echo x > new.txt; cat a.txt', []],
   ])('%s', (command, paths) => {
     expect(shell(repo, command).stdout).toBe('');
@@ -65,7 +60,73 @@ describe('what is copied', () => {
   });
 });
 
+describe('with what git knows', () => {
+  const tracked = ['lib/a.py', 'lib/build/x.py', 'build/release.sh', 'same.txt', 'lib/same.txt'];
+  const repo = repoWith(
+    {},
+    { '.gitignore': 'node_modules\n.env\n', ...Object.fromEntries(tracked.map((name) => [name, 'old'])) },
+  ).commit();
+  // An ignored folder can hold tracked files.
+  repo.write({ '.git/info/exclude': `${repo.read('.git/info/exclude')}\n/build/\n` });
+  const inLib = ['lib/a.py', 'lib/build/x.py'];
+  const changed = ['build/release.sh', ...inLib, 'new é/b.txt'];
+  for (const name of [...changed, '.env', 'lib/node_modules/d.js', 'new é/node_modules/f.js', '../home/notes/e.txt'])
+    repo.write({ [name]: 'new' });
+
+  test.each([
+    ['rm -rf lib', [...inLib, 'lib/same.txt'], 'ignored by git: "lib/node_modules"'],
+    ['rm -rf build', ['build/release.sh']],
+    ['mv build old', ['build/release.sh']],
+    ['rm -rf lib/node_modules', [], 'ignored by git: "lib/node_modules"'],
+    ['rm -rf ~/notes', [], 'outside the repo: "../home/notes"'],
+    ['rm -rf .git', [], 'own data: ".git"'],
+    ['git reset --hard', changed],
+    ['cd lib && git reset --hard HEAD~1', changed],
+    ['git checkout -f', changed],
+    ['git checkout .', changed],
+    ['git switch --discard-changes main', changed],
+    ['git restore .', changed],
+    ['git restore :/', changed],
+    ['git clean -fd', changed],
+    ['git clean -fdx', ['.claude/settings.local.json', '.env', ...changed], '"lib/node_modules"'],
+    ['git checkout -- lib', inLib],
+    ['git -C lib restore .', inLib],
+    ['git restore lib/a.py', ['lib/a.py']],
+    ['git checkout main', []],
+    ['git restore --staged .', []],
+    ['git clean -fn; git reset HEAD~1', []],
+  ])('%s', (command, paths, notice) => {
+    rmSync(`${repo.home}/.local`, { recursive: true, force: true });
+    const reply = shell(repo, command);
+    expect(notice ? reply.notice : reply.stdout).toEqual(notice ? expect.stringContaining(notice) : '');
+    expect(
+      listed(repo)
+        .map(({ path }) => path)
+        .sort(),
+    ).toEqual(paths);
+  });
+
+  test.each(HOST_NAMES)('%s: a reset', (host) => {
+    rmSync(`${repo.home}/.local`, { recursive: true, force: true });
+    shell(repo, 'git reset --hard', host);
+    expect(listed(repo)).toHaveLength(changed.length);
+  });
+});
+
 describe('restoring', () => {
+  test('--all reaches the backups of a repo that has moved', () => {
+    const repo = repoWith({}, { 'a.txt': 'A' });
+    write(repo, 'a.txt');
+    const path = repo.path('a.txt');
+    renameSync(repo.root, `${repo.root}-moved`);
+    const moved = { root: `${repo.root}-moved`, env: repo.env };
+    expect(listed(moved)).toEqual([]);
+    const [backup] = listed(moved, '--all');
+    expect(backup.path).toBe(path);
+    expect(tool(moved, 'restore', '--all', backup.id).status).toBe(0);
+    expect(readFileSync(path, 'utf8')).toBe('A');
+  });
+
   test('brings back bytes and mode, and can be undone', () => {
     const bytes = Buffer.from([0, 255, 13, 10]);
     const repo = repoWith({}, { '-rf': bytes });
@@ -97,7 +158,7 @@ describe('restoring', () => {
 
   test('refuses clearly', () => {
     const repo = repoWith({}, { 'a.txt': 'A', 'b.txt': 'B' });
-    expect(tool(repo, 'list').stdout).toBe('No backups.\n');
+    expect(tool(repo, 'list').stdout).toMatch(/^No backups\..*--all/);
     expect(tool(repo).status).toBe(2);
     expect(tool(repo, 'restore', 'x')).toMatchObject({ status: 1, stderr: expect.stringContaining('no backup x') });
     write(repo, 'a.txt');

@@ -10,12 +10,12 @@ options:
     description: The files and folders to back up, as globs. One that starts with `!` takes some out.
   skipFolders:
     type: array
-    default: [.git, node_modules, .venv, venv, __pycache__, .cache, .next, coverage, dist, build, target]
-    description: Names of folders that are not copied when a whole folder is deleted or replaced.
+    default: [node_modules, .venv, venv, __pycache__, .cache, .next, coverage, dist, build, target]
+    description: Names of folders that are left out of a folder's backup, where git ignores them.
   maxBackups:
     type: number
     default: 500
-    description: How many backups to keep for a repo. Each tool call makes at most one.
+    description: How many backups to keep for a repo. A tool call makes one, or at most two.
   maxDays:
     type: number
     default: 14
@@ -28,11 +28,29 @@ rules:
   - id: copy
     event: before-tool
     when: { write: "{options.files}" }
+    unless:
+      command: &changes-folders
+        - { program: rm, flags: [-r, -R, --recursive] }
+        - { program: cp, flags: [-r, -R, -a, --recursive, --archive] }
+        - { program: Remove-Item, flags: -Recurse }
+        - { program: [git, mv, rsync, find, rimraf, trash, trash-put, rd, rmdir, Copy-Item, Move-Item, Rename-Item] }
     script: backup.ts
+
+  - id: copy-with-git
+    description: Asks git what it ignores or is about to discard. That takes a process, which `copy` does without.
+    event: before-tool
+    when:
+      - { write: "{options.files}", command: *changes-folders }
+      - command:
+          - { program: git, args: reset, flags: --hard }
+          - { program: git, args: [[checkout, switch, clean]], flags: [-f, --force, --discard-changes] }
+    unless: { command: { program: git, flags: [-n, --dry-run] } }
+    script: backup-with-git.ts
 
 tests:
   - { write: notes.md, files: { notes.md: First draft }, expect: pass, rule: copy }
-  - { shell: rm -r docs, files: { docs/a.md: A }, expect: pass, rule: copy }
+  - { shell: rm -r docs, files: { docs/a.md: A }, expect: pass, rule: copy-with-git }
+  - { shell: git reset --hard, files: { a.md: A }, expect: pass, rule: copy-with-git }
   - name: a file past the size limit
     write: notes.md
     files: { notes.md: First draft }

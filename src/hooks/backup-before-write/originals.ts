@@ -1,58 +1,99 @@
 import { lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
-import { join, relative, sep } from 'node:path';
-import type { Subject } from 'hookc';
-import { type Original, originalOf } from './store.mjs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import type { FileAccess } from 'hookc';
+import { holds, type Original, originalOf } from './store.mjs';
+
+export type Omission = 'too large or unreadable' | 'ignored by git' | "git's own data" | 'a folder outside the repo';
 
 const MAX_FOLDER_ENTRIES = 20_000;
 const SYSTEM_FILE = /^\/(?:dev|proc|sys)\//;
 
+/** What a path leads to, if anything. */
+export function realEntry(path: string): { path: string; stats: Stats } | undefined {
+  try {
+    const real = realpathSync(path);
+    return { path: real, stats: lstatSync(real) };
+  } catch {
+    return undefined;
+  }
+}
+
 /** Finds the existing files that a call puts at risk. */
 export class Originals {
+  readonly root: string;
   readonly files = new Map<string, Original>();
-  /** Folders that were not searched to the end. */
-  readonly unsearched: string[] = [];
-  private readonly root: string;
+  /** Files in one of `skipFolders` that git does not ignore. */
+  readonly derivedFiles = new Map<string, Original>();
+  readonly omitted = new Map<Omission, Set<string>>();
   private readonly skipFolders: string[];
+  private readonly ignored: Set<string>;
   private entries = 0;
 
-  constructor(root: string, skipFolders: string[]) {
-    this.root = root;
+  /** `ignored` lists what git ignores, from the root. */
+  constructor(root: string, skipFolders: string[], ignored: string[] = []) {
+    this.root = realpathSync(root);
     this.skipFolders = skipFolders;
+    this.ignored = new Set(ignored.map((path) => resolve(this.root, path)));
   }
 
-  add({ file, command }: Subject): void {
-    if (!file || SYSTEM_FILE.test(file.path)) return;
-    let path: string;
-    let stats: Stats;
-    try {
-      // Writing goes through a symlink. Deleting one loses no contents.
-      if (file.removed && lstatSync(file.path).isSymbolicLink()) return;
-      path = realpathSync(file.path);
-      stats = lstatSync(path);
-    } catch {
-      return;
-    }
-    if (stats.isFile()) this.files.set(path, originalOf(path, stats));
-    // git restores a folder's files without being told to recurse.
-    else if (stats.isDirectory() && (file.recursive || command?.program === 'git')) this.addFolder(path);
+  add(file: FileAccess): void {
+    const entry = SYSTEM_FILE.test(file.path) ? undefined : realEntry(file.path);
+    // Writing goes through a symlink. Deleting one loses no contents.
+    if (!entry || (file.removed && lstatSync(file.path).isSymbolicLink())) return;
+    const { path, stats } = entry;
+    if (stats.isFile()) this.addFile(path, stats);
+    if (!stats.isDirectory() || !file.recursive) return;
+    if (holds(this.root, path)) this.addFolder(path);
+    else this.omit(path, 'a folder outside the repo');
+  }
+
+  omit(path: string, why: Omission): void {
+    this.omitted.set(why, (this.omitted.get(why) ?? new Set<string>()).add(path));
+  }
+
+  private addFile(path: string, stats: Stats): void {
+    (this.isDerived(dirname(path)) ? this.derivedFiles : this.files).set(path, originalOf(path, stats));
+  }
+
+  private isDerived(folder: string): boolean {
+    return relative(this.root, folder)
+      .split(sep)
+      .some((name) => this.skipFolders.includes(name));
+  }
+
+  private isIgnored(path: string): boolean {
+    return path !== this.root && (this.ignored.has(path) || this.isIgnored(dirname(path)));
   }
 
   private addFolder(top: string): void {
-    const isSkipped = (name: string): boolean => this.skipFolders.includes(name);
-    if (!(top + sep).startsWith(this.root + sep) || relative(this.root, top).split(sep).some(isSkipped)) return;
     const folders = [top];
-    for (const folder of folders) {
-      try {
-        for (const name of readdirSync(folder)) {
-          if (++this.entries > MAX_FOLDER_ENTRIES) return void this.unsearched.push(top);
-          const path = join(folder, name);
-          const stats = lstatSync(path);
-          if (stats.isFile()) this.files.set(path, originalOf(path, stats));
-          else if (stats.isDirectory() && !isSkipped(name)) folders.push(path);
-        }
-      } catch {
-        this.unsearched.push(folder);
+    // These wait, so that they cannot use up the limit before the user's own files are found.
+    const derived: string[] = [];
+    for (let folder = folders.pop(); folder; folder = folders.pop() ?? derived.pop()) {
+      if (basename(folder) === '.git') this.omit(folder, "git's own data");
+      else if (this.isDerived(folder) && this.isIgnored(folder)) this.omit(folder, 'ignored by git');
+      else for (const inner of this.search(folder)) (this.isDerived(inner) ? derived : folders).push(inner);
+      if (this.entries > MAX_FOLDER_ENTRIES) {
+        this.omit(top, 'too large or unreadable');
+        return;
       }
     }
+  }
+
+  /** Adds a folder's files, and gives its subfolders. */
+  private search(folder: string): string[] {
+    const subfolders: string[] = [];
+    try {
+      for (const name of readdirSync(folder)) {
+        if (++this.entries > MAX_FOLDER_ENTRIES) break;
+        const path = join(folder, name);
+        const stats = lstatSync(path);
+        if (stats.isFile()) this.addFile(path, stats);
+        else if (stats.isDirectory()) subfolders.push(path);
+      }
+    } catch {
+      this.omit(folder, 'too large or unreadable');
+    }
+    return subfolders;
   }
 }

@@ -1,24 +1,27 @@
 // @ts-check
 import { chmodSync, copyFileSync, existsSync, lstatSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, relative, resolve, sep } from 'node:path';
-import { backupsIn, indexOf, originalOf, save, VERSION } from './store.mjs';
+import { dirname, join, relative, resolve } from 'node:path';
+import { backupsIn, holds, indexOf, originalOf, save, VERSION } from './store.mjs';
 
 /** @typedef {import('./store.mjs').Backup & import('./store.mjs').Index} Found */
 
 const USAGE = `Run inside the repo:
   node restore.mjs list [PATH]         the backups, newest first
-  node restore.mjs restore ID [PATH]   put back a backup's files, or only those at PATH`;
+  node restore.mjs restore ID [PATH]   put back a backup's files, or only those at PATH
+With --all, both see the backups of every repo, also of one that was moved or removed.`;
 
-/** @type {(folder: string, path: string) => boolean} */
-const holds = (folder, path) => (path + sep).startsWith(join(folder, sep));
+const everywhere = process.argv.includes('--all');
 
 /** @type {(path: string) => string} */
 const shown = (path) =>
-  relative('.', path).replace(/[\p{Cc}\p{Cf}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+  (everywhere ? path : relative('.', path)).replace(
+    /[\p{Cc}\p{Cf}]/gu,
+    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );
 
 /**
- * The backups of the repo around the working directory.
+ * The backups of the repo around the working directory, or of every repo.
  * @returns {Found[]}
  */
 function findBackups() {
@@ -30,7 +33,7 @@ function findBackups() {
     .flatMap(backupsIn)
     .flatMap((backup) => {
       const index = indexOf(backup);
-      return index && holds(index.root, process.cwd()) ? { ...backup, ...index } : [];
+      return index && (everywhere || holds(index.root, process.cwd())) ? { ...backup, ...index } : [];
     })
     .sort((a, b) => b.time - a.time);
 }
@@ -50,13 +53,15 @@ function list(place) {
       ({ path }) => `${backup.id}  ${new Date(backup.time).toLocaleString('sv')}  ${shown(path)}`,
     ),
   );
-  console.log(lines.join('\n') || 'No backups.');
+  const hint = everywhere ? '' : ' For those of other, moved or removed repos, add --all.';
+  console.log(lines.join('\n') || `No backups.${hint}`);
 }
 
 /** @type {(id: string, place?: string) => void} */
 function restore(id, place) {
   const backup = findBackups().find((one) => one.id === id);
-  if (!backup) throw new Error(`This repo has no backup ${id}. See: node restore.mjs list`);
+  if (!backup)
+    throw new Error(`Found no backup ${id}. If it is another repo's, add --all. See: node restore.mjs list --all`);
   const files = filesAt(backup, place);
   if (files.length === 0) throw new Error(`Backup ${id} has nothing at ${place}.`);
   const present = files.flatMap(({ path }) => {
@@ -79,7 +84,7 @@ function restore(id, place) {
   }
 }
 
-const [action, first, second, ...extra] = process.argv.slice(2);
+const [action, first, second, ...extra] = process.argv.slice(2).filter((word) => word !== '--all');
 try {
   if (action === 'list' && second === undefined) list(first);
   else if (action === 'restore' && first && extra.length === 0) restore(first, second);

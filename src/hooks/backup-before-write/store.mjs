@@ -10,7 +10,7 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 
 /**
  * @typedef {{ path: string, size: number, mode: number, changed: number }} Original
@@ -22,6 +22,9 @@ export const VERSION = 1;
 const INDEX = 'index.json';
 /** `<time>-<process>-<bytes>`, so that pruning opens no file. */
 const FOLDER_NAME = /^(([0-9a-z]+)-[0-9a-z]+)-(\d+)$/;
+
+/** @type {(folder: string, path: string) => boolean} */
+export const holds = (folder, path) => (path + sep).startsWith(join(folder, sep));
 
 /** @type {(path: string, stats: import('node:fs').Stats) => Original} */
 export const originalOf = (path, { size, mode, ctimeMs }) => ({ path, size, mode: mode & 0o777, changed: ctimeMs });
