@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { captured, promptCall, readCall, shellCall, stopCall, writeCall } from '../support/payloads.ts';
+import { captured, promptCall, readCall, shellCall, startCall, stopCall, writeCall } from '../support/payloads.ts';
 import { HOST_NAMES } from '../support/repo.ts';
 import { HookedRepo, ownHook } from './support.ts';
 
@@ -96,6 +96,11 @@ test('a patch that Codex announces twice is one line, unless only the second is 
 
 test.each([
   ["cat > a.txt <<'EOF'\nCONTENTS\nEOF\nnpm test", 'cat; npm test'],
+  [`python3 -c 'open("a","w").write("CONTENTS")' && npm test`, 'python3 -c […]; npm test'],
+  [`node -e "fs.writeFileSync('a', 'CONTENTS')"`, 'node -e […]'],
+  [`echo 'open("a","w").write("CONTENTS")' | python3`, 'echo […]; python3'],
+  ["sed -i 's/a/CONTENTS/' a.txt", 'sed -i […] a.txt'],
+  ['python3 -m pytest -c "my.ini" && node a.js -e "b"', 'python3 -m pytest -c "my.ini" && node a.js -e "b"'],
   ['tee a.txt <<< CONTENTS', 'tee a.txt'],
   ["printf 'CONTENTS\\n' | tee a.txt", 'printf […]; tee a.txt'],
   ['bash -c "echo CONTENTS >> a.txt"', 'bash -c […]; echo […]'],
@@ -168,6 +173,13 @@ test('is private, and out of git even where the repo holds the state folder', ()
   expect(statSync(logFile(home)).mode & 0o777).toBe(0o600);
   expect(statSync(home.state('audit-log')).mode & 0o777).toBe(0o700);
   expect(home.git('status', '--porcelain')).toBe('');
+});
+
+test.each(HOST_NAMES)('%s: a log that cannot be written is reported when a session starts', (host) => {
+  const fresh = repoWith().write({ '../home/file': '' });
+  const start = (env) => fresh.on(host, 'session-start', startCall(host, fresh.root), { env });
+  expect(start({}).stdout).toBe('');
+  expect(start({ XDG_STATE_HOME: `${fresh.home}/file` }).notice).toContain('Nothing will be logged');
 });
 
 test('stays bounded', () => {

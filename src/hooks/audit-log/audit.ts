@@ -7,6 +7,7 @@ import {
   type ShellCommand,
   type Tool,
 } from 'hookc';
+import { logFile } from './file.ts';
 import { withoutContents } from './shell.ts';
 
 interface Options {
@@ -108,5 +109,5 @@ export default defineScript<(typeof EVENTS)[number], Options>([...EVENTS], (even
     verdict,
     decisions: decisions.map(describeDecision),
   };
-  appendRecord(`${context.state}/audit.jsonl`, line, context.options.maxMegabytes * 1024 * 1024);
+  appendRecord(logFile(context), line, context.options.maxMegabytes * 1024 * 1024);
 });

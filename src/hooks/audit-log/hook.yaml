@@ -22,7 +22,13 @@ rules:
     script: audit.ts
     background: true
 
+  - id: writable
+    description: The other rules run after the host has its answer, so they cannot report a log that takes no records.
+    event: session-start
+    script: writable.ts
+
 tests:
+  - { event: session-start, expect: pass, rule: writable }
   - { shell: git status, expect: pass, rule: tool-call }
   - { write: src/a.ts, expect: pass, rule: tool-call }
   - { prompt: Fix the build., expect: pass, rule: refusal }
