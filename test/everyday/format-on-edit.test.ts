@@ -141,11 +141,12 @@ describe('choosing the formatter', () => {
   });
 });
 
-test('a formatter that is not installed is not fetched', () => {
+test('a formatter that is not installed is reported once, and not fetched', () => {
   const repo = new HookedRepo({ 'format-on-edit': {} }, { '.prettierrc': '' }).onPath('npx').onPath('npm');
   symlinkSync(process.execPath, `${repo.home}/bin/node`);
   repo.env.PATH = `${repo.home}/bin`;
-  expect(edit(repo, 'a.ts').stdout).toBe('');
+  expect(edit(repo, 'a.ts').notice).toContain('prettier, which is not installed');
+  expect(edit(repo, 'b.ts').stdout).toBe('');
   expect(repo.takeCalls()).toEqual([]);
 });
 
@@ -154,4 +155,15 @@ test('a configured command gets the chosen files', () => {
   const repo = new HookedRepo({ 'format-on-edit': { options } }).onPath('shfmt');
   for (const path of ['a.sh', 'a.ts', 'old/b.sh']) edit(repo, path);
   expect(repo.takeCalls()).toEqual([['shfmt', repo.path('a.sh'), '-w']]);
+});
+
+test.each(HOST_NAMES)('%s: a shell edit formats only what git sees as changed', (host) => {
+  const files = { 'old.js': '', 'edited.js': '', 'inner/old.js': '' };
+  const repo = new HookedRepo({ 'format-on-edit': { options: { command: ['tidy'] } } }, files).onPath('tidy').commit();
+  for (const words of ['init -q', 'add .', 'commit -qm Start']) repo.git('-C', 'inner', ...words.split(' '));
+  repo.write({ 'edited.js': 'bar', 'new/é.js': '', 'inner/new.js': '' });
+  repo.on(host, 'after-tool', after(host, shellCall(host, repo.root, 'sed -i s/foo/bar/ *.js new/*.js inner/*.js')));
+  expect(repo.takeCalls()).toEqual([
+    ['tidy', ...['edited.js', 'new/é.js', 'inner/new.js'].map((name) => repo.path(name))],
+  ]);
 });

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { relative, sep } from 'node:path';
-import { type CommandResult, context, defineScript, describeFailure, type ScriptContext } from 'hookc';
+import { type CommandResult, context, defineScript, describeFailure, type ScriptContext, tellOnce } from 'hookc';
+import { changedAmong } from './changed.ts';
 import { detectFormatter, type Invocation } from './formatters.ts';
-import { formatRust } from './rustfmt.ts';
+import { formatRust, hasRustfmt } from './rustfmt.ts';
 
 interface Options {
   command: string[];
@@ -51,12 +52,24 @@ async function runBatch(
   ];
 }
 
-export default defineScript<'after-tool', Options>('after-tool', async (event, { subjects, options, run }) => {
+const isInstalled = async (invocation: Invocation, run: ScriptContext['run']): Promise<boolean> =>
+  !invocation.isMissing && (invocation.name !== 'rustfmt' || hasRustfmt(invocation, run));
+
+export default defineScript<'after-tool', Options>('after-tool', async (event, script) => {
+  const { subjects, options, run } = script;
   const root = realpathSync(event.root);
   const edited = subjects.flatMap(({ file }) => (file && !file.removed ? file.path : []));
+  const named = ownFiles(edited, root);
+  // A command such as `sed -i … *.js` names more files than it changes.
+  const files = event.tool.kind === 'shell' ? await changedAmong(named, root, script) : named;
+  const missing = new Set<string>();
   const changed: string[] = [];
   const notes: string[] = [];
-  for (const batch of batchesFor(ownFiles(edited, root), root, options.command)) {
+  for (const batch of batchesFor(files, root, options.command)) {
+    if (!(await isInstalled(batch.invocation, run))) {
+      missing.add(batch.invocation.name);
+      continue;
+    }
     const before = batch.files.map((file) => readFileSync(file));
     for (const result of await runBatch(batch, run)) {
       if (result && result.code !== 0) notes.push(describeFailure(batch.invocation.name, result));
@@ -66,5 +79,10 @@ export default defineScript<'after-tool', Options>('after-tool', async (event, {
   // The agent's next edit would otherwise quote lines that are no longer there.
   const names = changed.map((file) => relative(root, file)).join(', ');
   if (names) notes.unshift(`Formatted ${names}. Read again before the next edit.`);
-  return notes.length > 0 ? context(`[format-on-edit] ${notes.join('\n\n')}`) : undefined;
+  return [
+    notes.length > 0 ? context(`[format-on-edit] ${notes.join('\n\n')}`) : undefined,
+    ...[...missing].map((name) =>
+      tellOnce(script, name, `This repo uses ${name}, which is not installed, so its files are not being formatted.`),
+    ),
+  ];
 });

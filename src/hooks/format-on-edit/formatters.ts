@@ -6,6 +6,8 @@ export interface Invocation {
   name: string;
   argv: string[];
   cwd: string;
+  /** The repo uses it, but it is not installed. */
+  isMissing?: boolean;
 }
 
 interface Formatter {
@@ -105,7 +107,7 @@ function evidentAmong(candidates: Formatter[], around: Surroundings): Formatter 
   return configured ?? candidates.find(({ dependency }) => dependency && around.dependsOn(dependency));
 }
 
-/** The formatter that the repo evidently uses for this file, if it is installed. */
+/** The formatter that the repo evidently uses for this file. */
 export function detectFormatter(file: string, root: string): Invocation | undefined {
   const around = Surroundings.of(file, root);
   const type = extname(file);
@@ -113,7 +115,9 @@ export function detectFormatter(file: string, root: string): Invocation | undefi
   const sure = possible.filter(({ extensions }) => extensions?.includes(type) ?? true);
   const unsure = possible.filter(({ newExtensions }) => newExtensions?.includes(type));
   const formatter = evidentAmong(sure, around) ?? evidentAmong(unsure, around);
-  const program = formatter && around.program(formatter.program);
-  if (!formatter || !program) return undefined;
-  return { name: formatter.program, argv: [program, ...formatter.args(around)], cwd: formatter.cwd?.(around) ?? root };
+  if (!formatter) return undefined;
+  const name = formatter.program;
+  const program = around.program(name);
+  const argv = [program ?? name, ...formatter.args(around)];
+  return { name, argv, cwd: formatter.cwd?.(around) ?? root, isMissing: !program };
 }

@@ -6,14 +6,16 @@ import type { Invocation } from './formatters.ts';
 const KEPT_OUTPUT = 1024 * 1024;
 const env = { RUSTUP_AUTO_INSTALL: '0' };
 
+/** rustup has a stand-in for rustfmt even where the component is missing. */
+export const hasRustfmt = async ({ argv, cwd }: Invocation, run: ScriptContext['run']): Promise<boolean> =>
+  (await run([...argv, '--version'], { cwd, env })).code === 0;
+
 /** Given a path, rustfmt also rewrites the modules that the file declares, so the text goes through stdin. */
 export async function formatRust(
   { argv, cwd }: Invocation,
   file: string,
   run: ScriptContext['run'],
 ): Promise<CommandResult | undefined> {
-  // rustup has a stand-in for rustfmt even where the component is missing.
-  if ((await run([...argv, '--version'], { cwd, env })).code !== 0) return undefined;
   // Only a run by path knows whether the config ignores the file.
   const untidy = await run([...argv, '--check', '--files-with-diff', file], { cwd, env });
   const answered = untidy.code === 0 || untidy.stdout !== '';
