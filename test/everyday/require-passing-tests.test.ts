@@ -43,8 +43,11 @@ describe.each(HOST_NAMES)('%s', (host) => {
   test('an unchanged failure stays a failure, until it gives up visibly', () => {
     const repo = repoWith('41', { rounds: 2 });
     const replies = [false, true, true, false].map((continued) => stop(repo, continued, host));
-    expect(replies.map(({ decision }) => decision)).toEqual(['deny', 'deny', 'pass', 'deny']);
+    expect(replies.map(({ decision }) => decision)).toEqual(['deny', 'deny', 'pass', 'pass']);
     expect(replies[2].notice).toContain('Gave up after 2 rounds');
+    expect(replies[3].notice).toContain('skipped until a file changes');
+    expect(repo.takeCalls()).toHaveLength(3);
+    expect(stop(repo.write({ answer: '43' }), false, host).decision).toBe('deny');
   });
 
   test('a session that changes nothing runs nothing', () => {
@@ -94,6 +97,30 @@ test('a missing program and a timeout are shown, and are no pass', () => {
   expect(stop(repo).notice).toContain('This hook failed');
   repo.onPath('suite', 'exit 1');
   expect(stop(repo).decision).toBe('deny');
+});
+
+test('a turn that was interrupted before the hook gave up excuses nothing', () => {
+  const repo = repoWith('41', { rounds: 1 });
+  expect([stop(repo), stop(repo), stop(repo)].map(({ decision }) => decision)).toEqual(['deny', 'deny', 'deny']);
+});
+
+test.each([
+  ['pytest', 'exit 5', 'none were found'],
+  ['npm', 'echo "sh: 1: vitest: not found"; exit 127', 'not installed'],
+  ['make', 'echo "make: *** [Makefile:2: test] Error 127"; exit 2', 'not installed'],
+  ['mocha', 'echo "5 failing"; exit 5', undefined],
+])('%s: %s', (program, script, notice) => {
+  const reply = stop(repoWith('41', { command: [program] }).onPath(program, script));
+  expect(reply).toMatchObject(
+    notice ? { decision: 'pass', notice: expect.stringContaining(notice) } : { decision: 'deny' },
+  );
+});
+
+test('the tests run without a usable state folder', () => {
+  const repo = repoWith('41').write({ '../home/.local': 'not a folder' });
+  expect(start(repo).stdout).toBe('');
+  expect(stop(repo).decision).toBe('deny');
+  expect(stop(repo.write({ answer: '42' }), true).stdout).toBe('');
 });
 
 describe('the evident command', () => {

@@ -3,12 +3,12 @@ import { type Options, testCommand } from './command.ts';
 import { fingerprint } from './fingerprint.ts';
 import { forgetOldSessions, sessionStart } from './marks.ts';
 
-export default defineScript<'session-start', Options>('session-start', (event, { options, state }) => {
-  const start = sessionStart(state, event.sessionId);
+export default defineScript<'session-start', Options>('session-start', (event, context) => {
+  const start = sessionStart(context, event.sessionId);
   // A session that goes on may have untested changes behind it.
-  if (start.exists() || !['startup', 'clear'].includes(event.source)) return;
-  const command = testCommand(event.root, options);
+  if (start.get() !== undefined || !['startup', 'clear'].includes(event.source)) return;
+  const command = testCommand(event.root, context.options);
   if (!command) return tell("Found no test command, so no tests will run. Set this hook's `command` option.");
-  forgetOldSessions(state);
+  forgetOldSessions(context);
   start.set(fingerprint(event.root, command));
 });

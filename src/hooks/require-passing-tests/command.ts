@@ -3,6 +3,7 @@ import { join } from 'node:path';
 
 export interface Options {
   command: string[];
+  rounds: number;
 }
 
 const ON_WINDOWS = process.platform === 'win32';
