@@ -1,17 +1,18 @@
 import { once } from 'node:events';
+import { symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { readLog } from '../../compiler/log/read.ts';
 import { desktopCommand } from '../../src/hooks/notify/channels.ts';
-import { captured, stopCall } from '../support/payloads.ts';
+import { captured, startCall, stopCall } from '../support/payloads.ts';
 import { HOST_NAMES } from '../support/repo.ts';
 import { HookedRepo, ownHook } from './support.ts';
 
 const PATIENCE_MS = 30_000;
 const received = [];
 const server = createServer(async (request, response) => {
-  received.push(await json(request));
+  received.push({ ...(await json(request)), login: request.headers.authorization });
   if (request.url !== '/hang') response.writeHead(request.url === '/ok' ? 200 : 500).end();
 }).listen(0, '127.0.0.1');
 await once(server, 'listening');
@@ -69,6 +70,23 @@ describe('the webhook', () => {
     expect((await takeOne()).message).toBe('codex has finished');
   });
 
+  test("a URL's login is sent as Basic authentication", async () => {
+    const env = { HOOKC_NOTIFY_URL: `${origin.replace('//', '//me:p%40ss%@')}/ok` };
+    repo.on('claude', 'stop', stopCall('claude', repo.root), { env });
+    expect((await takeOne()).login).toBe(`Basic ${btoa('me:p@ss%')}`);
+  });
+
+  test('a stop with tests that still fail needs attention', async () => {
+    const tests = { options: { command: ['false'], rounds: 1 } };
+    const failing = new HookedRepo({ notify: { options: { channels: ['webhook'] } }, 'require-passing-tests': tests });
+    failing.env.HOOKC_NOTIFY_URL = `${origin}/ok`;
+    for (const stop_hook_active of [false, true]) stop(failing, 'claude', { stop_hook_active });
+    expect(await takeOne()).toMatchObject({
+      status: 'needs-attention',
+      message: 'claude has stopped and needs attention',
+    });
+  });
+
   test('the agent does not wait for an answer', async () => {
     const slow = repoWith({ channels: ['webhook'] });
     slow.env.HOOKC_NOTIFY_URL = `${origin}/hang`;
@@ -80,8 +98,8 @@ describe('the webhook', () => {
 
   test.each([
     [`${origin}/SECRET`, 'status 500'],
-    ['SECRET is no URL', 'could not be called'],
-    [origin.replace('//', '//me:SECRET@'), 'could not be called'],
+    ['SECRET is no URL', 'does not hold a URL'],
+    [origin.replace('//', '//me:SECRET@'), 'status 500'],
   ])('a failure of %s is logged without the URL', async (url, words) => {
     const failing = repoWith({ channels: ['webhook'], urlVariable: 'CHAT' });
     failing.env.CHAT = url;
@@ -90,6 +108,18 @@ describe('the webhook', () => {
     expect(logOf(failing)).not.toContain('SECRET');
     received.length = 0;
   });
+});
+
+test.runIf(process.platform === 'linux')('no desktop and no webhook is one notice, and no error', () => {
+  const repo = new HookedRepo({ notify: {} }).onPath('unused');
+  symlinkSync(process.execPath, `${repo.home}/bin/node`);
+  Object.assign(repo.env, { PATH: `${repo.home}/bin`, HOOKC_BACKGROUND: 'wait' });
+  const start = () => repo.on('claude', 'session-start', startCall('claude', repo.root));
+  expect(start().notice).toMatch(/notify-send.*HOOKC_NOTIFY_URL/);
+  expect([start().stdout, stop(repo).stdout, logOf(repo)]).toEqual(['', '', '[]']);
+  repo.onPath('notify-send', 'exit 1').env.DISPLAY = ':none';
+  stop(repo);
+  expect(logOf(repo)).toContain('notify-send failed');
 });
 
 test('details are redacted, and stay text on the desktop and in chat', async () => {

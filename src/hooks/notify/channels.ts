@@ -1,7 +1,8 @@
+import { unescape as percentDecoded } from 'node:querystring';
 import type { ScriptContext } from 'hookc';
 
 export interface Notice {
-  status: 'finished' | 'failed' | 'needs-user';
+  status: 'finished' | 'needs-attention' | 'failed' | 'needs-user';
   host: string;
   /** The name of the repo's folder. */
   repo: string;
@@ -49,11 +50,23 @@ export async function showOnDesktop(notice: Notice, { run, hook }: Pick<ScriptCo
   if (code !== 0) throw new Error(`${argv[0]} failed: ${output.trim()}`);
 }
 
+/** fetch refuses a URL with `user:password@`, so that part becomes a header. */
+function splitLogin(address: string): { url: URL; headers: Record<string, string> } {
+  const url = new URL(address);
+  if (!url.username && !url.password) return { url, headers: {} };
+  const login = Buffer.from(percentDecoded(`${url.username}:${url.password}`)).toString('base64');
+  url.username = '';
+  url.password = '';
+  return { url, headers: { authorization: `Basic ${login}` } };
+}
+
 /** Errors name the variable, and leave out the cause's own words, which may quote the URL. */
-export async function callWebhook(notice: Notice, url: string, variable: string): Promise<void> {
+export async function callWebhook(notice: Notice, address: string, variable: string): Promise<void> {
+  if (!URL.canParse(address)) throw new Error(`${variable} does not hold a URL`);
+  const { url, headers } = splitLogin(address);
   const response = await fetch(url, {
     method: 'POST',
-    headers: { 'content-type': 'application/json' },
+    headers: { ...headers, 'content-type': 'application/json' },
     body: JSON.stringify({ version: 1, ...notice, text: withoutMarkup(`${notice.repo}: ${notice.message}`) }),
     redirect: 'manual',
     signal: AbortSignal.timeout(WEBHOOK_TIMEOUT_MS),

@@ -41,7 +41,13 @@ rules:
     script: notify.ts
     background: true
 
+  - id: reachable
+    description: Tells the user once when no channel can work.
+    event: session-start
+    script: reachable.ts
+
 tests:
+  - { event: session-start, options: { channels: [webhook] }, expect: tell, rule: reachable, text: HOOKC_NOTIFY_URL }
   - { event: stop, options: { channels: [] }, expect: pass, rule: finished }
   - { event: "claude:StopFailure", options: { channels: [] }, expect: pass, rule: failed }
   - {

@@ -1,12 +1,7 @@
 import { basename } from 'node:path';
-import { defineScript, type EventOf, redact } from 'hookc';
+import { defineScript, type EventOf, type Result, redact } from 'hookc';
 import { callWebhook, type Notice, showOnDesktop } from './channels.ts';
-
-interface Options {
-  channels: string[];
-  urlVariable: string;
-  details: boolean;
-}
+import { hasDesktop, type Options, webhookUrl } from './reach.ts';
 
 const EVENTS = [
   'stop',
@@ -17,15 +12,25 @@ const EVENTS = [
 ] as const;
 type Name = (typeof EVENTS)[number];
 
-const WORDS = { finished: 'has finished', failed: 'stopped on an error', 'needs-user': 'needs you' };
+const WORDS = {
+  finished: 'has finished',
+  'needs-attention': 'has stopped and needs attention',
+  failed: 'stopped on an error',
+  'needs-user': 'needs you',
+};
+/** The decisions that put a notice before the user. */
+const NOTICES = ['warn', 'tell', 'error'];
 const MAX_DETAIL = 200;
 
 const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 
-function statusAndDetail(event: EventOf<Name>): [Notice['status'], string] {
+function statusAndDetail(event: EventOf<Name>, { decisions }: Result): [Notice['status'], string] {
   switch (event.name) {
     case 'stop':
-      return ['finished', event.message];
+      return [
+        decisions.some(({ decision }) => NOTICES.includes(decision)) ? 'needs-attention' : 'finished',
+        event.message,
+      ];
     case 'claude:StopFailure':
       return ['failed', event.raw.error];
     case 'permission-request':
@@ -35,8 +40,8 @@ function statusAndDetail(event: EventOf<Name>): [Notice['status'], string] {
   }
 }
 
-function noticeFor(event: EventOf<Name>, { details }: Options): Notice {
-  const [status, detail] = statusAndDetail(event);
+function noticeFor(event: EventOf<Name>, outcome: Result, { details }: Options): Notice {
+  const [status, detail] = statusAndDetail(event, outcome);
   const shown = details && detail ? oneLine(redact(detail.slice(0, 20 * MAX_DETAIL))).slice(0, MAX_DETAIL) : '';
   const message = `${event.host} ${WORDS[status]}${shown && `: ${shown}`}`;
   return { status, host: event.host, repo: oneLine(basename(event.root)), message };
@@ -46,13 +51,13 @@ export default defineScript<Name, Options>([...EVENTS], async (event, context) =
   // Another hook has sent the agent back to work, or has answered for the user.
   if (context.outcome?.verdict !== 'pass') return;
   const { channels, urlVariable } = context.options;
-  const notice = noticeFor(event, context.options);
-  const url = channels.includes('webhook') ? process.env[urlVariable] : undefined;
+  const notice = noticeFor(event, context.outcome, context.options);
+  const url = webhookUrl(context.options);
   const [desktop, webhook] = await Promise.allSettled([
     channels.includes('desktop') && showOnDesktop(notice, context),
     url && callWebhook(notice, url, urlVariable),
   ]);
-  // A machine that has a webhook often has no desktop.
-  const main = url ? webhook : desktop;
-  if (main.status === 'rejected') throw main.reason;
+  if (webhook.status === 'rejected') throw webhook.reason;
+  // Having no desktop is not a fault. The `reachable` rule tells the user.
+  if (desktop.status === 'rejected' && !url && hasDesktop()) throw desktop.reason;
 });
