@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { OutputFile } from '../output.ts';
 import { inPackage } from '../package.ts';
+import { jsonText } from './json-layout.ts';
 
 /** Under the folder of the repo's own hooks. */
 export const EDITOR_FOLDER = '.hookc';
@@ -25,7 +26,7 @@ function sdkTypes(): string {
         return nameOf(imported);
       },
     );
-    text += `declare module '${nameOf(module)}' {\n${body.replace(/^(export )?declare /gm, '$1')}}\n`;
+    text += `// prettier-ignore\ndeclare module '${nameOf(module)}' {\n${body.replace(/^(export )?declare /gm, '$1')}}\n`;
   }
   return text;
 }
@@ -34,7 +35,7 @@ function sdkTypes(): string {
 export function editorFiles(withTypes: boolean): OutputFile[] {
   const schemas = ['hook.schema.json', 'hookc.schema.json'].map((path) => ({
     path,
-    content: readFileSync(inPackage('schemas', path), 'utf8'),
+    content: jsonText(JSON.parse(readFileSync(inPackage('schemas', path), 'utf8'))),
   }));
   const files = [{ path: '.gitattributes', content: '* linguist-generated\n' }, ...schemas];
   return withTypes ? [...files, { path: TYPES_FILE, content: sdkTypes() }] : files;

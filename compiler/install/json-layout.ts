@@ -1,4 +1,5 @@
-const WIDTH = 80;
+/** Prettier's default. */
+export const WIDTH = 80;
 const LIST_OF_SCALARS = /^(.*\[)\r?\n((?:[ \t]*(?:"(?:[^"\\\n]|\\.)*"|[\w.+-]+),?\r?\n)+)[ \t]*(\],?)/gm;
 
 /** Indented JSON with each short list on one line, as Prettier and Biome lay it out. */

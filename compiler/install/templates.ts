@@ -25,11 +25,15 @@ tests:
   - { shell: echo npm publish, expect: pass }
 `;
 
-export const SCRIPT = `import { defineScript, deny } from 'hookc';
+export const SCRIPT = `import { defineScript, deny } from "hookc";
 
 // \`subjects\` holds the parsed commands that met the rule's \`when\`. Return nothing to let the call through.
-export default defineScript('before-tool', (_event, { subjects }) => {
-  const isUntagged = subjects.some(({ command }) => !command?.flags.includes('--tag'));
-  return isUntagged ? deny('Name the channel, as in: npm publish --tag next') : undefined;
+export default defineScript("before-tool", (_event, { subjects }) => {
+  const isUntagged = subjects.some(
+    ({ command }) => !command?.flags.includes("--tag"),
+  );
+  return isUntagged
+    ? deny("Name the channel, as in: npm publish --tag next")
+    : undefined;
 });
 `;

@@ -16,6 +16,7 @@ import {
 import { Refusal } from '../diagnostics/diagnostic.ts';
 import { isObject, type JsonObject } from '../runtime/values.ts';
 import { objectOr } from '../support/json.ts';
+import { WIDTH } from './json-layout.ts';
 
 /** On one line, spaced as Prettier would. */
 function inline(value: unknown): string {
@@ -95,6 +96,19 @@ function withoutKey(text: string, map: YAMLMap, [key, ...rest]: string[]): strin
   return previous ? splice(text, endOf(previous, text), end, '') : splice(text, startOf(map), endOf(map, text), '{}');
 }
 
+/** Where the line of these keys has grown too long, its value gets a line for each part. */
+function unfolded(text: string, map: unknown, [key, ...rest]: string[]): string {
+  const pair = isMap(map) && !map.flow ? pairIn(map, key) : undefined;
+  if (!pair || !isCollection(pair.value)) return text;
+  if (!pair.value.flow) return unfolded(text, pair.value, rest);
+  const [start, end] = [startOf(pair.key), endOf(pair, text)];
+  const isWholeLine = end === lineEnd(text, start) && !pair.value.anchor && !/[ [{][*&]/.test(text.slice(start, end));
+  if (!isWholeLine || end - lineStart(text, start) <= WIDTH) return text;
+  const lines = stringify(pair.value.toJSON(), { lineWidth: 0, blockQuote: false }).trimEnd().split('\n');
+  const block = lines.map((line) => `${newline(text)}${indentOf(text, pair)}  ${line}`).join('');
+  return splice(text, text.indexOf(':', endOf(pair.key, text)) + 1, end, block);
+}
+
 /** An empty mapping and no value mean the same in hookc's files. */
 const normalised = (value: unknown): unknown =>
   isObject(value)
@@ -125,11 +139,12 @@ export function editYaml(text: string, keys: string[], value: unknown): string {
   if (document.errors.length > 0 || holders.some(isMisshapen)) return text;
   const end = text.trimEnd().length;
   const first = (): string => splice(text, end, end, blockLines(text, '', keys, value)).replace(/^\r?\n(.*)/s, '$1\n');
-  const edited = !isMap(top)
+  const spliced = !isMap(top)
     ? first()
     : value === undefined
       ? withoutKey(text, top, keys)
       : withValue(text, top, keys, value);
+  const edited = value === undefined ? spliced : unfolded(spliced, parseDocument(spliced).contents, keys);
   const expected = changed(isNode(top) ? document.toJS() : {}, keys, value);
   if (!means(edited, expected)) {
     const wanted = value === undefined ? 'delete it' : `set it to ${inline(value)}`;

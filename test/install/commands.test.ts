@@ -71,6 +71,15 @@ describe('add and remove', () => {
     expect(repo.read('hookc.yaml')).toContain('protect-files: { hosts: [copilot] }');
   });
 
+  it('give each item a line when one line would be too long', () => {
+    const repo = new Repo();
+    const [first, second] = ['a'.repeat(40), 'b'.repeat(40)];
+    ok(repo, 'add', 'protect-files', '--option', `extra=${first}`, '--option', `extra=${second}`);
+    expect(repo.read('hookc.yaml')).toContain(`    options:\n      extra:\n        - ${first}\n        - ${second}\n`);
+    ok(repo, 'add', 'protect-files', '--option', 'extra=c');
+    expect(repo.read('hookc.yaml')).toContain('    options:\n      extra: [c]\n');
+  });
+
   it('keep CR line ends', () => {
     const text = '# ours\rhooks:\r  protect-files: {}\r';
     const repo = new Repo({ 'hookc.yaml': text });
