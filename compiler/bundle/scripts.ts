@@ -11,6 +11,8 @@ export interface Bundle {
   extension: '.cjs' | '.mjs';
   /** The licences of the packages in it. */
   notices: string;
+  /** The real paths of the files in it. */
+  inputs: string[];
 }
 
 export interface Bundled {
@@ -18,6 +20,10 @@ export interface Bundled {
   bundles: Map<string, Bundle>;
   diagnostics: Diagnostic[];
 }
+
+/** Installed files are committed, where a repo's own checks would otherwise fail on them. */
+export const NOT_FOR_LINTERS =
+  '/* eslint-disable */\n// biome-ignore-all lint: generated\n// biome-ignore-all format: generated\n';
 
 const SDK = inPackage('lib', 'sdk.js');
 
@@ -85,10 +91,12 @@ async function build(entries: string[], options: BuildOptions): Promise<Map<stri
         (input) => input !== SDK && dirname(input) !== dirname(entry) && !input.startsWith(inPackage('src')),
       ),
     );
-    const code = text.includes('__hookcUrl')
-      ? text.replace(/^(?:#!.*\n)?(?:"use strict";)?/, (start) => start + URL_SHIM)
-      : text;
-    return [[entry, { code, extension: options.format === 'esm' ? '.mjs' : '.cjs', notices }]];
+    const shim = text.includes('__hookcUrl') ? URL_SHIM : '';
+    const code = text.replace(
+      /^(#!.*\n)?("use strict";)?/,
+      (_, shebang = '', strict = '') => shebang + NOT_FOR_LINTERS + strict + shim,
+    );
+    return [[entry, { code, extension: options.format === 'esm' ? '.mjs' : '.cjs', notices, inputs }]];
   });
   return new Map(bundles);
 }

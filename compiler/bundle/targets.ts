@@ -1,4 +1,5 @@
 import { readFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Host } from '../hosts/host.ts';
 import { copyOf } from '../load/files.ts';
 import type { Hook } from '../load/hook.ts';
@@ -95,7 +96,24 @@ export function finishTarget(target: PlannedTarget, bundles: Map<string, Bundle>
   return { hook, host, rules, nativeEntries: native.entries, files: [...shipped.values()], shippedName };
 }
 
-export function bundleScriptsOf(planned: PlannedTarget[]): Promise<Bundled> {
+/** An import names one file, so a host's copy of an imported file would be passed over. */
+function checkOverrides({ hook, host, files }: PlannedTarget, planned: PlannedRule, inputs: string[]): void {
+  const folder = realpathSync(hook.folder);
+  for (const [path, source] of files) {
+    if (
+      source === join(hook.folder, path) ||
+      !inputs.includes(join(folder, path)) ||
+      inputs.includes(realpathSync(source))
+    )
+      continue;
+    const fix = `give ${host.name}/ its own copy of the script that imports it, or choose by event.host`;
+    planned.scope
+      .at('script')
+      .error('unread-config', `${host.name}/${path} does not replace ${path}, which this script imports`, fix);
+  }
+}
+
+export async function bundleScriptsOf(planned: PlannedTarget[]): Promise<Bundled> {
   const modules = planned.flatMap((target) =>
     target.rules.flatMap((rule) => {
       const [path = ''] = scriptOf(rule);
@@ -104,8 +122,15 @@ export function bundleScriptsOf(planned: PlannedTarget[]): Promise<Bundled> {
       return sources;
     }),
   );
-  return bundleScripts(
+  const bundled = await bundleScripts(
     modules,
     planned.flatMap((target) => sourcesOf(target, programsOf(target))),
   );
+  for (const target of planned) {
+    for (const rule of target.rules) {
+      for (const source of sourcesOf(target, scriptOf(rule)))
+        checkOverrides(target, rule, bundled.bundles.get(source)?.inputs ?? []);
+    }
+  }
+  return bundled;
 }

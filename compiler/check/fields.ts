@@ -28,3 +28,9 @@ export function fieldFix(event: string, path: string): string {
   const paths = dottedPaths(fieldsOf(event));
   return didYouMean(paths.find((one) => one.endsWith(`.${path}`)) ?? nearest(path, paths) ?? path, paths);
 }
+
+/** The values that a field can have; none where it is free. */
+export function valuesOfField(event: string, path: string): readonly string[] {
+  const top: Field | undefined = { description: '', properties: fieldsOf(event) };
+  return path.split('.').reduce<Field | undefined>((field, name) => field?.properties?.[name], top)?.enum ?? [];
+}

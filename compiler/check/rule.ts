@@ -4,6 +4,7 @@ import { type Action, isNativeEvent } from '../runtime/plan.ts';
 import { asList } from '../runtime/values.ts';
 import type { RuleSpec } from '../schema/hook.ts';
 import { checkCommand } from './command.ts';
+import { kindsUnseenOn } from './condition.ts';
 import { checkOptionName, checkPlaceholders } from './placeholders.ts';
 import type { Scope } from './scope.ts';
 import { checkNativeName, checkSupport, hostsOf } from './support.ts';
@@ -44,6 +45,12 @@ function checkAction(rule: Partial<RuleSpec>, action: Action, events: string[], 
   if ('argv' in action)
     checkCommand(action.argv, events, action.kind === 'context-run' ? scope.at(key, 'run') : scope.at(key));
   for (const host of hostsOf(rule, scope)) {
+    for (const kind of kindsUnseenOn(host, asList(rule.when))) {
+      const fix = `test the file with read or the program with command, without tool; or leave ${host.name} out of the rule's hosts`;
+      scope
+        .at('when')
+        .warn('tool-via-shell', `${host.title} does a ${kind} through the shell, where this rule will not see it`, fix);
+    }
     for (const event of events) {
       checkSupport(host, event, action, scope.at(key));
       const takesOver = hostEventsFor(host, event).some((own) => host.codec.native.needsReply?.(own));
@@ -70,6 +77,11 @@ export function checkRule(rule: Partial<RuleSpec>, scope: Scope): void {
     scope
       .at('hosts')
       .error('host-not-listed', "none of these is among the hook's hosts", "add one to the hook's hosts");
+  }
+  if (asList(rule.unless).some((condition) => Object.keys(condition).length === 0)) {
+    scope
+      .at('unless')
+      .error('empty-value', 'an empty unless excuses everything', 'give it a condition, or remove the key');
   }
   const [first, second] = actionKeysOf(rule);
   if (second)

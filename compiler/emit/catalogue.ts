@@ -1,4 +1,5 @@
 import type { Target } from '../bundle/targets.ts';
+import { kindsUnseenOn } from '../check/condition.ts';
 import { HOSTS, hostEventsFor } from '../hosts/index.ts';
 import type { Hook } from '../load/hook.ts';
 import { honouredAs } from '../runtime/findings.ts';
@@ -15,12 +16,13 @@ export const plainMarkdown = (text: string): string =>
 export const markdownTable = (head: string[], rows: string[][]): string =>
   [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |\n`).join('');
 
-function actionOn({ host }: Target, { action, event, mode }: Rule): string {
+function actionOn({ host }: Target, { action, event, mode, when = [] }: Rule): string {
   const effects = effectsOf(host.codec, event, hostEventsFor(host, event)[0] ?? '');
   const honoured =
     'text' in action ? honouredAs(action.kind, event, effects) : action.kind.replace('context-run', 'context');
   const notes = [
     ...('text' in action && honoured !== action.kind ? [`cannot ${action.kind}`] : []),
+    ...kindsUnseenOn(host, when).map((kind) => `sees no ${kind}`),
     ...(mode === 'block' ? [] : [`mode ${mode}`]),
   ];
   return `${honoured}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`;

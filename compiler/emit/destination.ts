@@ -18,16 +18,22 @@ export interface Destination {
 
 export const repoRuntimeFolder = ({ layout }: Host): string => `${layout.folder}/hooks/${RUNTIME_NAMES.repo}`;
 
-/** A host without a shared config takes every JSON file for one, except in a dot-folder. */
-function outOfSight(folder: string, { host, files }: Target): string {
-  const isScanned = !host.layout.sharedConfig && files.some(({ path }) => path.endsWith('.json'));
-  return isScanned ? `${folder}/.files` : folder;
+/** Whether a native handler's scripts find their files through the variable that a plugin would get. */
+export const readsPluginRoot = ({ nativeEntries, files }: Target): boolean =>
+  nativeEntries.length > 0 &&
+  !/PLUGIN_ROOT ?=/.test(JSON.stringify(nativeEntries)) &&
+  files.some(({ content }) => typeof content === 'string' && content.includes('PLUGIN_ROOT'));
+
+function shippedIn(folder: string, target: Target): string {
+  // A host without a shared config takes every JSON file for one, except in a dot-folder.
+  const isScanned = !target.host.layout.sharedConfig && target.files.some(({ path }) => path.endsWith('.json'));
+  return `${folder}${isScanned ? '/.files' : ''}${readsPluginRoot(target) ? '/hooks' : ''}`;
 }
 
 const sharedBy = (base: Base, runtime: string, markerPrefix: string | undefined): Destination => ({
   base,
   runtime,
-  folderOf: (target) => outOfSight(`${runtime}/${target.hook.name}`, target),
+  folderOf: (target) => shippedIn(`${runtime}/${target.hook.name}`, target),
   markerPrefix,
 });
 
@@ -46,7 +52,7 @@ export const copiedTogether = (host: Host): Destination =>
 
 export function copiedAlone({ host, hook }: Target): Destination {
   const folder = `${host.layout.folder}/hooks/${hook.name}`;
-  return { base: { kind: 'repo' }, runtime: `${folder}/hookc`, folderOf: (target) => outOfSight(folder, target) };
+  return { base: { kind: 'repo' }, runtime: `${folder}/hookc`, folderOf: (target) => shippedIn(folder, target) };
 }
 
 export const inPlugin = ({ layout: { plugin } }: Host): Destination => ({

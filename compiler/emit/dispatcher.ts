@@ -10,10 +10,10 @@ import { honouredAs } from '../runtime/findings.ts';
 import { effectsOf } from '../runtime/firing.ts';
 import { type Plan, planFile, type Rule } from '../runtime/plan.ts';
 import { type JsonObject, withoutEmpty } from '../runtime/values.ts';
-import type { Destination } from './destination.ts';
+import { type Destination, readsPluginRoot } from './destination.ts';
 import { gateFor } from './gate/index.ts';
 import { gateFile, hasGate, launcherFor, locate, markerFile } from './launcher.ts';
-import { GIT_ATTRIBUTES, NOTICE_FILE, prebuilt, runtimeFilesFor } from './runtime-files.ts';
+import { FOLDER_SETTINGS, NOTICE_FILE, prebuilt, runtimeFilesFor } from './runtime-files.ts';
 
 /** Several hooks on one host, in one destination. */
 export interface Emitted {
@@ -56,11 +56,19 @@ function moverFor(target: Target, destination: Destination): Mover {
   const { base } = destination;
   const folder = destination.folderOf(target);
   const located = locate(target.host, { ...destination, runtime: folder });
+  const { variable } = target.host.layout.plugin;
+  const root = `"$hookc_base/${posix.dirname(folder)}"`;
+  const exported = readsPluginRoot(target)
+    ? {
+        sh: `export ${variable}=${root} PLUGIN_ROOT=${root}; `,
+        powershell: `$env:${variable} = $env:PLUGIN_ROOT = ${root}; `,
+      }
+    : { sh: '', powershell: '' };
   return {
     hook: target.hook.name,
     folderInRepo: base.kind === 'repo' ? folder : undefined,
     folder: base.kind === 'plugin' ? `\${${base.variable}}/${folder}` : `$hookc_base/${folder}`,
-    prepare: (command, shell) => (base.kind === 'plugin' ? command : `${located[shell]}; ${command}`),
+    prepare: (command, shell) => (base.kind === 'plugin' ? command : `${located[shell]}; ${exported[shell]}${command}`),
     shippedName: target.shippedName,
     reportMissing() {},
   };
@@ -105,7 +113,7 @@ export function emitDispatcher(host: Host, targets: Target[], destination: Desti
   const used = [destination.runtime, ...targets.map(destination.folderOf)].filter((folder) =>
     files.some(({ path }) => path.startsWith(`${folder}/`)),
   );
-  // One .gitattributes covers the folders below it too.
+  // A folder's settings cover the folders below it too.
   const tops = new Set(used.filter((folder) => !used.some((other) => folder.startsWith(`${other}/`))));
   const native = targets.flatMap((target) =>
     target.nativeEntries.map(({ event, entry }) => ({
@@ -117,10 +125,10 @@ export function emitDispatcher(host: Host, targets: Target[], destination: Desti
   const fault = host.configFormat.check(configOf(host, entries)).find(({ severity }) => severity === 'error');
   if (fault && entries.length > 0)
     throw new Refusal(`${host.title} would reject the config that hookc made: ${fault.message}`);
-  return {
-    files: [...files, ...[...tops].map((folder) => ({ path: `${folder}/.gitattributes`, content: GIT_ATTRIBUTES }))],
-    entries,
-  };
+  const settings = [...tops].flatMap((folder) =>
+    Object.entries(FOLDER_SETTINGS).map(([name, content]) => ({ path: `${folder}/${name}`, content })),
+  );
+  return { files: [...files, ...settings.filter(({ path }) => !files.some((file) => file.path === path))], entries };
 }
 
 export function configOf(host: Host, entries: ConfigEntry[]): JsonObject {

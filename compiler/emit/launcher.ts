@@ -81,13 +81,15 @@ export function launcherFor(host: Host, event: string, destination: Destination,
       ? denial
       : warning;
   const located = locate(host, destination, marker);
-  const node = `node "$hookc_base/${runtime}/${ENTRY_FILE}" ${host.name} ${event}`;
+  // Its size is tested too, since an empty file would run and succeed.
+  const entry = `"$hookc_base/${runtime}/${ENTRY_FILE}"`;
+  const node = `node ${entry} ${host.name} ${event}`;
   const mark = `${CANNOT_START_PREFIX}${host.name}.${event}`;
   const gate = `(. "$hookc_base/${runtime}/${gateFile(host.name, event)}") 4>&1 5>&2 >/dev/null 2>&1; [ $? = ${GATE_DONE} ] || `;
   const shRecord = `(s=\${XDG_STATE_HOME:-$HOME/.local/state}/hookc; umask 77; command -p mkdir -p "$s"; printf %s "$hookc_base/${runtime}" >"$s/${mark}") 2>/dev/null`;
   const powershellRecord = `$s = $env:XDG_STATE_HOME; if (!$s) { $s = "$HOME/.local/state" }; $null = New-Item -Force -ErrorAction Ignore "$s/hookc/${mark}" -Value "$hookc_base/${runtime}"`;
   return {
-    sh: `${located.sh}; ${hasGate(host, event) ? gate : ''}${node} || { ${fallback.sh}; ${shRecord}; }; exit 0`,
-    powershell: `${located.powershell}; try { ${node} } catch {}; if ($LASTEXITCODE -ne 0) { ${fallback.powershell}; ${powershellRecord} }; exit 0`,
+    sh: `${located.sh}; ${hasGate(host, event) ? gate : ''}{ [ -s ${entry} ] && ${node}; } || { ${fallback.sh}; ${shRecord}; }; exit 0`,
+    powershell: `${located.powershell}; try { if ((Get-Item -Force -ErrorAction Stop -LiteralPath ${entry}).Length) { ${node} } } catch {}; if ($LASTEXITCODE -ne 0) { ${fallback.powershell}; ${powershellRecord} }; exit 0`,
   };
 }

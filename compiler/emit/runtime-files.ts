@@ -6,8 +6,11 @@ import { ENTRY_FILE, hostFile, needsShellAnalysis, protocolFile, type Rule, SHEL
 
 export const NOTICE_FILE = 'NOTICE.txt';
 
-/** A CRLF checkout would break shell scripts. */
-export const GIT_ATTRIBUTES = '* text=auto eol=lf linguist-generated\n*.bat -text\n*.cmd -text\n';
+/** What each generated folder carries, so that git keeps its line ends and Prettier leaves it alone. */
+export const FOLDER_SETTINGS = {
+  '.gitattributes': '* text=auto eol=lf linguist-generated\n*.bat -text\n*.cmd -text\n',
+  '.prettierrc': '{ "requirePragma": true }\n',
+};
 
 const contents = new Map<string, Buffer>();
 

@@ -1,5 +1,6 @@
 import type { Codec } from '../runtime/codec.ts';
 import type { JsonObject } from '../runtime/values.ts';
+import type { ToolKind } from '../sdk/event.ts';
 import type { ConfigFormat } from './config/format.ts';
 import type { Mover } from './relocate.ts';
 
@@ -52,6 +53,8 @@ export interface Host {
   hasProtocol?: boolean;
   /** The user's review of a handler is tied to its position in the config. */
   positionalTrust: boolean;
+  /** The kinds of work for which its agent has no tool but the shell. */
+  viaShell: ToolKind[];
   toleratesBom: boolean;
   toleratesDuplicateKeys: boolean;
   /** What only the user can do before installed hooks fire. */

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../diagnostics/diagnostic.ts';
-import { GIT_ATTRIBUTES, NOTICE_FILE } from '../emit/runtime-files.ts';
+import { FOLDER_SETTINGS, NOTICE_FILE } from '../emit/runtime-files.ts';
 import type { OutputFile } from '../output.ts';
 import { ENTRY_FILE, hostFile, SHELL_FILE } from '../runtime/plan.ts';
 import { readIfPresent, realLocation } from '../support/disk.ts';
@@ -47,10 +47,11 @@ export function recogniseFiles(target: InstallTarget, expected: OutputFile[]): s
     const place = join(target.root, folder);
     const names = namesIn(place);
     const isRuntime = (file: string): boolean =>
-      [ENTRY_FILE, SHELL_FILE, NOTICE_FILE, '.gitattributes'].includes(file) ||
+      [ENTRY_FILE, SHELL_FILE, NOTICE_FILE, ...Object.keys(FOLDER_SETTINGS)].includes(file) ||
       new RegExp(`^(?:${name}\\.(?:\\w+\\.(?:plan|sh)|cjs)|\\w+-protocol\\.cjs)$`).test(file);
     const isSigned =
-      names.includes('.gitattributes') && readIfPresent(join(place, '.gitattributes'))?.includes(GIT_ATTRIBUTES);
+      names.includes('.gitattributes') &&
+      readIfPresent(join(place, '.gitattributes'))?.includes(FOLDER_SETTINGS['.gitattributes']);
     const config = readIfPresent(`${place}.json`)?.includes(`${folder}/`) ? [`${folder}.json`] : [];
     const markerFolder = posix.dirname(posix.dirname(folder));
     const markers = namesIn(join(target.root, markerFolder)).map((file) => posix.join(markerFolder, file));

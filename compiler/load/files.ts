@@ -69,6 +69,9 @@ export function copyOf(path: string, source: string): OutputFile {
   return {
     path,
     content,
-    executable: typeof content === 'string' ? content.startsWith('#!') : (statSync(source).mode & 0o100) !== 0,
+    executable:
+      typeof content === 'string'
+        ? content.startsWith('#!') || path.endsWith('.sh')
+        : (statSync(source).mode & 0o100) !== 0,
   };
 }

@@ -8,13 +8,19 @@ type Report = (name: string, problem: Problem) => void;
 const isScalar = (value: unknown): boolean => typeof value !== 'object';
 
 /** What is wrong with a command line written where an argument list belongs. */
-export function shellLineProblem([program = '']: string[]): Problem | undefined {
-  if (!/^[^/\\{]*\s/.test(program)) return undefined;
-  return {
-    code: 'shell-line',
-    message: `"${program}" would be taken as the name of one program`,
-    fix: `write an argument list: [${program.trim().split(/\s+/).join(', ')}]`,
-  };
+export function shellLineProblem(argv: string[]): Problem | undefined {
+  const [program = ''] = argv;
+  if (/^[^/\\{]*\s/.test(program)) {
+    const fix = `write an argument list: [${program.trim().split(/\s+/).join(', ')}]`;
+    return { code: 'shell-line', message: `"${program}" would be taken as the name of one program`, fix };
+  }
+  // Right after the program or an option, `|` may well be data, as in `cut -d '|'`.
+  const isOperator = (word: string, at: number): boolean =>
+    /^(?:&&|\|\||2>&1)$/.test(word) || (/^(?:\||>>?)$/.test(word) && at > 1 && !argv[at - 1]?.startsWith('-'));
+  const syntax = /^(?:\w+=|~\/)/.test(program) ? program : argv.find(isOperator);
+  if (syntax === undefined) return undefined;
+  const fix = `start a shell yourself: [sh, -c, '${argv.join(' ')}']`;
+  return { code: 'shell-line', message: `no shell reads this list, so "${syntax}" would be plain text`, fix };
 }
 
 /** The value in its declared type; undefined when it is of another. One value may stand for a list. */

@@ -29,6 +29,20 @@ const MAX_SYNTAX_ERRORS = 10;
 const QUOTE_IT =
   "if this is text, put it in single quotes: YAML gives a meaning to a leading * ! & { [ @ ` and to ': '";
 
+/** Causes that the parser's own message would not name. */
+const TELLTALES: [RegExp, Problem][] = [
+  [/^<{7} /m, { code: 'merge-conflict', message: 'this file has a merge conflict', fix: 'resolve it' }],
+  [/^```/m, { code: 'yaml-syntax', message: 'this file has a Markdown code fence', fix: 'remove the ``` lines' }],
+  [
+    /^[ -]*(?:\w+:)?\u00a0/m,
+    {
+      code: 'yaml-syntax',
+      message: 'this file has no-break spaces, as text from a web page does',
+      fix: 'type plain spaces in their place',
+    },
+  ],
+];
+
 function syntaxProblem({ code, message }: YAMLError, text: string): Problem {
   const fixes: Partial<Record<YAMLError['code'], string>> = {
     TAB_AS_INDENT: 'indent with spaces',
@@ -37,8 +51,8 @@ function syntaxProblem({ code, message }: YAMLError, text: string): Problem {
     MULTIPLE_DOCS: 'remove this --- line: a file holds one document',
     BAD_INDENT: 'line this up with the lines that it belongs with, and close each bracket',
   };
-  if (/^<{7} /m.test(text))
-    return { code: 'merge-conflict', message: 'this file has a merge conflict', fix: 'resolve it' };
+  const [, telltale] = TELLTALES.find(([sign]) => sign.test(text)) ?? [];
+  if (telltale) return telltale;
   const cause = code === 'MULTIPLE_DOCS' ? 'a second document' : message;
   return { code: 'yaml-syntax', message: `not valid YAML: ${cause}`, fix: fixes[code] ?? QUOTE_IT };
 }

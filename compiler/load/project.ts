@@ -1,16 +1,18 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { type Diagnostic, diagnosticAt, type Problem } from '../diagnostics/diagnostic.ts';
+import type { Diagnostic, Problem } from '../diagnostics/diagnostic.ts';
 import { didYouMean } from '../diagnostics/suggest.ts';
 import type { Host } from '../hosts/host.ts';
-import { HOSTS, hostsNamed } from '../hosts/index.ts';
+import { hostsNamed } from '../hosts/index.ts';
 import { BUNDLED_HOOKS } from '../package.ts';
 import type { HookSettings, ProjectSpec } from '../schema/project.ts';
 import { validateProject } from '../schema/validators.ts';
-import { shownPath, upFrom } from '../support/paths.ts';
+import { upFrom } from '../support/paths.ts';
+import { foldersIn, isFolder } from './folders.ts';
 import { configure, type Hook, isHookFolder, loadHook, yamlFilesAt } from './hook.ts';
 import { checkShape } from './shape.ts';
 import { sourceOf } from './source.ts';
+import { hooksUnder, strayHooks } from './stray.ts';
 import { readYaml, YamlFile } from './yaml.ts';
 
 export const DEFAULT_SOURCE = 'src/hooks';
@@ -30,16 +32,6 @@ export interface Project {
   diagnostics: Diagnostic[];
 }
 
-/** Throws for a folder that cannot be read, since passing over it would drop its hooks in silence. */
-const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-
-const foldersIn = (parent: string): string[] =>
-  isFolder(parent)
-    ? readdirSync(parent)
-        .filter((name) => !name.startsWith('.') && isFolder(join(parent, name)))
-        .sort()
-    : [];
-
 export const hookNamesIn = (parent: string): string[] =>
   foldersIn(parent).filter((name) => isHookFolder(join(parent, name)));
 
@@ -50,22 +42,6 @@ export function findProjectRoot(start: string): string {
     existsSync(join(folder, '.git')) ||
     hookNamesIn(join(folder, DEFAULT_SOURCE)).length > 0;
   return upFrom(resolve(start)).find(isRoot) ?? resolve(start);
-}
-
-/** A folder that was meant as a hook must not be passed over in silence. Other folders may be anything. */
-function strayHooks(source: string): Diagnostic[] {
-  const isSign = (name: string): boolean =>
-    /^hooks?\.(?:ya?ml|json)/i.test(name) || HOSTS.some((host) => host.name === name);
-  return ['.', ...foldersIn(source).filter((name) => !isHookFolder(join(source, name)))].flatMap((name) => {
-    const folder = join(source, name);
-    const sign = isFolder(folder) ? readdirSync(folder).find(isSign) : undefined;
-    if (!sign || (name === '.' && isFolder(join(folder, sign)))) return [];
-    return diagnosticAt(sourceOf(join(folder, sign), ''), 0, 1, {
-      code: 'missing-hook-yaml',
-      message: `${shownPath(folder)} is not a hook: each hook is a folder with a hook.yaml`,
-      fix: `put the policy in ${shownPath(join(source, name === '.' ? '<name>' : name, 'hook.yaml'))}`,
-    });
-  });
 }
 
 /** `configText` stands in for hookc.yaml, to try a change before it is written. */
@@ -79,7 +55,14 @@ export function loadProject(root: string, configText?: string): Project {
   const source = inRoot(spec.source ?? DEFAULT_SOURCE);
   const own = hookNamesIn(source);
   const hosts = hostsNamed(spec.hosts);
-  diagnostics.push(...strayHooks(source));
+  const named = Object.values(spec.hooks ?? {}).flatMap((settings) => (settings?.path ? inRoot(settings.path) : []));
+  diagnostics.push(...strayHooks(source, named));
+  if (!spec.source && hooksUnder(inRoot(OWN_SOURCE), named).length > 0) {
+    const message = `the hooks in ${OWN_SOURCE} are not read, since the source folder is ${DEFAULT_SOURCE}`;
+    diagnostics.push(
+      file.at([], { code: 'missing-source', message, fix: `write in hookc.yaml: source: ${OWN_SOURCE}` }),
+    );
+  }
   if (spec.source && spec.source !== OWN_SOURCE && !isFolder(source)) {
     const fix = 'correct the path, or remove the key';
     diagnostics.push(

@@ -46,15 +46,14 @@ export function pathGlob(written: string): PathGlob {
   const [anchor, rest] = anchorOf(written.replace(/\\(?=[\w.*]|$)/g, '/'));
   const name = rest.split('/').at(-1) ?? '';
   // A folder's name stands for all that is in it. `.env` does not, or it would cover a Python environment.
-  const isFolder = !WILDCARD.test(name) && (anchor !== 'anywhere' || !name.includes('.'));
-  const path = rest.replace(/\/$/, '');
-  const globs = path === '' ? ['**'] : isFolder ? [path, `${path}/**`] : [path];
+  const coversContents = !WILDCARD.test(name) && name !== '.env';
+  const path = rest.replace(/\/$/, '') || '**';
   const segments = path.split('/');
   const firstWild = segments.findIndex((segment) => WILDCARD.test(segment) || segment.includes('\\'));
   const base = segments.slice(0, firstWild < 0 ? undefined : firstWild);
   return {
     anchor,
-    regex: globs.map(regexOf).join('|'),
+    regex: coversContents ? regexOf(path).replace(/\$$/, '(?:/|$$)') : regexOf(path),
     base: base.join('/'),
     needle: base[0]?.toLowerCase() ?? longestLiteral(path),
   };

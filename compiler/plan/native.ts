@@ -2,11 +2,11 @@ import { type Diagnostic, diagnosticAt } from '../diagnostics/diagnostic.ts';
 import { diagnosticInJson, parseJson } from '../diagnostics/json.ts';
 import { didYouMean } from '../diagnostics/suggest.ts';
 import type { Host } from '../hosts/host.ts';
-import type { Mover } from '../hosts/relocate.ts';
+import { type Mover, mapCommands } from '../hosts/relocate.ts';
 import type { HookFiles } from '../load/files.ts';
 import { readSource } from '../load/source.ts';
 import type { ConfigEntry } from '../output.ts';
-import { asList, isObject, valueAt } from '../runtime/values.ts';
+import { asList, isObject, type JsonObject, valueAt } from '../runtime/values.ts';
 import { objectOr } from '../support/json.ts';
 
 export const NATIVE_CONFIG = 'hooks.json';
@@ -29,6 +29,22 @@ export function sourceNamed(path: string, files: HookFiles): string | undefined 
     [path, ...sources].find((one) => files.has(one)) ??
     ([...files.keys()].some((one) => one.startsWith(folder)) ? path : undefined)
   );
+}
+
+/** The scripts that an entry's commands name by a relative path: each as written, and as a path in the hook. */
+function relativeScripts(entry: JsonObject, { name }: Host): [string, string][] {
+  const script = new RegExp(String.raw`^(?:\./|\{hook\}/)?(?:${name}/)?(\w[\w./-]*\.(?:[cm]?[jt]s|sh|py|ps1))$`);
+  const words: string[] = [];
+  mapCommands(entry, ({ statusMessage: _, ...handler }) => {
+    words.push(
+      ...Object.values(handler)
+        .flat()
+        .join(' ')
+        .split(/[\s"';&|()]+/),
+    );
+    return handler;
+  });
+  return words.flatMap((word): [string, string][] => (script.test(word) ? [[word, word.replace(script, '$1')]] : []));
 }
 
 /** Reads and checks `<host>/hooks.json`. */
@@ -69,5 +85,14 @@ export function planNative(
     },
   };
   for (const { entry } of entries) host.relocate(entry, collector);
+  for (const [word, path] of entries.flatMap(({ entry }) => relativeScripts(entry, host))) {
+    const found = sourceNamed(path, files);
+    if (!found || named.has(found)) continue;
+    const message = `${word} is looked for in the agent's folder, not in the hook's`;
+    const fix = `write \${${host.layout.plugin.variable}}/hooks/${path}`;
+    diagnostics.push(
+      diagnosticAt(source, source.text.indexOf(word), word.length, { code: 'missing-script', message, fix }),
+    );
+  }
   return { entries, named };
 }

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import type { Scope } from '../check/scope.ts';
+import { checkUnread } from '../check/unread.ts';
 import { didYouMean, nearest } from '../diagnostics/suggest.ts';
 import type { Host } from '../hosts/host.ts';
-import { HOST_NAMES, HOSTS, hostsNamed } from '../hosts/index.ts';
+import { HOSTS, hostsNamed } from '../hosts/index.ts';
 import { filesFor, type HookFiles, listHookFiles } from '../load/files.ts';
 import type { Hook } from '../load/hook.ts';
 import { NATIVE_CONFIG, type NativeHandlers, NODE_SCRIPT, planNative, sourceNamed } from './native.ts';
@@ -22,6 +23,17 @@ const UNREADABLE = ['unknown-event', 'missing-action', 'json-syntax', 'json-comm
 /** The hook's files that a rule's command names as `{hook}/…`. */
 export const filesNamedBy = ({ rule: { action } }: PlannedRule): string[] =>
   ('argv' in action ? action.argv : []).flatMap((word) => /^(?:-[\w-]+=)?\{hook\}\/([^{]+)$/.exec(word)?.[1] ?? []);
+
+/** A host's own script replaces the shared one, also when it is in the other language. */
+function withOwnScript(planned: PlannedRule, paths: string[], { name }: Host): PlannedRule {
+  const { action } = planned.rule;
+  if (action.kind !== 'script' || paths.includes(`${name}/${action.file}`)) return planned;
+  const stem = (path: string): string => path.replace(NODE_SCRIPT, '.');
+  const own = paths.find((path) => stem(path) === stem(`${name}/${action.file}`));
+  return own
+    ? { ...planned, rule: { ...planned.rule, action: { ...action, file: own.slice(name.length + 1) } } }
+    : planned;
+}
 
 function checkFiles(planned: PlannedRule, files: HookFiles, where: string): void {
   const { rule, scope } = planned;
@@ -44,24 +56,6 @@ function checkFiles(planned: PlannedRule, files: HookFiles, where: string): void
   } else if (!files.has(rule.action.file)) missing('script', rule.action.file);
 }
 
-/** A config that no listed host reads would look like part of the hook. */
-function checkUnread(paths: string[], listed: Host[], scope: Scope): void {
-  for (const path of paths) {
-    const [, folder = '', file] = /^(?:([^/]+)\/)?((?:hooks\/)?hooks?\.jsonc?)$/i.exec(path) ?? [];
-    const meant = nearest(folder, HOST_NAMES);
-    if (!file || (folder && !meant)) continue;
-    if (path !== `${meant}/${NATIVE_CONFIG}`) {
-      scope
-        .at('name')
-        .error('unread-config', `no host reads ${path}`, `move it to ${meant ?? '<host>'}/${NATIVE_CONFIG}`);
-    } else if (!listed.some(({ name }) => name === meant)) {
-      scope
-        .at('hosts')
-        .warn('host-not-listed', `${path} is left out, since ${meant} is not among the hosts`, `add ${meant} to hosts`);
-    }
-  }
-}
-
 /** What one hook does on each host that it is compiled for. Every host that it lists is checked. */
 export function planTargets(scope: Scope): PlannedTarget[] {
   const { hook, diagnostics } = scope;
@@ -69,12 +63,12 @@ export function planTargets(scope: Scope): PlannedTarget[] {
   diagnostics.push(...unsafe);
   const planned = planRules(scope);
   const listed = hostsNamed(hook.spec.hosts);
-  checkUnread(paths, listed, scope);
+  checkUnread(paths, NATIVE_CONFIG, scope);
   const hasHostFolders = HOSTS.some(({ name }) => paths.some((path) => path.startsWith(`${name}/`)));
   const targets = listed.map((host): PlannedTarget => {
     const files = filesFor(hook, paths, host);
     const config = `${host.name}/${NATIVE_CONFIG}`;
-    const rules = planned.filter(({ hosts }) => hosts.includes(host));
+    const rules = planned.filter(({ hosts }) => hosts.includes(host)).map((rule) => withOwnScript(rule, paths, host));
     for (const rule of rules) checkFiles(rule, files, hasHostFolders ? `, nor in ${host.name}/` : '');
     const native = paths.includes(config)
       ? planNative(hook.name, host, join(hook.folder, config), files, diagnostics)

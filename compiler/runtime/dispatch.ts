@@ -76,13 +76,11 @@ export async function dispatch(dispatcher: Dispatcher, payload: JsonObject | Err
   const stdout =
     speaking.length > 0 ? printOutcome(firing.codec, plan.event, outcome, firing.base.raw, ownReplies) : '';
 
+  const watching = rules.filter(({ background, mode }) => background && mode !== 'observe');
   const observers = (): Task[] =>
-    casesFor(
-      rules.filter(({ background, mode }) => background && mode !== 'observe'),
-      firing,
-    ).map((found) => ({
-      ...taskFor(found, folder, found.rule.timeout * 1000),
-      outcome: resultOf(outcome, findings),
-    }));
+    casesFor(watching, firing)
+      // A condition that could not be judged has not been met.
+      .filter(({ rule, error }) => !(error && (rule.when || rule.unless)))
+      .map((found) => ({ ...taskFor(found, folder, found.rule.timeout * 1000), outcome: resultOf(outcome, findings) }));
   return { stdout, outcome, findings, firing, observers };
 }

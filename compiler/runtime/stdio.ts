@@ -15,7 +15,11 @@ function parse(chunks: Buffer[]): JsonObject | Error {
     return isObject(payload) ? payload : new Error("the host's payload is not a JSON object");
   } catch {
     // The parser's own message would quote the payload, secrets and all.
-    return new Error(text.trim() ? "the host's payload is not valid JSON" : 'the host sent no payload');
+    return new Error(
+      text.trim()
+        ? "the host's payload is not valid JSON"
+        : 'the host sent no payload, or a first start of the hooks crashed with it',
+    );
   }
 }
 

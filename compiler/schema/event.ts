@@ -32,7 +32,10 @@ const tool: Field = {
   type: 'object',
   required: ['kind', 'name', 'input', 'files'],
   properties: {
-    kind: { description: 'The same on every host.', enum: TOOL_KINDS },
+    kind: {
+      description: 'What kind of tool it is. Codex reads, searches and fetches through the shell.',
+      enum: TOOL_KINDS,
+    },
     name: text("The host's own name for the tool."),
     input: { description: "The host's own arguments." },
     files: { description: 'What a file tool touches.', type: 'array', items: file },
@@ -67,7 +70,9 @@ export const COMMON_FIELDS: Record<string, Field> = {
 };
 
 export const OWN_FIELDS: Record<EventName, Record<string, Field>> = {
-  'session-start': { source: text('`startup`, `resume`, `clear`, `compact` or `fork`.') },
+  'session-start': {
+    source: { description: 'How the session came to start.', enum: ['startup', 'resume', 'clear', 'compact', 'fork'] },
+  },
   prompt: { prompt: text('What the person wrote.') },
   'before-tool': { tool },
   'permission-request': { tool },

@@ -35,11 +35,43 @@ const MISTAKES = [
   ['bad-regex', guard('{ content: "(" }'), 'invalid-regex', 'Unterminated group'],
   ['backspace', guard('{ content: "\\bkey" }'), 'never-matches', 'single quotes'],
   ['program-line', guard('{ command: git push }'), 'never-matches', 'args'],
+  ['args-line', guard('{ command: { args: reset --hard } }'), 'never-matches', 'each operand alone'],
+  ['regex-as-glob', guard("{ write: '^secrets/' }"), 'never-matches', 'not a regular expression'],
+  ['globs-in-one', guard("{ write: '*.a, *.b' }"), 'never-matches', 'as a list'],
+  ['no-such-kind', guard('{ match: { tool.kind: Bash } }'), 'never-matches', 'shell, read'],
+  ['content-of-command', guard('{ command: git, content: WIP }'), 'never-matches', 'tool.command'],
+  ['empty-unless', guard('{ command: git }, unless: {}'), 'empty-value', 'excuses everything'],
+  ['unseen-tool', guard('{ tool: fetch }'), 'tool-via-shell', 'Codex does a fetch through the shell'],
+  ['operator', rule("event: stop, require: [npm, test, '&&', npm, run, lint]"), 'shell-line', '[sh, -c,'],
+  ['assignment', rule('event: stop, require: [CI=1, npm, test]'), 'shell-line', 'CI=1'],
+  ['fence', `\`\`\`yaml\n${HEAD}`, 'yaml-syntax', 'code fence'],
+  ['no-break-space', 'description:\u00a0A hook.\nrules: []\n', 'yaml-syntax', 'no-break spaces'],
+  [
+    'host-folder-case',
+    script,
+    'unread-config',
+    'rename it to claude',
+    { 'check.ts': 'export default () => {};', 'Claude/check.ts': '' },
+  ],
+  [
+    'imported-override',
+    script,
+    'unread-config',
+    'does not replace lib.ts',
+    { 'check.ts': "export { default } from './lib.ts';", 'lib.ts': 'export default () => {};', 'claude/lib.ts': '' },
+  ],
+  [
+    'native-relative',
+    `hosts: claude\n${HEAD}`,
+    'missing-script',
+    '/hooks/x.cjs',
+    { ...claudeGroup({ hooks: [{ type: 'command', command: 'node x.cjs' }] }), 'claude/x.cjs': '' },
+  ],
   ['flag-as-arg', guard('{ command: { args: [--force] } }'), 'never-matches', 'flags'],
   ['bare-flag', guard('{ command: { flags: [force] } }'), 'never-matches', 'dashes'],
   ['only-negative', guard('{ write: "!a" }'), 'never-matches', 'only subtract'],
   ['parent-glob', guard('{ write: ../a }'), 'never-matches', 'repo root'],
-  ['wrong-kind', guard('{ tool: fetch, write: a }'), 'never-matches', 'fetch'],
+  ['wrong-kind', guard('{ tool: mcp, write: a }'), 'never-matches', 'mcp'],
   ['wrong-condition', rule('event: stop, deny: x, when: { write: a }'), 'never-matches', 'before-tool'],
   ['wrong-field', guard('{ match: { url: x } }'), 'unknown-field', 'did you mean tool.url?'],
   ['bare-star', guard('{ write: *.lock }'), 'yaml-syntax', 'single quotes'],
@@ -129,17 +161,25 @@ const hookFiles = (name, yaml, files = {}) =>
     ]),
   );
 
-describe('each mistake is named, in one run', () => {
-  const repo = new Repo(Object.assign({}, ...MISTAKES.map(([name, yaml, , , files]) => hookFiles(name, yaml, files))));
-  const { status, stdout } = repo.hookc('validate', '--json');
+// While one script fails to compile, what the others import is unknown.
+const breaksBundle = ([, , code]) => code === 'script-error';
 
-  test.each(MISTAKES)('%s', (name, _, code, words) => {
-    const own = JSON.parse(stdout).diagnostics.filter(({ file }) => file.startsWith(`src/hooks/${name}/`));
-    expect(status).toBe(1);
-    expect([...new Set(own.map((one) => one.code))]).toEqual([code]);
-    expect(own.map(({ message, fix }) => `${message} ${fix}`).join()).toContain(words);
-  });
-});
+describe.each([[MISTAKES.filter(breaksBundle)], [MISTAKES.filter((one) => !breaksBundle(one))]])(
+  'each mistake is named, in one run',
+  (mistakes) => {
+    const repo = new Repo(
+      Object.assign({}, ...mistakes.map(([name, yaml, , , files]) => hookFiles(name, yaml, files))),
+    );
+    const { status, stdout } = repo.hookc('validate', '--json');
+
+    test.each(mistakes)('%s', (name, _, code, words) => {
+      const own = JSON.parse(stdout).diagnostics.filter(({ file }) => file.startsWith(`src/hooks/${name}/`));
+      expect(status).toBe(1);
+      expect([...new Set(own.map((one) => one.code))]).toEqual([code]);
+      expect(own.map(({ message, fix }) => `${message} ${fix}`).join()).toContain(words);
+    });
+  },
+);
 
 test('problems of shape and of meaning in one file come together, each with its place and a frame', () => {
   const yaml = [
@@ -187,6 +227,15 @@ test('a folder that looks like a hook is reported, and other folders are not', (
   expect(repo.hookc('validate').status).toBe(0);
   repo.write({ 'src/hooks/other/hooks.yaml': '' });
   expect(repo.hookc('validate').stderr).toContain('error[missing-hook-yaml]');
+});
+
+test.each([
+  ['agent-hooks/x.yaml', 'source: agent-hooks', 'missing-hook-yaml'],
+  ['agent-hooks/team/h/hook.yaml', 'source: agent-hooks', 'missing-hook-yaml'],
+  ['agent-hooks/h/hook.yaml', 'hooks: { protect-files: {} }', 'missing-source'],
+])('a hook at %s is not passed over', (path, config, code) => {
+  const repo = new Repo({ 'hookc.yaml': config, [path]: `name: h\n${rule('event: stop, deny: x')}` });
+  expect(repo.hookc('install')).toMatchObject({ status: 1, stderr: expect.stringContaining(`error[${code}]`) });
 });
 
 test('wrong usage exits 2, and no hooks is a refusal', () => {

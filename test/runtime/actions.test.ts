@@ -32,7 +32,7 @@ const repo = repoWith(
         'check.cjs':
           "console.log(JSON.stringify([JSON.parse(require('fs').readFileSync(0)).name, process.cwd(), ...process.argv.slice(2)])); process.exit(1);",
         'decide.ts': script('(event, { subjects }) => hookc.deny(`shared ${subjects[0].command.operands}`)'),
-        'codex/decide.ts': script("() => hookc.deny('own')"),
+        'codex/decide.js': script("() => hookc.deny('own')"),
         'waits.js': script("async (_, { run }) => hookc.context((await run(['echo', 'later'])).stdout.trim())"),
         'rewrite.ts': script("(event) => hookc.rewrite({ command: event.tool.command.replace('rewritten ', '') })"),
       },
@@ -100,6 +100,11 @@ describe.each(HOST_NAMES)('%s', (host) => {
     expect(decision).toBe('pass');
     expect(context).toContain(JSON.stringify(repo.path('$(touch x) -a.txt')));
     expect(repo.has('x')).toBe(false);
+  });
+
+  test('a background command does not run when its condition could not be judged', () => {
+    agentIn(repo, host, { env: { HOOKC_BACKGROUND: 'wait' } }).shell(`echo ${'{a,b}'.repeat(20)}`);
+    expect(repo.has(`seen-${host}`)).toBe(false);
   });
 
   test('a background command runs after the answer', async () => {

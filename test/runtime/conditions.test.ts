@@ -7,6 +7,8 @@ import { HOST_NAMES } from '../support/repo.ts';
 const rules = Object.entries({
   apply: { when: { command: { program: 'terraform', args: ['apply'] } }, unless: { command: { flags: ['-help'] } } },
   force: { when: { command: { program: 'hg', args: [['push', 'phase'], 'rel*'], flags: ['-f'] } } },
+  branch: { when: { command: { program: 'bzr', args: ['push', '{options.branches}'] } } },
+  dotted: { when: { write: '.circleci' } },
   glob: { when: { command: 'deploy-*' } },
   env: { when: [{ read: '.env*' }, { write: '.env*' }], unless: { read: '.env.example' } },
   generated: { when: { write: ['{options.generated}', '!src/keep.gen.ts'] } },
@@ -17,7 +19,10 @@ const rules = Object.entries({
   mcp: { when: { tool: 'mcp', match: { 'tool.server': '^(lab|demo)$', 'tool.input.text': 'hi' } } },
 }).map(([id, rule]) => ({ id, deny: '{event.name}', ...rule }));
 
-const options = { generated: { type: 'array', default: ['**/*.gen.ts'] } };
+const options = {
+  branches: { type: 'array', default: ['main', 'master'] },
+  generated: { type: 'array', default: ['**/*.gen.ts'] },
+};
 const repo = repoWith({ h: { options, rules } }, { '.env': '', 'api/a.gen.ts': '' }, 'my répo');
 symlinkSync('.env', repo.path('innocent'));
 
@@ -31,6 +36,9 @@ const CASES = [
   ['shell', 'cat <<EOF\nterraform apply\nEOF'],
   ['shell', 'hg push -uf origin release/1', 'force'],
   ['shell', 'hg push origin release/1'],
+  ['shell', 'bzr push master', 'branch'],
+  ['write', '.circleci/config.yml', 'dotted'],
+  ['write', '.circleci.md'],
   ['shell', './bin/deploy-prod', 'glob'],
   ['shell', 'cat .env.example .env', 'env'],
   ['shell', 'cat .env.example'],

@@ -98,3 +98,14 @@ test("a folder above the repo never supplies a missing hook's code", () => {
   rmSync(inner.path('.codex/hooks'), { recursive: true });
   expect(run('codex', 'copy', 'sh', 'PreToolUse', {}, inner).reason).toContain('could not start');
 });
+
+test("a native shell script runs without a #! line, and finds its files through the plugin's variable", () => {
+  const files = {
+    'claude/hooks.json': group({ command: '${CLAUDE_PLUGIN_ROOT}/hooks/own.sh' }),
+    'claude/own.sh': 'cat "$CLAUDE_PLUGIN_ROOT/hooks/reply.json"',
+    'reply.json': '{ "additionalContext": "found" }',
+  };
+  const own = repoWith({ h: { hosts: 'claude', files } }, { 'sub/dir/.keep': '' });
+  for (const place of ['copy', 'plugin'])
+    expect(run('claude', place, 'sh', 'SessionStart', {}, own).context).toBe('found');
+});

@@ -74,6 +74,12 @@ describe.each(['allow', 'deny'])('with onError: %s', (onError) => {
     });
   });
 
+  test('an emptied run.cjs', () => {
+    const result = agentIn(make().write({ '.codex/hooks/hookc/run.cjs': '' }), 'codex').shell('ls');
+    expect(result).toMatchObject(expected);
+    isShown(result, 'could not start');
+  });
+
   test.each(['run.cjs', 'shell.cjs', 'codex.PreToolUse.plan', '.'])('a missing %s', (file) => {
     const broken = make();
     rmSync(broken.path(`.codex/hooks/hookc/${file}`), { recursive: true });

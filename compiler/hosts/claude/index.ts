@@ -61,6 +61,7 @@ export const claude: Host = {
   },
   hasProtocol: true,
   positionalTrust: false,
+  viaShell: [],
   toleratesBom: true,
   toleratesDuplicateKeys: true,
   nextSteps: ['trust this folder when Claude Code asks'],

@@ -37,6 +37,7 @@ export const codex: Host = {
     },
   },
   positionalTrust: true,
+  viaShell: ['read', 'search', 'fetch'],
   toleratesBom: false,
   toleratesDuplicateKeys: false,
   nextSteps: [

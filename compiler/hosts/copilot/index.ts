@@ -24,6 +24,7 @@ export const copilot: Host = {
     },
   },
   positionalTrust: false,
+  viaShell: [],
   toleratesBom: false,
   toleratesDuplicateKeys: true,
   nextSteps: ['restart Copilot and trust this folder; `copilot -p` skips the hooks of an untrusted one without a word'],
