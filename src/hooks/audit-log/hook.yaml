@@ -28,7 +28,7 @@ rules:
     script: writable.ts
 
 tests:
-  - { event: session-start, expect: pass, rule: writable }
   - { shell: git status, expect: pass, rule: tool-call }
   - { write: src/a.ts, expect: pass, rule: tool-call }
   - { prompt: Fix the build., expect: pass, rule: refusal }
+  - { event: session-start, expect: pass, rule: writable }

@@ -47,7 +47,6 @@ rules:
     script: reachable.ts
 
 tests:
-  - { event: session-start, options: { channels: [webhook] }, expect: tell, rule: reachable, text: HOOKC_NOTIFY_URL }
   - { event: stop, options: { channels: [] }, expect: pass, rule: finished }
   - { event: "claude:StopFailure", options: { channels: [] }, expect: pass, rule: failed }
   - {
@@ -72,3 +71,4 @@ tests:
       expect: pass,
       rule: needs-permission,
     }
+  - { event: session-start, options: { channels: [webhook] }, expect: tell, rule: reachable, text: HOOKC_NOTIFY_URL }
