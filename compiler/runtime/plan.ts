@@ -102,5 +102,9 @@ export const conditionsOf = (rule: Rule): Condition[] => [...(rule.when ?? []), 
 export const concernsFiles = (condition: Condition): boolean =>
   Boolean(condition.read || condition.write || condition.content);
 
+/** After a search, `read` also covers the files that the output quotes. */
+export const asksWhatWasRead = ({ event, when }: Rule): boolean =>
+  event === 'after-tool' && Boolean(when?.some(({ read }) => read));
+
 export const needsShellAnalysis = (rule: Rule): boolean =>
   rule.wantsSubjects === true || conditionsOf(rule).some((condition) => condition.command || concernsFiles(condition));

@@ -19,6 +19,16 @@ function isWorktreeOf(main: string, checkout: string): boolean {
   }
 }
 
+/** The worktree of the repo at one of `roots` that `folder` lies in. */
+export function worktreeAround(roots: string[], folder: string): string | undefined {
+  const checkout = checkoutAround(folder);
+  return checkout && !roots.includes(checkout) && roots.some((root) => isWorktreeOf(root, checkout))
+    ? checkout
+    : undefined;
+}
+
+export const hasWorktrees = (root: string): boolean => existsSync(`${root}/.git/worktrees`);
+
 /**
  * The folders that repo-relative globs start at, the agent's own first. There are two when the agent has
  * entered a worktree of the repo that the session started in, or works in a folder that is not on this disk,

@@ -11,6 +11,8 @@ export interface FileAccess {
   removed?: boolean;
   /** If the path is a folder, everything in it is affected too. */
   recursive?: boolean;
+  /** After a search: the name under which the output shows this file's lines. */
+  quotedAs?: string;
 }
 
 /** One command that the shell would really run. A wrapper and the command it wraps are listed separately. */
@@ -25,7 +27,7 @@ export interface ShellCommand {
   argv: string[];
   /** The words that are neither options nor options' values. */
   operands: string[];
-  /** How many leading operands follow an option that hookc does not know, and so may be its value. */
+  /** How many leading operands `args` may skip: a possible value of an unknown option, `A=b`, `+nightly`, a make target. */
   doubtfulOperands: number;
   /** Options without their values. `-uf` is listed as `-uf`, `-u` and `-f`; abbreviations are spelled out. */
   flags: string[];

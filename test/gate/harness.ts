@@ -10,9 +10,9 @@ export const SHELLS = ['dash', 'bash', 'zsh'].map(optionalProgram).filter(Boolea
 const FOLDERS = { claude: '.claude', codex: '.codex', copilot: '.github' };
 
 /** What the installed launcher does with each payload: `now`, `later` or `skip`. A function stands in for Node. */
-export function launch(repo, host, shell, payloads) {
+export function launch(repo, host, shell, payloads, event = 'before-tool') {
   repo.write(Object.fromEntries(payloads.map((payload, index) => [`../payloads/${index}`, payload])));
-  const [, args, where] = repo.spawning(host, repo.handlers(host, HOST_EVENTS['before-tool'][host])[0]);
+  const [, args, where] = repo.spawning(host, repo.handlers(host, HOST_EVENTS[event][host])[0]);
   const script = `exec 6>&1; node() { echo "now $i"; echo "later $i" >&6; }; i=0
     while [ $i -lt ${payloads.length} ]; do (eval "$1") <"../payloads/$i"; i=$((i + 1)); done`;
   const { stdout, stderr } = spawnSync(shell, ['-c', script, 'sh', args.at(-1)], { ...where, encoding: 'utf8' });

@@ -48,14 +48,14 @@ const guarded = installed({ 'hookc.yaml': GUARDS });
 const custom = installed({ 'hookc.yaml': 'source: src/hooks\n', ...hookFiles('own', { rules: OWN_RULES }) });
 
 const PROGRAMS =
-  'git git git rm cat cat ls echo npm npx tee touch grep rg sed chmod dd mkfs.ext4 Terraform tool watched hookc nice time timeout command CAT /bin/rm Remove-Item del cd pushd'.split(
+  'python make grep git git git rm cat cat ls echo npm npx tee touch grep rg sed chmod dd mkfs.ext4 Terraform tool watched hookc nice time timeout command CAT /bin/rm Remove-Item del cd pushd'.split(
     ' ',
   );
 const WORDS = [
   ...'push reset clean stash clear checkout restore commit rm show apply destroy prod remove uninstall 5 x=1 && || | 2>&1'.split(
     ' ',
   ),
-  ...'-f -rf -r -R -i -n -x -ax --extra --ext --hard --force -- -o -o.env -flink --file=link of=link if=.env -Recurse +main'.split(
+  ...'-m -mtool -rh -f -rf -r -R -i -n -x -ax --extra --ext --hard --force -- -o -o.env -flink --file=link of=link if=.env -Recurse +main'.split(
     ' ',
   ),
   ...'. .. / a.txt src src/a.ts ./src/ .env .ENV link link/ door door/a.txt a.txt src/up/link dangling pkg gen infra infra/prod .git Private id_rsa k.key yarn.lock HEAD:link /dev/sda /etc'.split(
@@ -152,6 +152,8 @@ describe.each(SHELLS)('under %s', (shell) => {
       'ls',
       'git status',
       'npm test',
+      'python -m pytest',
+      'make test',
       'git diff HEAD',
       'cat src/a.ts',
       'npm run lint 2>&1 | tail -20',

@@ -4,15 +4,25 @@ import { expect, test } from 'vitest';
 import { BEHAVIOURS } from '../../compiler/runtime/shell/behaviours/index.ts';
 import { globRegex } from '../../compiler/runtime/shell/glob.ts';
 import { PROGRAMS, syntaxOf } from '../../compiler/runtime/shell/programs/index.ts';
-import { contentWords, fileWords, opaqueShapes, opaqueWords } from '../../compiler/runtime/shell/vocabulary.ts';
+import {
+  contentWords,
+  fileWords,
+  namelessShapes,
+  opaqueShapes,
+  opaqueWords,
+  searchWords,
+} from '../../compiler/runtime/shell/vocabulary.ts';
 import { analyse, folderWith } from './support.ts';
 
 const cwd = folderWith(['src/a.ts', '.env']);
 const shapes = opaqueShapes.map((shape) => globRegex(shape));
 const holds = (words, list) =>
   words.some((word) => [word, posix.basename(word)].some((form) => list.includes(form.toLowerCase())));
+const isNameless = (word) => namelessShapes.some((shape) => globRegex(shape).test(word.toLowerCase()));
 const isOpaque = (words) =>
-  holds(words, opaqueWords) || words.some((word) => shapes.some((shape) => shape.test(word.toLowerCase())));
+  words.some((word, index) => isNameless(word) && holds(words.slice(0, index), searchWords)) ||
+  holds(words, opaqueWords) ||
+  words.some((word) => shapes.some((shape) => shape.test(word.toLowerCase())));
 
 const operand = fc.oneof(
   fc.constantFrom(
@@ -39,7 +49,7 @@ const invocation = fc.constantFrom(...new Set([...PROGRAMS.names(), ...BEHAVIOUR
   const [program, ...subcommands] = name.split(':');
   const { options, program: entry } = syntaxOf(PROGRAMS.get(name) ?? {});
   const switches = [entry.recursive, entry.inPlace, entry.needs].flatMap((list) => list?.split(' ') ?? []);
-  const known = fc.constantFrom('-r', '-c', ...options.keys(), ...switches);
+  const known = fc.constantFrom('-r', '-c', '-rh', ...options.keys(), ...switches);
   const option = fc.oneof(
     known,
     fc.tuple(known, fc.constantFrom('', '='), fc.oneof(operand, fc.constant('rm'))).map((parts) => parts.join('')),
@@ -99,6 +109,8 @@ test.each([
   'uv run pytest',
   'cat src/a.ts',
   'pytest -q',
+  'python -m pytest',
+  'make test',
   'rg foo src',
 ])('%s is not opaque', (command) => {
   expect(isOpaque(command.split(' '))).toBe(false);

@@ -1,6 +1,14 @@
 import { POWERSHELL_SIGNS } from '../../runtime/dialect.ts';
-import { needsShellAnalysis, type Rule } from '../../runtime/plan.ts';
-import { contentWords, fileWords, movingWords, opaqueShapes, opaqueWords } from '../../runtime/shell/vocabulary.ts';
+import { asksWhatWasRead, needsShellAnalysis, type Rule } from '../../runtime/plan.ts';
+import {
+  contentWords,
+  fileWords,
+  movingWords,
+  namelessShapes,
+  opaqueShapes,
+  opaqueWords,
+  searchWords,
+} from '../../runtime/shell/vocabulary.ts';
 import { accessesAskedAbout, testsFor } from './tests.ts';
 
 /** Folding a word to lower case takes a loop for each capital. */
@@ -60,10 +68,12 @@ function wordTests(rules: Rule[], root: string): string[] {
   return [
     `[ \${#command} -le ${MAX_PLAIN_LENGTH} ] || exit`,
     'fold "$command"; line=" $folded "',
-    'for word in $line; do',
+    'searching=; for word in $line; do',
     `  case $word in '&&'|'||'|'|'|'2>&1') continue;; *[!a-z0-9_./:=,@%+-]*|${opaqueShapes.join('|')}) exit;; esac`,
     `  case $kind' ${[...verbs.map((verb) => `${verb}-`), ...programs, ...options].join(' ')} ' in bash*) ;; *" \${word%"\${word#[a-z]*-}"} "*|*" $word "*) exit;; esac`,
+    `  [ "$searching" ] && case $word in ${namelessShapes.join('|')}) exit;; esac`,
     '  word=${word##*/}',
+    ifListed(searchWords, rules.some(asksWhatWasRead) ? 'exit' : 'searching=:'),
     ifListed(opaqueWords, 'exit'),
     ifListed(fileWords.read, 'access=${access%r}r'),
     ifListed(fileWords.write, 'access=w$access'),

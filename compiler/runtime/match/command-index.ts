@@ -4,7 +4,7 @@ import { matchesCommand, mayMatchProgram } from './commands.ts';
 
 /** A command line's commands, sorted once so that each rule looks only at those that could concern it. */
 export class CommandIndex {
-  private readonly commands: ShellCommand[];
+  readonly commands: ShellCommand[];
   private readonly caseBlind: boolean;
   /** Positions in `commands`. */
   private readonly byProgram = new Map<string, number[]>();

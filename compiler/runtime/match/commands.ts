@@ -23,8 +23,18 @@ function hasOperands(wanted: WordGlob[][], { operands, doubtfulOperands }: Shell
   return found === wanted.length;
 }
 
+/** `-rf` is also `-fr`, `-rfv` and `-r -f`. A letter that repeats makes it a word or a count, as in `-vv`. */
+function hasCluster(wanted: string, flags: string[]): boolean {
+  if (wanted.length < 3 || wanted[0] !== '-') return false;
+  for (let index = 1; index < wanted.length; index++) {
+    const letter = wanted[index] as string;
+    if (wanted.indexOf(letter) < index || !flags.includes(`-${letter}`)) return false;
+  }
+  return true;
+}
+
 function hasFlag(wanted: string[], { flags }: ShellCommand, ignoreCase: boolean): boolean {
-  if (!ignoreCase) return flags.some((flag) => wanted.includes(flag));
+  if (!ignoreCase) return wanted.some((flag) => flags.includes(flag) || hasCluster(flag, flags));
   return flags.some((flag) => wanted.some((other) => other.toLowerCase() === flag.toLowerCase()));
 }
 

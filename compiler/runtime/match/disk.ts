@@ -1,13 +1,16 @@
-import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { posix } from 'node:path';
-import { MAX_FOLDER_ENTRIES } from '../limits.ts';
 import { resolvePath } from '../paths.ts';
+import { entriesOf, isDerived, walk } from '../walk.ts';
 
 const MAX_LINK_HOPS = 40;
 const LOOKS_BEFORE_LISTING = 100;
-/** Downloaded and built code carries copies of lockfiles and keys, and deleting it is everyday work. */
-const DERIVED_FOLDER =
-  /(?:^|\/)(?:node_modules|\.?venv|site-packages|vendor|dist|build|out|target|\.?te?mp|\.(?:git|tox|terraform|next|nuxt|output|cache))(?:\/|$)/i;
+
+interface Listing {
+  files: string[];
+  /** False when the folder has too many entries to list. */
+  whole: boolean;
+}
 
 /** A symlink's target, or else whether the path is a folder. */
 function lookAt(path: string): string | boolean {
@@ -22,7 +25,7 @@ function lookAt(path: string): string | boolean {
 /** What one call finds on disk. It remembers, because many rules ask about the same paths. */
 export class Disk {
   private readonly realPaths = new Map<string, string>();
-  private readonly listings = new Map<string, string[]>();
+  private readonly listings = new Map<string, Listing>();
   /** By folder: how often it was looked into, and after enough of that, its links and folders in lower case. */
   private readonly visits = new Map<string, number | Set<string>>();
 
@@ -63,32 +66,19 @@ export class Disk {
   }
 
   /** The files in a folder, the shallowest first. `shown` is its path within the repo or home, if it lies there. */
-  filesIn(folder: string, shown: string, deep: boolean): string[] {
+  filesIn(folder: string, shown: string, deep: boolean): Listing {
     const key = `${deep}${folder}`;
-    const files = this.listings.get(key) ?? (DERIVED_FOLDER.test(shown) ? [] : listFiles(folder, deep));
-    this.listings.set(key, files);
-    return files;
+    const listing = this.listings.get(key) ?? (isDerived(shown) ? { files: [], whole: true } : listFiles(folder, deep));
+    this.listings.set(key, listing);
+    return listing;
   }
 }
 
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
-  } catch {
-    return [];
-  }
-}
-
-function listFiles(top: string, deep: boolean): string[] {
+function listFiles(top: string, deep: boolean): Listing {
   const files: string[] = [];
-  const folders = [top];
-  for (const folder of folders) {
-    if (files.length + folders.length > MAX_FOLDER_ENTRIES) break;
-    for (const entry of entriesOf(folder)) {
-      const path = `${folder === '/' ? '' : folder}/${entry.name}`;
-      if (!entry.isDirectory()) files.push(path);
-      else if (deep && !DERIVED_FOLDER.test(entry.name)) folders.push(path);
-    }
-  }
-  return files;
+  const whole = walk(top, (below, entry) => {
+    if (!entry.isDirectory()) files.push(top === '/' ? below : top + below);
+    return deep;
+  });
+  return { files, whole };
 }

@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
 import type { FileAccess } from '../../sdk/subjects.ts';
+import { MAX_FOLDER_ENTRIES, PastLimit } from '../limits.ts';
 import { isWindowsPath, relativeTo, resolvePath } from '../paths.ts';
 import type { PathGlob, PathSet } from '../plan.ts';
+import { hasWorktrees, worktreeAround } from '../root.ts';
 import { homeFolder } from '../state.ts';
 import { Disk } from './disk.ts';
 import { regexFor } from './regex.ts';
@@ -10,25 +12,48 @@ import { regexFor } from './regex.ts';
 export class FileMatcher {
   /** The file system ignores case. */
   readonly caseBlind: boolean;
-  private readonly disk = new Disk();
+  private readonly disk: Disk;
   private readonly anchors = new Map<string, string[]>();
   private readonly roots: string[];
+  /** By folder, the matcher that knows its worktree. False in a repo that has none. */
+  private byFolder: Map<string, FileMatcher> | false | undefined;
 
-  constructor(roots: string[]) {
+  constructor(roots: string[], disk = new Disk()) {
     this.roots = roots;
+    this.disk = disk;
     this.caseBlind = process.platform === 'darwin' || process.platform === 'win32' || roots.some(isWindowsPath);
   }
 
-  /** The path that makes the access match: its own, a symlink's target, or a file inside the folder. */
-  find(set: PathSet, file: FileAccess): string | undefined {
+  /** The paths that make the access match: its own, a symlink's target, or for each glob a file inside the folder. */
+  find(set: PathSet, file: FileAccess): string[] {
     const real = file.removed ? this.disk.inRealFolder(file.path) : this.disk.realPath(file.path);
+    return this.matcherFor(real).findHere(set, file, real);
+  }
+
+  /** In another worktree of the repo, globs start at that worktree too. */
+  private matcherFor(path: string): FileMatcher {
+    this.byFolder ??= this.roots.some(hasWorktrees) && new Map();
+    if (!this.byFolder) return this;
+    const folder = posix.dirname(path);
+    let matcher = this.byFolder.get(folder);
+    if (!matcher) {
+      const worktree = worktreeAround(this.foldersFor('root'), folder);
+      matcher = worktree ? new FileMatcher([worktree, ...this.roots], this.disk) : this;
+      this.byFolder.set(folder, matcher);
+    }
+    return matcher;
+  }
+
+  private findHere(set: PathSet, file: FileAccess, real: string): string[] {
     const spellings = real === file.path ? [real] : [file.path, real];
     const direct = spellings.find((path) => this.includes(set, path)) ?? this.completion(set, file);
-    if (direct || !file.recursive) return direct;
-    const reading = file.access === 'read';
+    if (direct) return [direct];
+    if (!file.recursive) return [];
     // Searching the whole repo is everyday work, whatever lies in it.
-    if (reading && this.foldersFor('root').some((root) => this.relative(real, root) !== undefined)) return undefined;
-    return this.baseInside(set, spellings) ?? this.fileInside(set, real, reading);
+    if (file.access === 'read' && this.foldersFor('root').some((root) => this.relative(real, root) !== undefined))
+      return [];
+    const bases = this.basesInside(set, spellings);
+    return bases.length > 0 ? bases : this.filesInside(set, real, file);
   }
 
   /** For a read of a glob such as `id_*` that the disk did not answer: a path in the set that it asks for. */
@@ -59,21 +84,28 @@ export class FileMatcher {
     return (glob.anchor === 'anywhere' || glob.anchor === 'absolute') && regex.test(path.replace(/^\//, ''));
   }
 
-  /** An anchored glob's own folder, when it lies in the affected one. */
-  private baseInside({ include, exclude }: PathSet, folders: string[]): string | undefined {
+  /** The anchored globs' own folders that lie in the affected one. */
+  private basesInside({ include, exclude }: PathSet, folders: string[]): string[] {
     return include
       .filter(({ anchor, base }) => anchor !== 'anywhere' && base)
       .flatMap(({ anchor, base }) => this.foldersFor(anchor).map((folder) => resolvePath(folder, base)))
       .filter((base) => folders.some((folder) => this.relative(folder, base) !== undefined))
-      .find((base) => !exclude.some((glob) => this.matches(glob, base)));
+      .filter((base) => !exclude.some((glob) => this.matches(glob, base)));
   }
 
   /** A read reaches only the files directly in a folder outside the repo, such as `~/.ssh`. */
-  private fileInside(set: PathSet, folder: string, reading: boolean): string | undefined {
+  private filesInside(set: PathSet, folder: string, { access, removed }: FileAccess): string[] {
+    const reading = access === 'read';
     const [inRepo] = this.below('root', folder);
-    if ((reading && inRepo !== undefined) || !set.include.some((glob) => this.reaches(glob, folder))) return undefined;
+    if ((reading && inRepo !== undefined) || !set.include.some((glob) => this.reaches(glob, folder))) return [];
     const shown = inRepo ?? this.below('home', folder)[0] ?? folder;
-    return this.disk.filesIn(folder, shown, !reading).find((path) => this.includes(set, path));
+    const { files, whole } = this.disk.filesIn(folder, shown, !reading);
+    const matching = files.filter((path) => this.includes(set, path));
+    if (removed && !whole && matching.length === 0)
+      throw new PastLimit(
+        `${folder} has more than ${MAX_FOLDER_ENTRIES} entries, too many to check for protected files. Move or delete its subfolders one at a time, or ask the user to run this.`,
+      );
+    return [...new Set(set.include.flatMap((glob) => matching.find((path) => this.matches(glob, path)) ?? []))];
   }
 
   /** Whether the glob could match something in the folder. */

@@ -2,7 +2,15 @@ import type { FileAccess, ShellCommand, Subject } from '../../sdk/subjects.ts';
 import type { AnyEvent } from '../codec.ts';
 import { analysisTimeMs, matchTimeMs, PastLimit } from '../limits.ts';
 import { relativeTo } from '../paths.ts';
-import { type Condition, concernsFiles, conditionsOf, needsShellAnalysis, type Pattern, type Rule } from '../plan.ts';
+import {
+  asksWhatWasRead,
+  type Condition,
+  concernsFiles,
+  conditionsOf,
+  needsShellAnalysis,
+  type Pattern,
+  type Rule,
+} from '../plan.ts';
 import type { AnalyseShell, ShellAnalysis } from '../shell/analysis.ts';
 import { homeFolder } from '../state.ts';
 import { asText, messageOf, valueAt } from '../values.ts';
@@ -10,6 +18,7 @@ import { mapWithinTime } from '../watchdog.ts';
 import { CommandIndex } from './command-index.ts';
 import { matchesCommand } from './commands.ts';
 import { FileMatcher } from './files.ts';
+import { quotedFiles } from './quoted.ts';
 import { regexFor } from './regex.ts';
 
 /** A rule that applies, with the subjects that met its conditions, or the failure that kept it from being judged. */
@@ -33,22 +42,22 @@ function holdsForEvent({ tool, fields = {} }: Condition, event: AnyEvent): boole
   });
 }
 
-/** The subject as it meets the condition: for a folder or a symlink, with the path that matched. */
-function meets(condition: Condition, subject: Subject, files: FileMatcher): Subject | undefined {
+/** The subject as it meets the condition, if it does: for a folder or a symlink, once for each path that matched. */
+function meets(condition: Condition, subject: Subject, files: FileMatcher): Subject[] {
   const { command, file } = subject;
   if (
     condition.command &&
     !(command && condition.command.some((one) => matchesCommand(one, command, files.caseBlind)))
   ) {
-    return undefined;
+    return [];
   }
-  if (!concernsFiles(condition)) return subject;
-  if (!file) return undefined;
+  if (!concernsFiles(condition)) return [subject];
+  if (!file) return [];
   const set = condition[file.access];
-  const path = set ? files.find(set, file) : condition.read || condition.write ? undefined : file.path;
-  if (path === undefined) return undefined;
-  if (condition.content && !(file.content && matchesAny(condition.content, file.content))) return undefined;
-  return path === file.path ? subject : { ...subject, file: { ...file, path } };
+  const paths = set ? files.find(set, file) : condition.read || condition.write ? [] : [file.path];
+  if (paths.length === 0) return [];
+  if (condition.content && !(file.content && matchesAny(condition.content, file.content))) return [];
+  return paths.map((path) => (path === file.path ? subject : { ...subject, file: { ...file, path } }));
 }
 
 /** One subject per file where the conditions ask about files; otherwise one per command. */
@@ -75,11 +84,12 @@ function matchingSubjects(
   if (when.length === 0) return [];
   const unless = (rule.unless ?? []).filter((condition) => holdsForEvent(condition, event));
   const matching: Subject[] = [];
-  const commands = (needsShellAnalysis(rule) && analyse()?.candidates(when)) || [];
-  for (const subject of subjectsFor(conditionsOf(rule), event, commands)) {
-    let met: Subject | undefined;
-    for (const condition of when) met ??= meets(condition, subject, files);
-    if (met && !unless.some((condition) => meets(condition, met, files))) matching.push(met);
+  const index = needsShellAnalysis(rule) ? analyse() : undefined;
+  const subjects = subjectsFor(conditionsOf(rule), event, index?.candidates(when) ?? []);
+  for (const subject of asksWhatWasRead(rule) ? subjects.concat(quotedFiles(event, index?.commands ?? [])) : subjects) {
+    let met: Subject[] = [];
+    for (const condition of when) if (met.length === 0) met = meets(condition, subject, files);
+    for (const one of met) if (!unless.some((condition) => meets(condition, one, files).length > 0)) matching.push(one);
   }
   return matching;
 }

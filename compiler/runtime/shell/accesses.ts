@@ -62,13 +62,14 @@ export function addAccesses(call: Call, content?: string): void {
     if (role === 'write' || role === 'edit' || (role === 'read' && inPlace)) {
       addFile(command, word, { access: 'write', content: written }, scope);
     } else if (role === 'remove') addFile(command, word, { access: 'write', removed: true, recursive }, scope);
-    else if (role === 'filter' && !word.startsWith('!')) addFile(command, word, { access: 'read' }, scope);
+    else if (role === 'patterns' || (role === 'filter' && !word.startsWith('!')))
+      addFile(command, word, { access: 'read' }, scope);
     else if (role === 'upload')
       addFile(command, /^(?:\w*=?@|\w+=<)([^;]*)/.exec(word)?.[1] ?? '', { access: 'read' }, scope);
     else if (role === 'url' && word.startsWith('file://')) addFile(command, word.slice(7), { access: 'read' }, scope);
     else if (role === 'copy' || role === 'move' || role === 'link') transfer = role;
   }
   if (transfer) addTransfer(call, transfer, recursive);
-  if (program.searches && !call.stdin && wordsFor(args, 'read').length === 0)
+  if (program.searches && recursive && !call.stdin && wordsFor(args, 'read').length === 0)
     addFile(command, '.', { access: 'read', recursive }, scope);
 }

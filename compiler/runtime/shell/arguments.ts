@@ -63,7 +63,10 @@ function takeOption(argv: string[], index: number, syntax: Syntax, args: Argumen
     const cluster = end < letters.length ? word.slice(0, end + 1) : name;
     if (cluster.length > 2) args.flags.push(cluster);
     if (end < letters.length) [name, attached] = [`-${word[end]}`, word.slice(end + 1) || undefined];
-    if (cluster.length <= letters.length) for (const letter of cluster.slice(1)) args.flags.push(`-${letter}`);
+    // In `-Dkey=value` and `-lapp=web`, only the first letter is an option.
+    const switches = end === letters.length && equals > 0 ? cluster.slice(1, 2) : cluster.slice(1);
+    if (cluster.length <= letters.length) for (const letter of switches) args.flags.push(`-${letter}`);
+    if (end === word.length) name = `-${word.at(-1)}`;
   }
   const option = syntax.options.get(name);
   const last = attached === undefined ? index + (option?.values ?? 0) : index;
@@ -76,7 +79,7 @@ function giveRoles(operands: Value[], { roles }: Syntax, args: Arguments): void 
   // BSD sed takes its backup suffix as a word of its own, which is nearly always empty.
   const given =
     roles[0] === 'pattern' && hasFlag(args, args.program.inPlace) ? operands.filter(({ word }) => word) : operands;
-  const skipped = roles[0] === 'pattern' && args.values.some(({ role }) => role === 'pattern') ? 1 : 0;
+  const skipped = roles[0] === 'pattern' && args.values.some(({ role }) => role.startsWith('pattern')) ? 1 : 0;
   given.forEach((operand, index) => {
     operand.role = roles[index + skipped] ?? roles.at(-1) ?? 'text';
   });
@@ -108,18 +111,27 @@ export function parseArguments(name: string, argv: string[]): Arguments {
       const last = optionsEnded ? index : takeOption(argv, index, syntax, args);
       doubtful = last < 0 && syntax.roles.length === 0;
       index = Math.max(index, last);
+      const value = args.values.at(-1);
+      if (value?.role === 'command' && args.operands.length === 0) {
+        args.wrapped = [value.word, ...argv.slice(index + 1)];
+        break;
+      }
       continue;
     }
     const role = syntax.roles[own.length];
-    if (role === 'command' || role === 'code') {
+    const mayNameSubcommand = args.operands.length < 2 && (own.length === 0 || (syntax.roles[0] ?? 'text') === 'text');
+    path = mayNameSubcommand ? `${path}:${word}` : '';
+    const subcommand = path && PROGRAMS.get(path);
+    if (!subcommand && (role === 'command' || role === 'code')) {
       args.wrapped = argv.slice(index);
       break;
     }
-    if (doubtful && args.doubtfulOperands === args.operands.length) args.doubtfulOperands++;
+    // A setting such as `ENV=prod` or `+nightly` can stand before the subcommand.
+    if (syntax.roles.length === 0) doubtful ||= word[0] === '+' || word.includes('=');
+    if (syntax.program.targets) args.doubtfulOperands = args.operands.length;
+    else if (doubtful && args.doubtfulOperands === args.operands.length) args.doubtfulOperands++;
     doubtful = false;
     args.operands.push(word);
-    path = args.operands.length <= 2 && (syntax.roles[0] ?? 'text') === 'text' ? `${path}:${word}` : '';
-    const subcommand = path && PROGRAMS.get(path);
     if (subcommand) {
       syntax = syntaxOf(subcommand);
       own = [];

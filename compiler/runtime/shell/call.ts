@@ -1,7 +1,8 @@
 import type { ShellCommand } from '../../sdk/subjects.ts';
-import type { Arguments } from './arguments.ts';
+import { type Arguments, parseArguments } from './arguments.ts';
+import { baseName } from './locate.ts';
 import type { Scope } from './scope.ts';
-import { hasUnknown } from './unknowns.ts';
+import { hasUnknown, isAllUnknown } from './unknowns.ts';
 
 /** One command being followed. Its words still hold the stand-ins for unknown text. */
 export interface Call {
@@ -51,6 +52,12 @@ export function record(
   trace.commands.push(command);
   scope.stage?.push(command);
   return command;
+}
+
+/** A script that an interpreter is given is a program too: `bash deploy.sh` runs `deploy.sh`. */
+export function recordScript(file: string, argv: string[], scope: Scope): void {
+  if (file !== '-' && !file.startsWith('/dev/') && !isAllUnknown(file))
+    record(baseName(file), argv, parseArguments('', argv), scope);
 }
 
 /** Carries the files of a redirection that belongs to no single program. */

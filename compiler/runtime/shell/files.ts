@@ -1,6 +1,7 @@
 import type { FileAccess, ShellCommand } from '../../sdk/subjects.ts';
 import { withoutStars } from './glob.ts';
 import { ALL_BELOW } from './lists.ts';
+import { SEARCH_PROGRAMS } from './programs/searches.ts';
 import type { Scope } from './scope.ts';
 import { isAllUnknown } from './unknowns.ts';
 
@@ -24,6 +25,13 @@ export function addFile(command: ShellCommand, word: string, file: Omit<FileAcce
   command.files.push(access);
   const plain = access.path.includes('*') ? withoutStars(access.path) : access.path;
   if (plain !== access.path) command.files.push({ ...access, path: plain });
+  const search = scope.trace.searches.get(word);
+  // Searching through what `find` picks is everyday work, like any search of the repo.
+  if (search && !SEARCH_PROGRAMS.split(' ').includes(command.program.toLowerCase())) {
+    const paths = search();
+    scope.trace.spend('words', paths.length);
+    for (const path of paths) if (path !== access.path) command.files.push({ ...access, path });
+  }
 }
 
 /** The text of a file, where the command line itself wrote it or it is stdin. */

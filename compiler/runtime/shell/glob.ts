@@ -53,6 +53,7 @@ export function expandGlob(pattern: string, scope: Scope): string[] {
   const written = unescapeGlob(pattern);
   const absolute = scope.locate(written);
   if (!isWild(pattern) || hasUnknown(absolute) || pattern.length > MAX_PATH_LENGTH) return [written];
+  if (scope.trace.searches.has(written)) return [written];
   scope.globs.push(absolute);
   const posixRules = scope.language === 'bash';
   const segments = pattern.split('/');

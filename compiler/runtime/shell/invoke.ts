@@ -59,6 +59,8 @@ function inItsFolder(args: Arguments, scope: Scope): Scope {
   return inner;
 }
 
+const withoutVersion = (name: string): string => (name.startsWith('python') ? name.replace(/[\d.]+$/, '') : name);
+
 /** `tar czf` is `tar -czf`. */
 const withDash = (name: string, argv: string[]): string[] =>
   name.endsWith('tar') && /^[A-Za-z]+$/.test(argv[0] ?? '') ? [`-${argv[0]}`, ...argv.slice(1)] : argv;
@@ -68,7 +70,7 @@ export function invoke(words: string[], stdin: string, outer: Scope): string {
   const word = words[0] ?? '';
   const argv = words.slice(1);
   const program = programName(word);
-  const name = program.toLowerCase();
+  const name = withoutVersion(program.toLowerCase());
   const args = parseArguments(name, withDash(name, argv));
   const scope = inItsFolder(args, outer);
   const command = record(program, argv, listed(args), scope);

@@ -15,6 +15,8 @@ export const MAX_EXPANSION = {
 export const MAX_PATH_LENGTH = 4096;
 /** Folder entries compared with one glob. Past that the glob also counts as written, as an unmatched one does. */
 export const MAX_GLOB_ENTRIES = 20_000;
+/** Paths taken from what one `find` or the like picks on disk. */
+export const MAX_SEARCH_RESULTS = 20_000;
 /** Numbers taken from the start of a range such as `{1..5000}`, besides its last. */
 export const RANGE_SAMPLE = 16;
 

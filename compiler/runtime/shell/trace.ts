@@ -20,6 +20,8 @@ export class Trace {
   /** The text of the files that the command line itself writes, by path. */
   readonly written = new Map<string, string>();
   readonly listings = new Map<string, string[]>();
+  /** The words that stand for what a search picks on disk, with the search. */
+  readonly searches = new Map<string, () => string[]>();
   /** Followed last, when the variables that they clean up after have their values. */
   readonly traps: (() => void)[] = [];
   private readonly left = { ...MAX_EXPANSION };

@@ -2,7 +2,8 @@
  * What the generated pre-check needs to know about the analysis. It holds for a plain-word bash command: words of
  * the characters A-Za-z0-9 _ . / : = , @ % + - between single spaces. Words are compared in lower case.
  *
- * If no word or base name of a word is in `opaqueWords`, and no word fits `opaqueShapes`, then:
+ * If no word or base name of a word is in `opaqueWords`, no word fits `opaqueShapes`, and no word after
+ * one of `searchWords` fits `namelessShapes`, then:
  * 1. Every program is the base name of a word, and every operand is a word. Every flag is a word or the start of
  *    one, a letter of a cluster (`-f` in `-uf`), or the full form of an abbreviated word (`--hard` for `--har`).
  * 2. There is a read or a write only if a word or its base name is in that list of `fileWords`.
@@ -12,9 +13,10 @@
  */
 import { PROGRAMS, type Syntax, syntaxOf } from './programs/index.ts';
 import type { Role } from './programs/program.ts';
+import { SEARCH_PROGRAMS } from './programs/searches.ts';
 import { POSIX_SHELLS } from './programs/wrappers.ts';
 
-const READING: Role[] = ['read', 'edit', 'copy', 'move', 'filter', 'upload'];
+const READING: Role[] = ['read', 'edit', 'copy', 'move', 'filter', 'patterns', 'upload'];
 const WRITING: Role[] = ['write', 'edit', 'remove', 'copy', 'move', 'link', 'into'];
 /** These make up commands or paths that no single word shows. */
 const INDIRECT: Role[] = ['cwd', 'code', 'copy', 'move', 'link', 'into', 'upload'];
@@ -23,7 +25,7 @@ const INDIRECT: Role[] = ['cwd', 'code', 'copy', 'move', 'link', 'into', 'upload
 const CODED = {
   read: 'dd zip source .',
   write: 'dd zip',
-  opaque: `${POSIX_SHELLS} find xargs parallel eval trap concurrently cmd pwsh powershell`,
+  opaque: `${POSIX_SHELLS} find xargs parallel eval trap concurrently unzip dotenv dotenvx cmd pwsh powershell`,
 };
 
 const entries = PROGRAMS.names().map((name) => ({
@@ -69,6 +71,11 @@ export const contentWords: string[] = wordsWhere(
 /** Where plain commands are chained, these change the folder that later files are resolved against. */
 export const movingWords: string[] = ['cd', 'pushd', 'popd'];
 
+export const searchWords: string[] = SEARCH_PROGRAMS.split(' ');
+
+/** The options with which a search may read each file in a folder: `grep -rh`, and `rg -I` with `-u` or `--no-ignore`. */
+export const namelessShapes: string[] = ['-[hu]*', '-[!-]*[hu]*', '--no-*'];
+
 /** Words that send the call to Node whatever the rules are. */
 export const opaqueWords: string[] = [...wordsWhere(CODED.opaque, isOpaque), ...opaqueOptions];
 
@@ -76,7 +83,7 @@ export const opaqueWords: string[] = [...wordsWhere(CODED.opaque, isOpaque), ...
 export const opaqueShapes: string[] = [
   // The program's name is only a part of the word.
   ...['*.exe', '*.cmd', '*.bat', '*.com', '*@*'],
-  // `rg -g.env`
-  ...['-g?*', '-[!-]*g?*'],
+  // `rg -g.env`, `grep -f.env`, `python -mpip`
+  ...['-[gfm]?*', '-[!-]*[gfm]?*'],
   ...opaqueOptions.map((option) => `${option}=*`),
 ];

@@ -67,11 +67,16 @@ rules:
     event: before-tool
     when: { write: ["{options.files}", "{options.extra}"] }
     unless: { command: { program: git, args: [[checkout, restore]] } }
-    deny: "{path} is protected. Let the tool that owns it make the change (for a lockfile, edit the manifest and run the package manager), or ask the user."
+    script: protected-file.ts
 
   - id: git-internals
     event: before-tool
-    when: { write: [".git/**", "!.git/*.lock", "!.git/info/exclude"] }
+    when:
+      write:
+        - .git/**
+        - "!.git/**/*.lock"
+        - "!.git/info/exclude"
+        - "!.git/{,worktrees/*/}rebase-{merge,apply}"
     deny: "{path} belongs to git. Make the change with a git command, such as `git config` or `git update-ref`."
 
   - id: hook-settings
@@ -83,10 +88,29 @@ rules:
     event: before-tool
     when:
       - command: { program: hookc, args: [[remove, uninstall]] }
-      - command: { program: [pnpm, yarn, bun], args: [hookc, [remove, uninstall]] }
-      - command: { program: node, args: ["*/hookc*", [remove, uninstall]] }
+      - command: { program: [pnpm, yarn, bun, node], args: [[hookc, "*/hookc*"], [remove, uninstall]] }
+      - command: { program: [claude, codex, copilot], args: [[plugin, plugins], [uninstall, remove, rm, disable]] }
     unless: { command: { flags: [-h, --help, --dry-run] } }
     ask: This turns off hooks that guard this agent, which is up to the user. If one is in your way, tell the user which and why.
+
+  - id: hook-options
+    event: before-tool
+    when:
+      - command: { program: hookc, args: [add], flags: [--hosts, --option] }
+      - command: { program: [pnpm, yarn, bun, node], args: [[hookc, "*/hookc*"], add], flags: [--hosts, --option] }
+      - command: { program: git, args: [config, hookc.trusted, "*"] }
+    unless: { command: { flags: [-h, --help, --dry-run] } }
+    ask: This changes where or how the hooks that guard this agent run, which is up to the user. Tell the user what you need and why.
+
+  - id: guard-override
+    description: A hook of the repo's own takes the place of a bundled one with the same name.
+    event: before-tool
+    when:
+      - write: agent-hooks/{block-dangerous-commands,protect-secrets,protect-files}/**
+      - command: { program: hookc, args: [new, "{block-dangerous-commands,protect-secrets,protect-files}"] }
+      - command: { program: hookc, args: [add, "*/{block-dangerous-commands,protect-secrets,protect-files}{,/}"] }
+    unless: { command: [rm, Remove-Item] }
+    ask: A hook with this name replaces a bundled guard, which is up to the user. Give your hook another name.
 
 tests:
   - { write: package-lock.json, expect: deny, rule: protected-file }
@@ -103,4 +127,6 @@ tests:
   - { shell: rm -r .codex, expect: ask, rule: hook-settings }
   - { write: agent-hooks/deploys/hook.yaml, expect: pass }
   - { shell: npx hookc remove protect-secrets, expect: ask, rule: hook-removal }
+  - { shell: hookc add notify --hosts codex, expect: ask, rule: hook-options }
+  - { write: agent-hooks/protect-secrets/hook.yaml, expect: ask, rule: guard-override }
   - { shell: npx hookc install, expect: pass }

@@ -32,7 +32,13 @@ rules:
   - id: read-secret-file
     event: before-tool
     when: { read: ["{options.files}", "{options.extra}"] }
-    deny: "{path} holds secrets. Read its template (such as .env.example) or the code that uses it, or ask the user for what you need."
+    deny: "{path} holds secrets. Read its template (such as .env.example) or the code that uses it, leave it out of a search, or ask the user for what you need."
+
+  - id: search-output
+    description: Hides the lines of secret files in the output of a search.
+    event: after-tool
+    when: { tool: [shell, search], read: ["{options.files}", "{options.extra}"] }
+    script: search-output.ts
 
   - id: write-secret-file
     event: before-tool
@@ -58,6 +64,15 @@ tests:
   - { powershell: gc ~\.aws\credentials, expect: deny, rule: read-secret-file }
   - { read: .env.example, expect: pass }
   - { shell: grep -n .env .gitignore, expect: pass }
+  - { shell: grep -rh KEY ., files: { api/.env: KEY=1 }, expect: deny, rule: read-secret-file }
+  - {
+      event: after-tool,
+      shell: grep -r KEY .,
+      files: { .env: KEY=1 },
+      output: "./.env:KEY=1",
+      expect: replace-output,
+      rule: search-output,
+    }
   - { read: vault.json, options: { extra: [vault.json] }, expect: deny, rule: read-secret-file }
   - { read: .env.test, options: { extra: ["!.env.test"] }, expect: pass }
   - { write: certs/server.key, expect: deny, rule: write-secret-file }

@@ -3,6 +3,7 @@ import type { Behaviour } from '../call.ts';
 import { addFile } from '../files.ts';
 import { expandGlob } from '../glob.ts';
 import { ALL_BELOW, asLines, linesOf, SOME } from '../lists.ts';
+import { depthIn, PICK, standFor } from '../search.ts';
 
 const NAME_TEST = /^-i?(?:name|path|wholename)$/;
 const OTHER_TEST =
@@ -23,46 +24,54 @@ function namesPicked(tests: string[]): string[] {
       names.push(word.endsWith('name') ? next : next.replace(/^[*.]\//, '').replace(/\/\*$/, ''));
     else if (OTHER_TEST.test(word) || (word === '-type' && !/[fd]/.test(next))) tested = true;
   }
-  const depth = (option: string): number =>
-    tests.includes(option) ? Number(tests[tests.indexOf(option) + 1]) : Number.NaN;
-  const topFilesOnly = depth('-maxdepth') <= 1 && tests[tests.indexOf('-type') + 1] === 'f';
+  const topFilesOnly = depthIn(tests, '-maxdepth') <= 1 && tests[tests.indexOf('-type') + 1] === 'f';
   if (names.length === 0) return tested || topFilesOnly ? [SOME] : [];
-  return depth('-mindepth') > 1 ? names.map((name) => `${SOME}/${name}`) : names;
+  return depthIn(tests, '-mindepth') > 1 ? names.map((name) => `${SOME}/${name}`) : names;
 }
 
-/** What `find` reports is shown as each name directly in each starting folder, or as all that lies below it. */
+/** What `find` reports is shown as each name in each starting folder, which stands for the matches on disk, or as all below it. */
 const find: Behaviour = ({ command, argv, scope, invoke }) => {
   let index = 0;
   while (/^-[HLPEXxds]$/.test(argv[index] ?? '')) index++;
   const starts: string[] = [];
   while (index < argv.length && !/^[-(!]/.test(argv[index] as string)) starts.push(argv[index++] as string);
   const tests: string[] = [];
-  const found = (): string[] => {
+  const found = (expression: string[]): string[] => {
     const names = namesPicked(tests);
     scope.trace.spend('words', tests.length + starts.length * names.length);
-    const folders = starts.length > 0 ? starts : ['.'];
-    return folders.flatMap((start) =>
-      names.length > 0 ? names.map((name) => (name.startsWith('/') ? name : `${start}/${name}`)) : start + ALL_BELOW,
-    );
+    return (starts.length > 0 ? starts : ['.']).flatMap((start) => {
+      const words = names.map((name) => (name.startsWith('/') ? name : `${start}/${name}`));
+      if (words[0] && names[0] !== SOME) standFor(words[0], start, expression, scope);
+      return words.length > 0 ? words : start + ALL_BELOW;
+    });
   };
+  // What an earlier action printed is not what this one is given.
+  const reaching = (...last: string[]): string[] => [
+    ...tests.map((word) => (word === PICK ? '-a' : word)),
+    ...last,
+    PICK,
+  ];
   let output: string | undefined;
   for (; index < argv.length; index++) {
     const word = argv[index] as string;
     if (word === '-delete') {
-      for (const path of found()) addFile(command, path, { access: 'write', removed: true, recursive: true }, scope);
+      // It deletes a folder only once that is empty.
+      for (const path of found(reaching('!', '-type', 'd')))
+        addFile(command, path, { access: 'write', removed: true, recursive: true }, scope);
     } else if (/^-(?:exec|ok)(?:dir)?$/.test(word)) {
       const words: string[] = [];
       while (++index < argv.length && argv[index] !== ';' && argv[index] !== '+') words.push(argv[index] as string);
-      for (const path of found()) {
+      for (const path of found(reaching())) {
         const filled = words.map((part) => part.replaceAll('{}', () => path));
         output = (output ?? '') + scope.trace.nested(() => invoke(filled, '', scope.fork()));
       }
       // The command's exit status is a test for what follows.
       tests.push('-empty');
     } else if (NAME_TEST.test(word)) tests.push(word, argv[++index] ?? '');
-    else tests.push(word);
+    else tests.push(word === '-print0' || word === '-printf' ? PICK : word);
+    if (word === '-printf') index++;
   }
-  return output ?? asLines(found());
+  return output ?? asLines(found(tests.includes(PICK) ? tests : ['(', ...tests, ')', PICK]));
 };
 
 const xargs: Behaviour = ({ command, args, stdin, scope, invoke }) => {

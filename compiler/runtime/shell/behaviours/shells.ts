@@ -1,5 +1,5 @@
 import { hasFlag, ownOperands, parseArguments } from '../arguments.ts';
-import type { Behaviour, Call } from '../call.ts';
+import { type Behaviour, type Call, recordScript } from '../call.ts';
 import { addFile, knownText } from '../files.ts';
 import { POSIX_SHELLS } from '../programs/wrappers.ts';
 import type { Scope } from '../scope.ts';
@@ -21,6 +21,7 @@ export function runWrittenScript(word: string, args: string[], call: Call, scope
 
 function runFile([file = '-', ...args]: string[], call: Call, scope: Scope): string | undefined {
   addFile(call.command, file, { access: 'read' }, scope);
+  recordScript(file, args, scope);
   return runWrittenScript(file, args, call, scope);
 }
 

@@ -69,6 +69,7 @@ export function cmdletTable(): Record<string, Cmdlet> {
       positional: '-Path -DestinationPath',
       recursive: 'always',
     },
+    'Expand-Archive': { ...items('read', '-DestinationPath=write'), positional: '-Path -DestinationPath' },
     'Select-String': {
       aliases: 'sls',
       ...items('read', '-Pattern= -Context= -Encoding='),

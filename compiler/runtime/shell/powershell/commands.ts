@@ -7,6 +7,7 @@ import { invoke } from '../invoke.ts';
 import { ALL_BELOW, asLines, linesOf, someOf } from '../lists.ts';
 import { baseName, kindOnDisk } from '../locate.ts';
 import type { Scope } from '../scope.ts';
+import { PICK, standFor } from '../search.ts';
 import { hasUnknown } from '../unknowns.ts';
 import { type Argument, bind, findCmdlet } from './binding.ts';
 import { isSameText } from './members.ts';
@@ -14,14 +15,25 @@ import { isSameText } from './members.ts';
 const valuesOf = ({ args }: Call, parameter: string): string[] =>
   args.values.filter(({ option }) => option === parameter).map(({ word }) => word);
 
+/** With `-Recurse`, the last part of a path is a name to look for at any depth. */
+function atAnyDepth(path: string, { args, scope }: Call): string {
+  const word = path.replaceAll('\\', '/');
+  const type = hasFlag(args, '-Directory') ? 'd' : hasFlag(args, '-File') ? 'f' : 'dfl';
+  const excluded = args.values.flatMap((value) => (value.option === '-Exclude' ? ['!', '-iname', value.word] : []));
+  standFor(word, posix.dirname(word), ['-type', type, '-iname', baseName(word), ...excluded, PICK], scope);
+  return word;
+}
+
 function childItems(call: Call): string {
   const { args, scope } = call;
   const paths = valuesOf(call, '-Path');
   const narrowed = hasFlag(args, '-Filter -Include') || args.operands.length > paths.length;
-  const inside = (path: string): string =>
-    /[*?]/.test(path) || (narrowed && path !== '.') || kindOnDisk(scope.locate(path)) === 'file'
-      ? path
-      : path + (hasFlag(args, '-Recurse') ? ALL_BELOW : '/*');
+  const recursive = hasFlag(args, '-Recurse');
+  const inside = (path: string): string => {
+    const isPattern = /[*?]/.test(path) || (narrowed && path !== '.');
+    if (isPattern) return recursive && baseName(path) !== '*' ? atAnyDepth(path, call) : path;
+    return kindOnDisk(scope.locate(path)) === 'file' ? path : path + (recursive ? ALL_BELOW : '/*');
+  };
   return asLines((paths.length > 0 ? paths : ['.']).map(inside));
 }
 

@@ -1,7 +1,7 @@
 import type { ProgramTable } from './program.ts';
 
 const SEARCH_OPTIONS =
-  '-e=pattern --regexp=pattern -f=pattern --file=pattern -A= -B= -C= -m= --max-count= --after-context= --before-context= --context=';
+  '-e=pattern --regexp=pattern -f=patterns --file=patterns -A= -B= -C= -m= --max-count= --after-context= --before-context= --context=';
 const COPY_OPTIONS = '-t=into --target-directory=into -S= --suffix= --recursive --archive';
 
 /** Programs that read or write the files they are given. */
@@ -16,6 +16,7 @@ export const FILE_PROGRAMS: ProgramTable = {
   iconv: { options: '-o=write --output=write -f= -t=', operands: 'read' },
   uniq: { options: '-f= -s= -w=', operands: 'read write' },
   xxd: { options: '-l= -s= -c= -g=', operands: 'read write' },
+  'json.tool': { options: '--indent=', operands: 'read write' },
   split: { options: '-l= -b= -n= -a=', operands: 'read text' },
   'diff diff3 colordiff icdiff difft delta': {
     options: '-x= --exclude= -I= -U= -L= --label=',
@@ -26,6 +27,7 @@ export const FILE_PROGRAMS: ProgramTable = {
     options: `${SEARCH_OPTIONS} -d= --include=filter --exclude= --exclude-dir= --exclude-from= --label= --binary-files= --recursive`,
     operands: 'pattern read',
     recursive: '-r -R --recursive',
+    searches: true,
   },
   rg: {
     options: `${SEARCH_OPTIONS} -g=filter --glob=filter --iglob=filter -t= -T= -r= -j= -M= -E= -d= --max-columns= --max-filesize= --sortr= --colors= --engine= --encoding= --threads= --pre= --type= --type-not= --type-add= --replace= --max-depth= --color= --sort= --ignore-file= --ignore --files`,
@@ -41,11 +43,11 @@ export const FILE_PROGRAMS: ProgramTable = {
     searches: true,
   },
   'sed gsed': {
-    options: '-e=pattern --expression=pattern -f=pattern --file=pattern -i? --in-place',
+    options: '-e=pattern --expression=pattern -f=patterns --file=patterns -i? --in-place',
     operands: 'pattern read',
     inPlace: '-i --in-place',
   },
-  'awk gawk mawk nawk': { options: '-F= -v= -f=pattern -e=pattern -i=', operands: 'pattern read', inPlace: '-i' },
+  'awk gawk mawk nawk': { options: '-F= -v= -f=patterns -e=pattern -i=', operands: 'pattern read', inPlace: '-i' },
   'perl ruby': {
     options: '-e=pattern -E=pattern -i? -I= -M= -r= -F?',
     operands: 'pattern read',
@@ -54,7 +56,7 @@ export const FILE_PROGRAMS: ProgramTable = {
   },
   sd: { options: '-f= -n=', operands: 'text text edit', idle: '-p --preview' },
   'jq gojq': {
-    options: '-f=pattern --arg== --argjson== --indent= --rawfile==read --slurpfile==read',
+    options: '-f=patterns --arg== --argjson== --indent= --rawfile==read --slurpfile==read',
     operands: 'pattern read',
   },
   'yq yq:e yq:eval': { options: '-o= -p= -I=', operands: 'text read', inPlace: '-i --inplace' },
@@ -88,11 +90,13 @@ export const FILE_PROGRAMS: ProgramTable = {
   '7z 7za': { operands: 'text text read', recursive: 'always' },
   'gzip bzip2 xz zstd': { options: '-S=', operands: 'read' },
   'tar bsdtar': {
-    options: '-f= --file= -C=cwd --directory=cwd -X= -T= --exclude= --exclude-from= --transform= --create',
+    options:
+      '-f= --file= -C=cwd --directory=cwd -X= -T= --exclude= --exclude-from= --transform= --strip-components= --create --extract',
     operands: 'read',
     recursive: 'always',
     needs: '-c -r -u --create',
   },
+  unzip: { options: '-d= -x= -P=' },
   curl: {
     options:
       '-o=write --output=write -T=read --upload-file=read -d=upload --data=upload --data-binary=upload --data-urlencode=upload --json=upload -F=upload --form=upload -H= --header= -X= --request= -u= -A= -e= -w= -m= -x=',

@@ -40,5 +40,5 @@ export const GIT_PROGRAMS: ProgramTable = {
     prefix: 'revision',
   },
   'git:log': { options: HISTORY, operands: 'read', needs: '-p -u --patch' },
-  'git:grep': { options: '-e=pattern -f=pattern -A= -B= -C= -m=', operands: 'pattern read' },
+  'git:grep': { options: '-e=pattern -f=patterns -A= -B= -C= -m=', operands: 'pattern read' },
 };

@@ -2,6 +2,7 @@ import { Table } from '../table.ts';
 import { FILE_PROGRAMS } from './files.ts';
 import { GIT_PROGRAMS } from './git.ts';
 import type { Program, Role } from './program.ts';
+import { TOOLS } from './tools.ts';
 import { SPECIAL_PROGRAMS, WRAPPERS } from './wrappers.ts';
 
 interface OptionSyntax {
@@ -19,7 +20,7 @@ export interface Syntax {
   roles: Role[];
 }
 
-export const PROGRAMS: Table<Program> = new Table(FILE_PROGRAMS, GIT_PROGRAMS, WRAPPERS, SPECIAL_PROGRAMS);
+export const PROGRAMS: Table<Program> = new Table(FILE_PROGRAMS, GIT_PROGRAMS, TOOLS, WRAPPERS, SPECIAL_PROGRAMS);
 const parsed = new Map<Program, Syntax>();
 
 export function syntaxOf(program: Program): Syntax {

@@ -13,6 +13,8 @@ export type Role =
   | 'into'
   /** A search pattern or an editing script. An option with this role takes the place of the operand. */
   | 'pattern'
+  /** A file that holds them, and is read. */
+  | 'patterns'
   /** A glob that picks the files to read. */
   | 'filter'
   /** Read when it starts with `@`, or has `=@` in it. */
@@ -22,7 +24,7 @@ export type Role =
   | 'cwd'
   /** A line for a POSIX shell. As an operand it takes in the words after it. */
   | 'code'
-  /** The first word of a wrapped command. */
+  /** The first word of a wrapped command. An option has this role only before the first operand. */
   | 'command';
 
 /** Lists are separated by spaces. */
@@ -47,8 +49,10 @@ export interface Program {
   shell?: string;
   /** The words after which the rest is a wrapped command. */
   commandAfter?: string;
-  /** Given no file, it reads the working directory. */
+  /** Given no file, a recursive run reads the working directory. */
   searches?: true;
+  /** Each operand is a job of its own, so a rule's `args` can start at any of them. */
+  targets?: true;
   /** Its operands can be `host:path`, which is no file here, or `revision:path`, which stands for one. */
   prefix?: 'host' | 'revision';
 }

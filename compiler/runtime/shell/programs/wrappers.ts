@@ -1,6 +1,7 @@
 import type { ProgramTable } from './program.ts';
 
 export const POSIX_SHELLS = 'sh bash zsh dash ksh ash mksh fish csh tcsh';
+export const DOTENV_COMMANDS = 'dotenv:list dotenv:get dotenv:set dotenv:unset dotenvx:get dotenvx:set';
 const PACKAGE_RUNNER = '-p= --package= -c=code --call=code -w= --workspace=';
 
 /** Programs that run another command on this machine. */
@@ -40,10 +41,13 @@ export const WRAPPERS: ProgramTable = {
   'nix:develop nix:shell': { operands: 'text', commandAfter: '-c --command' },
   'yarn:workspace yarn:workspaces': { operands: 'text', commandAfter: 'exec' },
   'nix-shell': { options: '--run=code --command=code' },
-  'dotenv dotenvx:run': { options: '-e= -f= -v= -c=', operands: 'command' },
+  'dotenv dotenv:run dotenvx:run': { options: '-e= -f= -v= -c= -q= --file=', operands: 'command' },
   'direnv:exec aws-vault:exec': { operands: 'text command' },
-  npm: { options: '--prefix= -w= --workspace=' },
-  pnpm: { options: '-C= --dir= -F= --filter=' },
+  npm: {
+    options:
+      '--prefix= -w= --workspace= -s -q -d -g -y --silent --quiet --verbose --global --json --workspaces --if-present',
+  },
+  pnpm: { options: '-C= --dir= -F= --filter= -r -s -w -g --recursive --silent' },
   'npx pnpx bunx npm:exec npm:x': { options: PACKAGE_RUNNER, operands: 'command', wholeWords: true },
   'pnpm:exec pnpm:dlx yarn:exec yarn:dlx bun:x': { options: '-p= --package=', operands: 'command' },
   'uvx uv:run uv:tool:run pipx:run': {
@@ -72,10 +76,11 @@ export const SPECIAL_PROGRAMS: ProgramTable = {
     operands: 'command',
   },
   'find pwsh powershell': { wholeWords: true },
-  'python python2 python3 py': { options: '-c= -m= -W= -X=' },
+  'python py': { options: '-c= -m=command -W= -X=' },
   'node bun': { options: '-e= -p= --eval= --print= -r=', wholeWords: true },
   concurrently: { options: '-n= -c= -p= -s= -m= --names= --prefix= --prefix-colors= --success=' },
   php: { options: '-r= -d=' },
   read: { options: '-p= -d= -n= -N= -t= -u= -a=' },
+  [DOTENV_COMMANDS]: { options: '-f= --env-file= --format=' },
   zip: { options: '-P=' },
 };
