@@ -1,3 +1,5 @@
+import { jsonText } from './support/json-layout.ts';
+
 /** The folders under a host's `hooks` that `install` owns. */
 export const RUNTIME_NAMES = { repo: 'hookc', user: 'hookc-user' } as const;
 
@@ -35,5 +37,5 @@ export interface Installation {
 
 export const jsonFile = (path: string, value: object): OutputFile => ({
   path,
-  content: `${JSON.stringify(value, null, 2)}\n`,
+  content: jsonText(value),
 });

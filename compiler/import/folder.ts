@@ -3,11 +3,11 @@ import { Document } from 'yaml';
 import { compile } from '../compile.ts';
 import { type Diagnostic, errorsAmong } from '../diagnostics/diagnostic.ts';
 import { configOf } from '../emit/dispatcher.ts';
-import { jsonText } from '../install/json-layout.ts';
 import { loadHook } from '../load/hook.ts';
 import type { ConfigEntry, OutputFile } from '../output.ts';
 import { NATIVE_CONFIG } from '../plan/native.ts';
 import type { JsonObject } from '../runtime/values.ts';
+import { jsonText } from '../support/json-layout.ts';
 import { inScratch, writeFiles } from '../support/scratch.ts';
 import type { Carried, Draft } from './draft.ts';
 

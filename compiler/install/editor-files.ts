@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { OutputFile } from '../output.ts';
 import { inPackage } from '../package.ts';
-import { jsonText } from './json-layout.ts';
+import { jsonText } from '../support/json-layout.ts';
 
 /** Under the folder of the repo's own hooks. */
 export const EDITOR_FOLDER = '.hookc';

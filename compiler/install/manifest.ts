@@ -3,10 +3,10 @@ import { Refusal } from '../diagnostics/diagnostic.ts';
 import { isObject, type JsonObject } from '../runtime/values.ts';
 import { readIfPresent } from '../support/disk.ts';
 import { objectOr, parseObject } from '../support/json.ts';
+import { jsonText } from '../support/json-layout.ts';
 import type { Change } from './change.ts';
 import type { Ownership } from './config/entries.ts';
 import type { Original } from './config/originals.ts';
-import { jsonText } from './json-layout.ts';
 import { hostOfConfig, type InstallTarget, isAboveGenerated, isGeneratedPath } from './target.ts';
 
 export const MANIFEST_FILE = '.hookc-manifest.json';

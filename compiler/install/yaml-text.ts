@@ -16,7 +16,7 @@ import {
 import { Refusal } from '../diagnostics/diagnostic.ts';
 import { isObject, type JsonObject } from '../runtime/values.ts';
 import { objectOr } from '../support/json.ts';
-import { WIDTH } from './json-layout.ts';
+import { WIDTH } from '../support/json-layout.ts';
 
 /** On one line, spaced as Prettier would. */
 function inline(value: unknown): string {

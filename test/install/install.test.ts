@@ -131,6 +131,7 @@ describe('nothing at all is written', () => {
     ],
     ['.claude/settings.json', Buffer.from('{"a": "é"}', 'latin1'), /not UTF-8/],
     ['.claude/settings.json', '['.repeat(100_000), /json-depth/],
+    ['.claude/settings.json', '{ "cleanupPeriodDays": "30" }', /invalid-setting/],
     ['.claude/settings.local.json', '{/**/}', /json-comment/],
     ['.codex/hooks.json', '\uFEFF{}', /json-bom/],
     ['.codex/hooks.json', '{"hooks": {}, "hooks": {}}', /1:15: error\[json-duplicate-key/],

@@ -17,6 +17,7 @@ import { blankFields, type Entry, type Flaw, neverRuns, oddity } from '../config
 import { selects } from '../matcher.ts';
 import { EVENTS } from './events.ts';
 import { SUBJECTS, SYNTAX, TOOLS } from './matchers.ts';
+import { wrongSettings } from './settings.ts';
 
 const SHARED: FieldTable = {
   if: optional(STRING, 'One permission rule, such as Bash(git *). The hook starts only for calls that match it.'),
@@ -94,7 +95,7 @@ function checkHandler(entry: Entry): Flaw[] {
   return flaws;
 }
 
-export const configFormat: ConfigFormat = formatOf({
+const hooksFormat = formatOf({
   product: 'Claude Code',
   events: Object.keys(EVENTS),
   file: {
@@ -134,3 +135,8 @@ export const configFormat: ConfigFormat = formatOf({
   },
   checkHandler,
 });
+
+export const configFormat: ConfigFormat = {
+  schema: hooksFormat.schema,
+  check: (config) => [...wrongSettings(config), ...hooksFormat.check(config)],
+};

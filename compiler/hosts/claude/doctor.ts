@@ -9,11 +9,10 @@ import { homeOf, type Site } from '../../doctor/site.ts';
 import { readState } from '../../doctor/state.ts';
 import { filledIn, pluginVariables } from '../../doctor/variables.ts';
 import { MANIFEST_FILE } from '../../install/manifest.ts';
-import { asList, stringOr, valueAt } from '../../runtime/values.ts';
+import { asList, stringOr } from '../../runtime/values.ts';
 import { objectAt } from '../../support/json.ts';
 import { upFrom } from '../../support/paths.ts';
 import { isFile } from '../../support/probe.ts';
-import { BOOLEAN, type FieldKind, LIST, OBJECT, STRING, WHOLE } from '../config/fields.ts';
 import { enabledPlugins } from './doctor/plugins.ts';
 import { claude } from './index.ts';
 
@@ -21,31 +20,6 @@ const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: '/Library/Application Support/ClaudeCode',
   win32: 'C:\\Program Files\\ClaudeCode',
 };
-
-/** Common settings that have nothing to do with hooks, and take the hooks with them when their type is wrong. */
-const SETTINGS: Record<string, FieldKind> = {
-  permissions: OBJECT,
-  'permissions.allow': LIST,
-  'permissions.ask': LIST,
-  'permissions.deny': LIST,
-  env: OBJECT,
-  model: STRING,
-  statusLine: OBJECT,
-  enabledPlugins: OBJECT,
-  includeCoAuthoredBy: BOOLEAN,
-  cleanupPeriodDays: WHOLE,
-};
-
-function withSettingsChecked(config: ConfigFile): ConfigFile {
-  if (!hasHooks(config)) return config;
-  const wrong = Object.entries(SETTINGS).flatMap(([name, kind]) => {
-    const value = valueAt(config.value, name);
-    if (value === undefined || kind.accepts(value)) return [];
-    const message = `${name} has a wrong value, so Claude Code ignores this whole file, hooks included`;
-    return config.at(name.split('.'), { code: 'invalid-setting', message, fix: `make it ${kind.wording}` });
-  });
-  return { ...config, findings: [...wrong, ...config.findings], isDropped: config.isDropped || wrong.length > 0 };
-}
 
 /** `settings` are in rising order of precedence, the administrator's last. */
 function switchedOff(settings: ConfigFile[], managed: ConfigFile[]): Diagnostic[] {
@@ -96,7 +70,7 @@ export const doctor: HostDoctor = {
   mergesIdentical: true,
 
   examine(site, isUsed) {
-    const read = (...parts: string[]): ConfigFile[] => readJsonConfig(claude, join(...parts)).map(withSettingsChecked);
+    const read = (...parts: string[]): ConfigFile[] => readJsonConfig(claude, join(...parts));
     const home = homeOf(claude);
     const folder = join(site.root, '.claude');
     const shared = folder === home ? [] : read(folder, 'settings.json');

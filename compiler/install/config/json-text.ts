@@ -2,7 +2,7 @@ import { createScanner, getNodeValue, type Node, type ParseError, parseTree } fr
 import { Refusal } from '../../diagnostics/diagnostic.ts';
 import type { JsonPath } from '../../diagnostics/json.ts';
 import type { JsonObject } from '../../runtime/values.ts';
-import { withShortListsJoined } from '../json-layout.ts';
+import { withShortListsJoined } from '../../support/json-layout.ts';
 
 /** The white space and comma that went with a removed element. */
 export interface Gaps {

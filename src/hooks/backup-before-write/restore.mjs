@@ -1,3 +1,4 @@
+/* global console, process */
 // @ts-check
 import { chmodSync, copyFileSync, existsSync, lstatSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { homedir } from 'node:os';

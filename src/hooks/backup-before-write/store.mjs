@@ -1,3 +1,4 @@
+/* global process */
 // @ts-check
 // Plain JavaScript, because restore.mjs runs from the installed folder with Node alone.
 import {
