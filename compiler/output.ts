@@ -1,5 +1,3 @@
-import { jsonText } from './support/json-layout.ts';
-
 /** The folders under a host's `hooks` that `install` owns. */
 export const RUNTIME_NAMES = { repo: 'hookc', user: 'hookc-user' } as const;
 
@@ -34,8 +32,3 @@ export interface Installation {
   files: OutputFile[];
   configs: SharedConfig[];
 }
-
-export const jsonFile = (path: string, value: object): OutputFile => ({
-  path,
-  content: jsonText(value),
-});

@@ -1,8 +1,9 @@
 import { type Target, targetsOn } from '../bundle/targets.ts';
 import type { Host } from '../hosts/host.ts';
 import { HOSTS } from '../hosts/index.ts';
-import { jsonFile, type OutputFile } from '../output.ts';
+import type { OutputFile } from '../output.ts';
 import { groupBy } from '../support/groups.ts';
+import { jsonFile } from '../support/json-layout.ts';
 import { catalogue } from './catalogue.ts';
 import { copiedAlone, copiedTogether, type Destination } from './destination.ts';
 import { configOf, emitDispatcher } from './dispatcher.ts';

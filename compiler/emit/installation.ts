@@ -1,6 +1,7 @@
 import { type Target, targetsOn } from '../bundle/targets.ts';
 import type { Host } from '../hosts/host.ts';
-import { type Installation, jsonFile } from '../output.ts';
+import type { Installation } from '../output.ts';
+import { jsonFile } from '../support/json-layout.ts';
 import { type Destination, installedForUser, installedInRepo } from './destination.ts';
 import { configOf, emitDispatcher } from './dispatcher.ts';
 

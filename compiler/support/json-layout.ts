@@ -1,3 +1,5 @@
+import type { OutputFile } from '../output.ts';
+
 /** Prettier's default. */
 export const WIDTH = 80;
 const LIST_OF_SCALARS = /^(.*\[)\r?\n((?:[ \t]*(?:"(?:[^"\\\n]|\\.)*"|[\w.+-]+),?\r?\n)+)[ \t]*(\],?)/gm;
@@ -10,3 +12,8 @@ export const withShortListsJoined = (json: string): string =>
   });
 
 export const jsonText = (value: object): string => `${withShortListsJoined(JSON.stringify(value, null, 2))}\n`;
+
+export const jsonFile = (path: string, value: object): OutputFile => ({
+  path,
+  content: jsonText(value),
+});

@@ -74,10 +74,10 @@ describe('with what git knows', () => {
     repo.write({ [name]: 'new' });
 
   test.each([
-    ['rm -rf lib', [...inLib, 'lib/same.txt'], 'ignored by git: "lib/node_modules"'],
+    ['rm -rf lib', [...inLib, 'lib/same.txt']],
     ['rm -rf build', ['build/release.sh']],
     ['mv build old', ['build/release.sh']],
-    ['rm -rf lib/node_modules', [], 'ignored by git: "lib/node_modules"'],
+    ['rm -rf lib/node_modules', []],
     ['rm -rf ~/notes', [], 'outside the repo: "../home/notes"'],
     ['rm -rf .git', [], 'own data: ".git"'],
     ['git reset --hard', changed],
@@ -88,7 +88,7 @@ describe('with what git knows', () => {
     ['git restore .', changed],
     ['git restore :/', changed],
     ['git clean -fd', changed],
-    ['git clean -fdx', ['.claude/settings.local.json', '.env', ...changed], '"lib/node_modules"'],
+    ['git clean -fdx', ['.claude/settings.local.json', '.env', ...changed]],
     ['git checkout -- lib', inLib],
     ['git -C lib restore .', inLib],
     ['git restore lib/a.py', ['lib/a.py']],

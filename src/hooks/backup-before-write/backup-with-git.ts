@@ -42,7 +42,6 @@ export default defineScript<'before-tool', Options>('before-tool', async ({ root
     if (command?.program === 'git' && DISCARDING.includes(command.operands[0] ?? '')) discarding.add(command);
     if (file) files.push(file);
   }
-  const risksIgnored = files.some(({ recursive }) => recursive) || [...discarding].some(cleansIgnored);
   for (const command of discarding) {
     for (const path of await discardedBy(command, root, context))
       files.push({ access: 'write', path, removed: true, recursive: true });
@@ -54,6 +53,5 @@ export default defineScript<'before-tool', Options>('before-tool', async ({ root
     walksFolders ? await ignoredIn(root, context) : [],
   );
   for (const file of files) originals.add(file);
-  if (!risksIgnored) originals.omitted.delete('ignored by git');
   return keep(originals, context);
 });

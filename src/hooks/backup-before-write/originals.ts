@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import type { FileAccess } from 'hookc';
 import { holds, type Original, originalOf } from './store.mjs';
 
-export type Omission = 'too large or unreadable' | 'ignored by git' | "git's own data" | 'a folder outside the repo';
+export type Omission = 'too large or unreadable' | "git's own data" | 'a folder outside the repo';
 
 const MAX_FOLDER_ENTRIES = 20_000;
 const SYSTEM_FILE = /^\/(?:dev|proc|sys)\//;
@@ -71,8 +71,9 @@ export class Originals {
     const derived: string[] = [];
     for (let folder = folders.pop(); folder; folder = folders.pop() ?? derived.pop()) {
       if (basename(folder) === '.git') this.omit(folder, "git's own data");
-      else if (this.isDerived(folder) && this.isIgnored(folder)) this.omit(folder, 'ignored by git');
-      else for (const inner of this.search(folder)) (this.isDerived(inner) ? derived : folders).push(inner);
+      else if (!(this.isDerived(folder) && this.isIgnored(folder))) {
+        for (const inner of this.search(folder)) (this.isDerived(inner) ? derived : folders).push(inner);
+      }
       if (this.entries > MAX_FOLDER_ENTRIES) {
         this.omit(top, 'too large or unreadable');
         return;
