@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { linkSync, mkdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { agentIn, repoWith } from '../support/hooks.ts';
 
@@ -83,6 +84,13 @@ describe('write', () => {
     expect(agent.shell(`touch ${folder}/db/migrations/2.sql`).decision).toBe('deny');
     expect(agent.shell(`touch ${folder}/src/db/migrations/2.sql; rm -r ${folder}`).decision).toBe('pass');
   });
+});
+
+test('a deleted folder that is too large to search is denied, with the reason', { timeout: 60_000 }, () => {
+  const repo = denying([{ write: '*.key' }], { a: '', b: '' });
+  mkdirSync(repo.path('data/more'), { recursive: true });
+  for (let index = 0; index <= 100_000; index++) linkSync(repo.path('ab'[index % 2]), repo.path(`data/${index}`));
+  expect(agentIn(repo, 'claude').shell('rm -r data').reason).toContain('more than 100000 entries');
 });
 
 test('excusing one file in a deleted folder does not excuse the rest', () => {
