@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { HOSTS } from '../../compiler/hosts/index.ts';
 import { sampleFor, samplesOf } from '../../compiler/hosts/samples.ts';
-import { launch } from '../gate/harness.ts';
+import { launch, SHELLS } from '../gate/harness.ts';
 import { guardedRepo } from './support.ts';
 
 const repo = guardedRepo('protect-secrets', { '.env': '', 'my-api/.env.local': '', '.env.example': '', 'a.ts': '' });
@@ -41,11 +41,25 @@ describe.each(HOSTS)('on $name', (host) => {
     expect(await shown({ shell, output })).toBeUndefined();
   });
 
-  test('other calls skip Node', async () => {
-    const samples = await Promise.all(
-      ['ls', 'git status', 'cat a.ts'].map((shell) => sampleOf({ shell, output: 'a' })),
-    );
-    const payloads = samples.map(({ payload }) => JSON.stringify(payload));
-    expect(launch(repo, host.name, 'sh', payloads, 'after-tool')).toEqual(['skip', 'skip', 'skip']);
+  test.each(SHELLS)('under %s only searches start Node, whatever the output', async (shell) => {
+    const calls = [
+      { shell: 'ls' },
+      { shell: 'cat a.ts' },
+      { write: 'a.ts', content: '"grep"' },
+      { shell: 'grep -r KEY' },
+      { shell: 'echo },"; grep -r KEY .' },
+      { search: 'KEY' },
+    ];
+    for (const output of ['a', '["é\x1b"]},"\n'.repeat(2000)]) {
+      const samples = await Promise.all(calls.map((call) => sampleOf({ ...call, output })));
+      const payloads = samples.map(({ payload }) => JSON.stringify(payload));
+      expect(launch(repo, host.name, shell, payloads, 'after-tool').join(' ')).toBe('skip skip skip now now now');
+    }
+  });
+
+  test('reads a long output to its end', async () => {
+    const output = `${'a.ts:kept\n'.repeat(50_000)}.env:KEY=hunter2`;
+    expect(await shown({ shell: 'ls', output })).toBeUndefined();
+    expect(await shown({ shell: 'grep -r KEY', output })).toContain('.env: [hidden');
   });
 });

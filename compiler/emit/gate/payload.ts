@@ -18,15 +18,15 @@ function judgeable({ specs }: ToolTable): { keys: Map<string, string>; branches:
 }
 
 /**
- * Shell lines that set `$kind`, `$cwd`, and `$command` or `$file`, from compact JSON of objects and scalars. They
+ * Shell lines that set `$kind`, `$cwd`, and `$command` or `$file`, from `$call`: compact JSON of objects and scalars. They
  * walk the payload split at its quotes, and exit at anything else, so that Node sees every malformed payload.
  */
 export function readPayload(tools: ToolTable): string {
   const { nameKey, inputKey } = tools;
   const { keys, branches } = judgeable(tools);
   const fields = [...keys].map(([variable, key]) => `'"${inputKey}"${key}') ${variable}=$value;;`);
-  return `case $head in *[[:cntrl:]]?*|*\\\\[!nrt]*) exit;; '{"'*'}'|'{"'*"}$nl") ;; *) exit;; esac
-IFS='"'; set -- $head; IFS=' '; [ "$1" = '{' ] || exit; shift
+  return `case $call in *[[:cntrl:]]?*|*\\\\[!nrt]*) exit;; '{"'*'}'|'{"'*"}$nl") ;; *) exit;; esac
+IFS='"'; set -- $call; IFS=' '; [ "$1" = '{' ] || exit; shift
 while :; do
   key=$at\\"$1 value= size=2
   case $2 in
