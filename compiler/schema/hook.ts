@@ -9,9 +9,9 @@ export const commandPattern = settings({
   program: oneOrMany(text(), 'The base name of the program, or a glob. Any of a list.'),
   args: oneOrMany(
     oneOrMany(text()),
-    'Operands or globs in this order, starting at the first operand. Options are skipped. An inner list gives alternatives.',
+    "Operands or globs in this order, starting at the first operand. Options, and settings such as make's `A=b`, are skipped. An inner list gives alternatives.",
   ),
-  flags: oneOrMany(text(), 'Any of these options. `-f` is found in `-uf`.'),
+  flags: oneOrMany(text(), 'Any of these options. `-f` is found in `-uf`, and `-rf` in `-f -r`.'),
 });
 
 const GLOBS =

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { hookNamesIn } from '../../compiler/load/project.ts';
 import { BUNDLED_HOOKS } from '../../compiler/package.ts';
-import { type Call, hookCall, SPAWNERS, type Spawner } from './hosts.ts';
+import { afterTheCall, type Call, hookCall, SPAWNERS, type Spawner } from './hosts.ts';
 import { faster, type Job, medians, ms, overNode, printTable, run } from './measure.ts';
 import { EMPTY_SCRIPT, ENV, GUARDS, installedRepo, peer, SCRATCH, teamHooks, writeFiles } from './workspace.ts';
 
@@ -22,6 +22,7 @@ const code = (size: number): string =>
   repeatedTo(size, (at) => `export const value${at} = compute("item ${at}", { retries: ${at % 7} });\n`);
 const LARGE: [string, number, number, (size: number) => Call][] = [
   ['file write', 1e6, 2, (size) => ({ write: 'src/big.ts', content: code(size) })],
+  ['quoted argument', 1e5, 3, (size) => ({ shell: `git commit -m '${code(size)}'` })],
   ['heredoc', 1e5, 3, (size) => ({ shell: `cat > src/big.ts <<'EOF'\n${code(size)}EOF` })],
   [
     'chain of commands',
@@ -108,6 +109,10 @@ function measureHost(
       `${extraMemory.toFixed(1)} MB${extraMemory > 15 ? ' **missed**' : ''}`,
     ],
     ['Share of the mix that starts Node: three guards', share(withThree.waiting.length)],
+    [
+      'The same after the call: three guards; all nine hooks',
+      [three, nine].map((root) => share(nodeStarts(afterTheCall(spawner), root).waiting.length)).join('; '),
+    ],
     [
       'All nine hooks: waits for Node; starts it in the background',
       `${share(withNine.waiting.length)}; ${share(withNine.background)}`,

@@ -77,3 +77,9 @@ export function hookCall(spawner: Spawner, root: string, call: Call, command?: s
   const env = { ...ENV, CLAUDE_PROJECT_DIR: root, SHLVL: '1' };
   return { argv: [...spawner.shell, command ?? installed], cwd: root, env, input: JSON.stringify(payload) };
 }
+
+/** The same host, once the tool has run. */
+export function afterTheCall(spawner: Spawner): Spawner {
+  const renamed = (text: string): string => text.replace('reToolUse', 'ostToolUse');
+  return { ...spawner, commandAt: renamed(spawner.commandAt), capture: renamed(spawner.capture) };
+}

@@ -46,6 +46,9 @@ describe.each(HOSTS)('on $name', (host) => {
       { shell: 'ls' },
       { shell: 'cat a.ts' },
       { write: 'a.ts', content: '"grep"' },
+      { shell: 'git commit -m "Merge the large package" && cat *.ts' },
+      { shell: 'cd src\nRG "a b"' },
+      { shell: 'ls; rg' },
       { shell: 'grep -r KEY' },
       { shell: 'echo },"; grep -r KEY .' },
       { search: 'KEY' },
@@ -53,7 +56,9 @@ describe.each(HOSTS)('on $name', (host) => {
     for (const output of ['a', '["é\x1b"]},"\n'.repeat(2000)]) {
       const samples = await Promise.all(calls.map((call) => sampleOf({ ...call, output })));
       const payloads = samples.map(({ payload }) => JSON.stringify(payload));
-      expect(launch(repo, host.name, shell, payloads, 'after-tool').join(' ')).toBe('skip skip skip now now now');
+      expect(launch(repo, host.name, shell, payloads, 'after-tool').join(' ')).toBe(
+        'skip skip skip skip now now now now now',
+      );
     }
   });
 

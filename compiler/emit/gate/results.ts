@@ -1,4 +1,4 @@
-import type { Rule } from '../../runtime/plan.ts';
+import type { Pattern, Rule } from '../../runtime/plan.ts';
 import type { ToolTable } from '../../runtime/tools.ts';
 import type { ToolKind } from '../../sdk/event.ts';
 
@@ -11,8 +11,39 @@ export const mayIgnoreResult = (rules: Rule[]): boolean =>
 const mayConcern = ({ when = [{}] }: Rule, kind: ToolKind): boolean =>
   when.some(({ tool }) => !tool || tool.includes(kind));
 
+/** Shell patterns for the JSON of any text that a regex matches, if it is only a choice of words such as `grep|rg\b`. */
+function mentionsOf({ source, flags }: Pattern): string[] | undefined {
+  const words = source.split('|');
+  if (!words.every((word) => /^[\w-]+(?:\\b)?$/.test(word)) || flags.includes('u')) return undefined;
+  const spelled = (letter: string): string =>
+    flags.includes('i') ? `[${letter.toLowerCase()}${letter.toUpperCase()}]` : letter;
+  return words.map(
+    (word) =>
+      `*${word
+        .replace(/(?<!\\)[a-z]/gi, spelled)
+        .replace(/-\\b/, '-')
+        .replace('\\b', '[!A-Za-z0-9_]')}*`,
+  );
+}
+
+/** Where every rule wants a certain word in the command, a command without one is skipped, however it is quoted. */
+function skipUnmentioned({ nameKey, specs }: ToolTable, rules: Rule[]): string[] {
+  const conditions = rules.flatMap(({ when = [{}] }) => when).filter(({ tool }) => !tool || tool.includes('shell'));
+  const mentions = conditions.flatMap(({ fields }) => fields?.['tool.command']?.map(mentionsOf) ?? [undefined]);
+  if (mentions.length === 0 || mentions.includes(undefined)) return [];
+  const shells = Object.entries(specs).flatMap(([name, spec]) =>
+    typeof spec !== 'function' && spec.kind === 'shell'
+      ? `*',"${nameKey}":"${name}",'*'"${spec.command}":"'*"$end"`
+      : [],
+  );
+  return [
+    `case $before$call in ${shells.join('|')}) case $call in *\\\\u*|${mentions.flat().join('|')}) ;; *) verdict=skip; exit;; esac;; esac`,
+  ];
+}
+
 /** Shell lines that skip the tools that no rule concerns, and cut `$call` off after the arguments. A wrong cut fails to parse. */
-export function dropResult({ nameKey, inputKey, specs }: ToolTable, rules: Rule[]): string {
+export function dropResult(tools: ToolTable, rules: Rule[]): string {
+  const { nameKey, inputKey, specs } = tools;
   const unconcerned = Object.entries(specs)
     .filter(
       ([, spec]) =>
@@ -23,6 +54,8 @@ export function dropResult({ nameKey, inputKey, specs }: ToolTable, rules: Rule[
   return [
     `before=\${call%%'"${inputKey}":'*}; call=\${call#"$before"}`,
     ...(unconcerned.length > 0 ? [`case $before in ${unconcerned.join('|')}) verdict=skip; exit;; esac`] : []),
-    `cut='},"' end='}}'; case $call in *"$cut"*) call=\${call%%"$cut"*}$end;; esac; call=$before$call`,
+    `cut='},"' end='}}'; case $call in *"$cut"*) call=\${call%%"$cut"*}$end`,
+    ...skipUnmentioned(tools, rules),
+    'esac; call=$before$call',
   ].join('\n');
 }

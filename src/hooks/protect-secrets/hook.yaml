@@ -37,7 +37,11 @@ rules:
   - id: search-output
     description: Hides the lines of secret files in the output of a search.
     event: after-tool
-    when: { tool: [shell, search], read: ["{options.files}", "{options.extra}"] }
+    when:
+      - { tool: search, read: ["{options.files}", "{options.extra}"] }
+      - tool: shell
+        match: { tool.command: '(?i)grep|rg\b|ag\b|ack\b|select-string|sls\b' }
+        read: ["{options.files}", "{options.extra}"]
     script: search-output.ts
 
   - id: write-secret-file
