@@ -9,7 +9,8 @@ const PAUSE_MS = 50;
 const SMALL_PAYLOAD_BYTES = 64 * 1024;
 
 function parse(chunks: Buffer[]): JsonObject | Error {
-  const text = new TextDecoder().decode(Buffer.concat(chunks));
+  // To trim(), a BOM is white space.
+  const text = Buffer.concat(chunks).toString().trim();
   try {
     const payload: unknown = JSON.parse(text);
     return isObject(payload) ? payload : new Error("the host's payload is not a JSON object");

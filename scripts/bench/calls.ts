@@ -79,17 +79,6 @@ function measureHost(
     hundred: calls(hundred, analysed),
   });
   const share = (count: number): string => `${Math.round((100 * count) / MIX.length)}%`;
-  const large = LARGE.map(([name, size, limit, make]): [string, string] => {
-    const [once, tenfold] = [size, size * 10].map((bytes) => silent(hookCall(spawner, three, make(bytes)))) as [
-      Job,
-      Job,
-    ];
-    const own = medians(Math.ceil(rounds / 10), { node: emptyNode(spawner, three), once, tenfold });
-    return [
-      `${size >= 1e6 ? '1 MB' : '100 KB'} ${name} (at most ${limit}x Node); ten times that`,
-      `${overNode(own.once, own.node, limit)}; ${ms(own.tenfold)}`,
-    ];
-  });
   // A Node that replaces its shell would inherit this process's peak, hence the `exit`.
   const extraMemory =
     Math.max(...calls(three, analysed).map(peakMegabytes)) -
@@ -103,7 +92,6 @@ function measureHost(
       `${overNode(time.analysed, time.node, 1.25)}; ${faster(time.analysed, time.peerAnalysed, 2)}`,
     ],
     ['The same with 100 hooks (at most 1.4x Node)', overNode(time.hundred, time.node, 1.4)],
-    ...large,
     [
       'Peak memory above empty Node (at most 15 MB)',
       `${extraMemory.toFixed(1)} MB${extraMemory > 15 ? ' **missed**' : ''}`,
@@ -120,13 +108,32 @@ function measureHost(
   ];
 }
 
+function measureLarge(spawner: Spawner, rounds: number, three: string): [string, string][] {
+  return LARGE.map(([name, size, limit, make]): [string, string] => {
+    const [once, tenfold] = [size, size * 10].map((bytes) => silent(hookCall(spawner, three, make(bytes)))) as [
+      Job,
+      Job,
+    ];
+    const own = medians(Math.ceil(rounds / 10), { node: emptyNode(spawner, three), once, tenfold });
+    return [
+      `${size >= 1e6 ? '1 MB' : '100 KB'} ${name} (at most ${limit}x Node); ten times that`,
+      `${overNode(own.once, own.node, limit)}; ${ms(own.tenfold)}`,
+    ];
+  });
+}
+
 export function benchCalls(rounds: number): void {
   const repos = [
     installedRepo(GUARDS),
     installedRepo(hookNamesIn(BUNDLED_HOOKS)),
     installedRepo(GUARDS, teamHooks(100 - GUARDS.length)),
   ];
-  const columns = SPAWNERS.map((spawner) => measureHost(spawner, rounds, repos));
+  // The large inputs come last: they grow this process, which makes every later start slower.
+  const small = SPAWNERS.map((spawner) => measureHost(spawner, rounds, repos));
+  const columns = SPAWNERS.map((spawner, at) => [
+    ...(small[at] ?? []),
+    ...measureLarge(spawner, rounds, repos[0] ?? ''),
+  ]);
   const rows = (columns[0] ?? []).map(([name], at) => [name, ...columns.map((column) => column[at]?.[1] ?? '')]);
   printTable('One tool call', ['Measure (target)', ...SPAWNERS.map(({ title }) => title)], rows);
 }

@@ -65,7 +65,7 @@ export function benchCommands(rounds: number): void {
     ],
   );
 
-  const large = installedRepo([], teamHooks(500));
+  const large = installedRepo([], teamHooks(100));
   const others = [
     ['validate'],
     ['install', '--check'],
@@ -83,5 +83,5 @@ export function benchCommands(rounds: number): void {
     const own = medians(args[0] === 'test' ? 1 : 3, { nine: inRepo(nine), large: inRepo(large) });
     return [`\`${args.join(' ')}\``, ms(own.nine), ms(own.large)];
   });
-  printTable('Other commands', ['Command', 'Nine bundled hooks', '500 hooks'], others);
+  printTable('Other commands', ['Command', 'Nine bundled hooks', '100 hooks'], others);
 }

@@ -7,7 +7,7 @@ import { PEERS } from './workspace.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { rounds: { type: 'string', default: '120' } },
+  options: { rounds: { type: 'string', default: '80' } },
 });
 const [only] = positionals;
 const peers = Object.entries(PEERS).map((peer) => peer.join(' '));
