@@ -89,7 +89,7 @@ describe.each(Object.entries(ROUTES))('installed from %s', (_, install) => {
         script,
       );
     expect(check()).toBe('');
-    repo.write({ [script]: repo.read(script).replace("'before-tool'", "'session-start'") });
+    repo.write({ [script]: repo.read(script).replace('before-tool', 'session-start') });
     expect(check).toThrow(expect.objectContaining({ stdout: expect.stringContaining('check.ts') }));
   });
 });
