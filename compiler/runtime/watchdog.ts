@@ -19,18 +19,23 @@ export function withinTime<T>(ms: number, work: () => T): T {
 
 /**
  * Maps each item under its own time limit, giving an error in place of a result. A watchdog costs a thread, so the
- * items share one, and an item that is interrupted starts again with the whole allowance before it counts as failed.
+ * items share one, and an item that is interrupted starts again if others had used up much of its allowance.
  */
 export function mapWithinTime<T, R>(ms: number, items: readonly T[], work: (item: T) => R): (R | Error)[] {
   const results: (R | Error)[] = [];
   while (results.length < items.length) {
     const first = results.length;
+    let startedAt = Date.now();
     try {
       withinTime(ms, () => {
-        for (const item of items.slice(first)) results.push(work(item));
+        for (const item of items.slice(first)) {
+          startedAt = Date.now();
+          results.push(work(item));
+        }
       });
     } catch (error) {
-      if (!(error instanceof Timeout) || results.length === first) results.push(error as Error);
+      const hadItsTime = results.length === first || Date.now() - startedAt > ms * 0.9;
+      if (!(error instanceof Timeout) || hadItsTime) results.push(error as Error);
     }
   }
   return results;
