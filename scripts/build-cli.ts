@@ -9,9 +9,7 @@ process.chdir(inPackage());
 
 const STAMP = 'lib/.sources';
 const hash = createHash('sha256');
-for (const path of fastGlob
-  .sync(['compiler/**', 'scripts/build*', 'scripts/build/**', 'package*.json', 'src/hooks/*/hook.yaml'])
-  .sort()) {
+for (const path of fastGlob.sync(['compiler/**', 'scripts/build*', 'scripts/build/**', 'package*.json']).sort()) {
   hash.update(path).update(readFileSync(path));
 }
 const sources = hash.digest('hex');
