@@ -1,13 +1,13 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { Script } from 'node:vm';
-import { makePrivateFolder, removeOlderThan } from './state.ts';
+import { removeOlderThan } from './state.ts';
 
 /** A cache holds only the functions that have run, so the first runs each add theirs. Its last byte counts them. */
 const LEARNING_RUNS = 8;
 
 const KEEP_DAYS = 30;
 
-const unsaved: (() => void)[] = [];
+const unsaved: { folder: string; name: string; content(): Buffer }[] = [];
 
 function readCache(file: string): Buffer | undefined {
   try {
@@ -18,7 +18,7 @@ function readCache(file: string): Buffer | undefined {
 }
 
 function writeCache(folder: string, name: string, content: Buffer): void {
-  const draft = `${makePrivateFolder(folder)}/${name}.${process.pid}`;
+  const draft = `${folder}/${name}.${process.pid}`;
   try {
     writeFileSync(draft, content);
     renameSync(draft, `${folder}/${name}`);
@@ -41,7 +41,8 @@ export function loadCached(path: string, cacheFolder: string, require: NodeJS.Re
   const script = new Script(`(function(module,require,__filename){${source}\n})`, { filename: path, cachedData });
   const runs = script.cachedDataRejected === false ? (cache?.at(-1) ?? 0) : 0;
   if (runs < LEARNING_RUNS) {
-    unsaved.push(() => writeCache(cacheFolder, name, Buffer.concat([script.createCachedData(), Buffer.of(runs + 1)])));
+    const content = (): Buffer => Buffer.concat([script.createCachedData(), Buffer.of(runs + 1)]);
+    unsaved.push({ folder: cacheFolder, name, content });
   }
   const module = { exports: {} };
   script.runInThisContext()(module, require, path);
@@ -49,9 +50,12 @@ export function loadCached(path: string, cacheFolder: string, require: NodeJS.Re
 }
 
 /** Called last, so that the cache includes every function that the run compiled. */
-export function saveCaches(): void {
+export function saveCaches(makeFolder: (folder: string) => void): void {
   try {
-    for (const save of unsaved) save();
+    for (const { folder, name, content } of unsaved) {
+      makeFolder(folder);
+      writeCache(folder, name, content());
+    }
   } catch {
     // Without a cache the next run is only slower.
   }

@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import type { Runtime } from './actions/performer.ts';
 import { loadCached, saveCaches } from './code-cache.ts';
 import { resolvePath } from './paths.ts';
-import { stateFolder } from './state.ts';
+import { makePrivateFolder, stateFolder } from './state.ts';
 
 interface HostBundle {
   start(runtime: Runtime, args: string[]): Promise<void>;
@@ -29,7 +29,7 @@ const requireScript = (path: string): unknown =>
 process.exitCode = 1;
 (load(`${host}.cjs`) as HostBundle).start({ folder, host, load, require: requireScript }, args).then(
   () => {
-    saveCaches();
+    saveCaches(makePrivateFolder);
     exit(0);
   },
   (error: unknown) => {

@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { cpSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Repo } from '../support/repo.ts';
@@ -148,4 +149,12 @@ test("building runs none of a hook's code", () => {
   });
   built(repo);
   expect(repo.has('ran')).toBe(false);
+});
+
+test("the CLI's first run, which fills its code cache, leaves the home alone", () => {
+  const repo = new Repo({ '../home/.local/state/hookc/.keep': '' });
+  for (const part of ['lib', 'package.json']) cpSync(part, repo.path(`../package/${part}`), { recursive: true });
+  execFileSync(process.execPath, [repo.path('../package/lib/cli.cjs'), '--help'], { env: repo.env });
+  expect(readdirSync(repo.path('../package/.cache/code/help'))).toHaveLength(1);
+  expect(readdirSync(`${repo.home}/.local/state/hookc`)).toEqual(['.keep']);
 });
