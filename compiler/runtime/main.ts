@@ -9,6 +9,14 @@ import { type Plan, planFile, type ScriptAction } from './plan.ts';
 import { HEAD_FLAG, readPayload, writeFully } from './stdio.ts';
 import { messageOf } from './values.ts';
 
+/** Stdout and the exit code belong to the dispatcher; a script that reaches for them must not change the answer. */
+function shieldProcess(): void {
+  Object.defineProperty(process, 'stdout', { get: () => process.stderr });
+  process.exit = (code): never => {
+    throw new Error(`the script called process.exit(${code ?? ''}); return a decision instead`);
+  };
+}
+
 const recordFailure = (task: Task) => (error: unknown) => record(failureOf(task.rule, error), task.event);
 
 async function answerHost(codec: Codec, runtime: Runtime, performer: Performer, args: string[]): Promise<void> {
@@ -53,6 +61,9 @@ async function serveDetached(performer: Performer): Promise<void> {
 /** The life of one hook process. It rejects only when no reply was written. */
 export async function main(codec: Codec, runtime: Runtime, args: string[]): Promise<void> {
   const performer = new Performer(runtime);
+  shieldProcess();
+  // What an in-process script leaves behind after it has answered is not worth another hook's decision.
+  process.on('uncaughtException', () => {});
   try {
     if (args[0] === ISOLATED_JOB) await serveIsolated(performer);
     else if (args[0] === DETACHED_JOB) await serveDetached(performer);

@@ -17,7 +17,7 @@ function parse(chunks: Buffer[]): JsonObject | Error {
   } catch {
     // The parser's own message would quote the payload, secrets and all.
     return new Error(
-      text.trim()
+      text
         ? "the host's payload is not valid JSON"
         : 'the host sent no payload, or a first start of the hooks crashed with it',
     );

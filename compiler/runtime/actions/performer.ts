@@ -21,20 +21,6 @@ export const DETACHED_JOB = '--detached';
 const NEEDS_OPT_IN =
   "Skipped, because it would run this repository's own code. If you trust the repository, run: git config hookc.trusted true";
 
-let isShielded = false;
-
-/** Stdout and the exit code belong to the dispatcher; a script that reaches for them must not change the answer. */
-function shieldProcess(): void {
-  if (isShielded) return;
-  isShielded = true;
-  Object.defineProperty(process, 'stdout', { get: () => process.stderr });
-  process.exit = (code): never => {
-    throw new Error(`the script called process.exit(${code ?? ''}); return a decision instead`);
-  };
-  // What a script leaves behind after it has answered is not worth another hook's decision.
-  process.on('uncaughtException', () => {});
-}
-
 /** Carries out actions for real. What starts processes is imported on demand, since most calls start none. */
 export class Performer implements Services {
   readonly spendRound = spendRound;
@@ -61,7 +47,6 @@ export class Performer implements Services {
   }
 
   callScript(task: Task, file: string): Promise<Answer[]> {
-    shieldProcess();
     return callScript(
       task,
       () => this.runtime.require(`${task.hookFolder}/${file}`),
