@@ -12,14 +12,17 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { afterAll } from 'vitest';
+import { afterAll, vi } from 'vitest';
 
 export const CLI = resolve('lib/cli.cjs');
 export const HOST_NAMES = ['copilot', 'claude', 'codex'];
 
 const scratchFolders = [];
-afterAll(() => {
-  for (const folder of scratchFolders.splice(0)) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+afterAll(async () => {
+  // A background hook may still be writing, and rmSync's own retries do not look for new files.
+  for (const folder of scratchFolders.splice(0)) {
+    await vi.waitFor(() => rmSync(folder, { recursive: true, force: true }), 10_000);
+  }
 });
 
 /** How each host starts a handler. */
