@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { isHookFolder } from './hook.ts';
 
 /** Throws for a folder that cannot be read, since passing over it would drop its hooks in silence. */
 export const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
@@ -10,3 +11,6 @@ export const foldersIn = (parent: string): string[] =>
         .filter((name) => !name.startsWith('.') && isFolder(join(parent, name)))
         .sort()
     : [];
+
+export const hookNamesIn = (parent: string): string[] =>
+  foldersIn(parent).filter((name) => isHookFolder(join(parent, name)));

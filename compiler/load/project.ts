@@ -8,7 +8,7 @@ import { BUNDLED_HOOKS } from '../package.ts';
 import type { HookSettings, ProjectSpec } from '../schema/project.ts';
 import { validateProject } from '../schema/validators.ts';
 import { upFrom } from '../support/paths.ts';
-import { foldersIn, isFolder } from './folders.ts';
+import { hookNamesIn, isFolder } from './folders.ts';
 import { configure, type Hook, isHookFolder, loadHook, yamlFilesAt } from './hook.ts';
 import { checkShape } from './shape.ts';
 import { sourceOf } from './source.ts';
@@ -31,9 +31,6 @@ export interface Project {
   /** The problems of hookc.yaml and of the source folder. Each hook has its own. */
   diagnostics: Diagnostic[];
 }
-
-export const hookNamesIn = (parent: string): string[] =>
-  foldersIn(parent).filter((name) => isHookFolder(join(parent, name)));
 
 /** The nearest folder at or above `start` that has hookc.yaml, hooks in src/hooks, or .git; otherwise `start`. */
 export function findProjectRoot(start: string): string {

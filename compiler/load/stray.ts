@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type Diagnostic, diagnosticAt } from '../diagnostics/diagnostic.ts';
 import { HOST_NAMES } from '../hosts/index.ts';
 import { shownPath } from '../support/paths.ts';
-import { foldersIn, isFolder } from './folders.ts';
+import { foldersIn, hookNamesIn, isFolder } from './folders.ts';
 import { isHookFolder } from './hook.ts';
 import { sourceOf } from './source.ts';
 
@@ -16,7 +16,7 @@ const misplaced = (path: string, proper: string): Diagnostic =>
 
 /** The hooks in a folder that is not the source, leaving out those that hookc.yaml names by path. */
 export const hooksUnder = (folder: string, named: string[]): string[] =>
-  foldersIn(folder).filter((name) => isHookFolder(join(folder, name)) && !named.includes(join(folder, name)));
+  hookNamesIn(folder).filter((name) => !named.includes(join(folder, name)));
 
 /** What was meant as a hook must not be passed over in silence. Other files and folders may be anything. */
 export function strayHooks(source: string, named: string[]): Diagnostic[] {

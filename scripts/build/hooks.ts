@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { hookNamesIn } from '../../compiler/load/folders.ts';
 import { yamlFilesAt } from '../../compiler/load/hook.ts';
 import { parseYaml } from '../../compiler/load/parse-yaml.ts';
-import { hookNamesIn } from '../../compiler/load/project.ts';
 import { sourceOf } from '../../compiler/load/source.ts';
 import { readyParsedPath } from '../../compiler/load/yaml.ts';
 import { BUNDLED_HOOKS } from '../../compiler/package.ts';

@@ -3,8 +3,9 @@ import type { Command } from 'commander';
 import { hasErrors } from '../../diagnostics/diagnostic.ts';
 import { ProjectFile } from '../../install/project-file.ts';
 import { projectFileFor } from '../../install/run.ts';
+import { hookNamesIn } from '../../load/folders.ts';
 import { isHookFolder, loadHook } from '../../load/hook.ts';
-import { findProjectRoot, hookNamesIn, type Project } from '../../load/project.ts';
+import { findProjectRoot, type Project } from '../../load/project.ts';
 import { BUNDLED_HOOKS } from '../../package.ts';
 import { inert, paint, printDiagnostics, printJson } from '../../support/terminal.ts';
 
