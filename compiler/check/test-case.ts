@@ -10,7 +10,7 @@ import { checkNativeName, hostsOf } from './support.ts';
 /** Absolute, in the home folder, or climbing with `..`. */
 const LEAVES_FOLDER = /^[/\\~]|^[a-z]:|(?:^|[/\\])\.\.(?:[/\\]|$)/i;
 
-const EVENT_FIELDS = ['ok', 'output', 'continued', 'message', 'source'];
+const EVENT_FIELDS = ['ok', 'output', 'continued', 'message', 'planMode', 'waitingFor', 'source'];
 
 export function checkTest(test: TestSpec, ids: string[], scope: Scope): void {
   const { spec, incomplete } = scope.hook;

@@ -1,5 +1,6 @@
 import { resolvePath } from '../runtime/paths.ts';
 import type { JsonObject } from '../runtime/values.ts';
+import type { PendingWork } from '../sdk/event.ts';
 import type { ShellDialect } from '../sdk/subjects.ts';
 import type { TestSpec } from './test-spec.ts';
 
@@ -36,6 +37,8 @@ export interface Situation {
   output: string;
   continued: boolean;
   message: string;
+  planMode: boolean;
+  waitingFor: PendingWork;
   source: string;
 }
 
@@ -67,13 +70,14 @@ function callOf(input: SampleInput, absolute: (path: string) => string): Call {
 
 export function situationOf(input: SampleInput, { root, home, cwd: start = root }: Place): Situation {
   const { prompt = 'Go on.', ok = true, output = '', continued = false, message = 'Done.', source = 'startup' } = input;
+  const { planMode = false, waitingFor = 'nothing' } = input;
   const cwd = resolvePath(start, input.cwd ?? '.');
   const absolute = (path: string): string =>
     resolvePath(
       cwd,
       path.replace(/^~(?=[/\\]|$)/, () => home),
     );
-  return { cwd, call: callOf(input, absolute), prompt, ok, output, continued, message, source };
+  return { cwd, call: callOf(input, absolute), prompt, ok, output, continued, message, planMode, waitingFor, source };
 }
 
 const MATCHED_FIELDS =

@@ -1,7 +1,7 @@
 import type { Origin, OwnFields } from '../runtime/codec.ts';
 import { decodeTool, requiredText, type ToolTable } from '../runtime/tools.ts';
-import { asText, isObject, type JsonObject, stringOr, valueAt } from '../runtime/values.ts';
-import type { EventName } from '../sdk/event.ts';
+import { asList, asText, isObject, type JsonObject, stringOr, valueAt } from '../runtime/values.ts';
+import type { EventName, PendingWork } from '../sdk/event.ts';
 
 // The snake_case payload that most hosts share, give or take their tools.
 
@@ -32,6 +32,16 @@ function stopping(payload: JsonObject): { continued: boolean; message: string } 
   return { continued: payload.stop_hook_active, message: stringOr(payload.last_assistant_message) };
 }
 
+/** Background tasks that end by themselves and then wake the session. */
+const SUBAGENT_TASKS: unknown[] = ['subagent', 'workflow'];
+
+function pendingWork({ background_tasks, session_crons }: JsonObject): PendingWork {
+  const tasks = asList(background_tasks).filter(isObject);
+  if (tasks.some(({ type }) => SUBAGENT_TASKS.includes(type))) return 'subagent';
+  if (tasks.length > 0) return 'task';
+  return asList(session_crons).some(isObject) ? 'schedule' : 'nothing';
+}
+
 export interface Dialect {
   tools: ToolTable;
   result(payload: JsonObject, kind: string): { ok: boolean | null; output: string };
@@ -44,24 +54,25 @@ export function decodeFields(
   cwd: string,
 ): OwnFields | undefined {
   const inSubagent = Boolean(payload.agent_id);
+  const planMode = payload.permission_mode === 'plan';
   switch (name) {
     case 'session-start':
       return { source: stringOr(payload.source, 'startup') };
     case 'prompt':
-      return inSubagent ? undefined : { prompt: requiredText(payload, 'prompt') };
+      return inSubagent ? undefined : { prompt: requiredText(payload, 'prompt'), planMode };
     case 'stop':
-      return inSubagent ? undefined : stopping(payload);
+      return inSubagent ? undefined : { ...stopping(payload), planMode, waitingFor: pendingWork(payload) };
     case 'subagent-start':
       return {};
     case 'subagent-stop':
-      return stopping(payload);
+      return { ...stopping(payload), planMode };
     case 'before-compact':
       return { trigger: stringOr(payload.trigger) };
     case 'session-end':
       return { reason: stringOr(payload.reason) };
     default: {
       const tool = decodeTool(tools, requiredText(payload, 'tool_name'), payload.tool_input, cwd);
-      return name === 'after-tool' ? { tool, ...result(payload, tool.kind) } : { tool };
+      return name === 'after-tool' ? { tool, planMode, ...result(payload, tool.kind) } : { tool, planMode };
     }
   }
 }

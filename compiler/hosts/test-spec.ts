@@ -18,6 +18,8 @@ export interface TestSpec {
   output?: string;
   continued?: boolean;
   message?: string;
+  planMode?: boolean;
+  waitingFor?: 'nothing' | 'subagent' | 'task' | 'schedule';
   source?: 'startup' | 'resume' | 'clear' | 'compact';
   payload?: Record<string, unknown>;
   cwd?: string;

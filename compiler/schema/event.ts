@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noThenProperty: `then` is a JSON Schema keyword
-import { EVENT_NAMES, type EventName, TOOL_KINDS } from '../sdk/event.ts';
+import { EVENT_NAMES, type EventName, PENDING_WORK, TOOL_KINDS } from '../sdk/event.ts';
 
 /** The part of JSON Schema that describes an event. An object without `properties` holds the host's own data. */
 export interface Field {
@@ -50,7 +50,16 @@ const tool: Field = {
   },
 };
 
+const planMode = flag('The agent may only plan, so it cannot change files. False where the host does not say.');
+
+const waitingFor: Field = {
+  description:
+    'What can wake the session again; the first that applies. A `subagent` will end, while a background `task`, such as a dev server, or a `schedule` may not. `nothing` where the host does not say.',
+  enum: PENDING_WORK,
+};
+
 const stopping = {
+  planMode,
   continued: flag('The agent is only still working because a hook refused an earlier stop.'),
   message: text("The agent's last words, where the host gives them."),
 };
@@ -73,18 +82,19 @@ export const OWN_FIELDS: Record<EventName, Record<string, Field>> = {
   'session-start': {
     source: { description: 'How the session came to start.', enum: ['startup', 'resume', 'clear', 'compact', 'fork'] },
   },
-  prompt: { prompt: text('What the person wrote.') },
-  'before-tool': { tool },
-  'permission-request': { tool },
+  prompt: { prompt: text('What the person wrote.'), planMode },
+  'before-tool': { tool, planMode },
+  'permission-request': { tool, planMode },
   'after-tool': {
     tool,
+    planMode,
     ok: {
       description: 'Whether the call succeeded; null (`unknown` in `match`) where the host does not say.',
       type: ['boolean', 'null'],
     },
     output: text('What the tool returned.'),
   },
-  stop: stopping,
+  stop: { ...stopping, waitingFor },
   'subagent-start': {},
   'subagent-stop': stopping,
   'before-compact': { trigger: text('`auto` or `manual`.') },

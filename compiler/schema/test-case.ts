@@ -1,5 +1,6 @@
 import Type, { type Static } from 'typebox';
 import type { TestSpec as Published } from '../hosts/test-spec.ts';
+import { PENDING_WORK } from '../sdk/event.ts';
 import { choice, closed, flag, mapOf, oneOrMany, settings, text } from './builders.ts';
 import { eventName, hosts } from './shared.ts';
 
@@ -29,6 +30,8 @@ export const testCase = closed({
     output: Type.String({ description: "On `after-tool`: the tool's output." }),
     continued: flag('On stop events: a hook has refused the stop before. Default: false.'),
     message: Type.String({ description: "On stop events: the agent's last words." }),
+    planMode: flag('On prompt, tool and stop events: the agent may only plan. Default: false.'),
+    waitingFor: choice([...PENDING_WORK], 'On `stop`: what can wake the session again. Default: `nothing`.'),
     source: choice(['startup', 'resume', 'clear', 'compact'], 'On `session-start`. Default: `startup`.'),
     payload: mapOf(Type.Unknown(), "Fields to set in the host's payload, as for one of a host's own events."),
     cwd: text("The agent's working directory, relative to the scratch repo. Default: its root."),

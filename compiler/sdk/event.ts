@@ -17,6 +17,9 @@ export type EventName = (typeof EVENT_NAMES)[number];
 export const TOOL_KINDS = ['shell', 'read', 'write', 'search', 'fetch', 'mcp', 'agent', 'other'] as const;
 export type ToolKind = (typeof TOOL_KINDS)[number];
 
+export const PENDING_WORK = ['nothing', 'subagent', 'task', 'schedule'] as const;
+export type PendingWork = (typeof PENDING_WORK)[number];
+
 /** A tool call in portable terms. `files` holds what a file tool touches; a shell call's files are in its commands. */
 export type Tool = {
   /** The host's own name for the tool. */
@@ -50,7 +53,12 @@ export interface EventBase<Name extends string, Raw = Record<string, unknown>> {
   raw: Raw;
 }
 
-interface Stopping {
+interface Turn {
+  /** The agent may only plan, so it cannot change files. False where the host does not say. */
+  planMode: boolean;
+}
+
+interface Stopping extends Turn {
   /** The agent is only still working because a hook refused an earlier stop. */
   continued: boolean;
   /** The agent's last words, where the host gives them. */
@@ -59,12 +67,18 @@ interface Stopping {
 
 interface EventFields {
   'session-start': { source: string };
-  prompt: { prompt: string };
-  'before-tool': { tool: Tool };
-  'permission-request': { tool: Tool };
+  prompt: Turn & { prompt: string };
+  'before-tool': Turn & { tool: Tool };
+  'permission-request': Turn & { tool: Tool };
   /** `ok` is null where the host does not say whether the call succeeded. */
-  'after-tool': { tool: Tool; ok: boolean | null; output: string };
-  stop: Stopping;
+  'after-tool': Turn & { tool: Tool; ok: boolean | null; output: string };
+  stop: Stopping & {
+    /**
+     * What can wake the session again; the first that applies. A `subagent` will end, while a background `task`,
+     * such as a dev server, or a `schedule` may not. `nothing` where the host does not say.
+     */
+    waitingFor: PendingWork;
+  };
   'subagent-start': unknown;
   'subagent-stop': Stopping;
   'before-compact': { trigger: string };

@@ -22,7 +22,7 @@ export const TOOL_EVENTS: readonly string[] = ['before-tool', 'permission-reques
 export const CARRIED_TOOLS = ['search', 'fetch', 'mcp', 'agent'] as const;
 const SUBJECTS = ['shell', 'read', 'write', 'prompt', ...CARRIED_TOOLS] as const;
 /** These ask for a session that `verify` does not play. */
-const UNPLAYABLE = ['env', 'cwd', 'payload', 'powershell', 'ok', 'continued', 'source'];
+const UNPLAYABLE = ['env', 'cwd', 'payload', 'powershell', 'ok', 'continued', 'planMode', 'waitingFor', 'source'];
 
 /** In the order that they come in. None of them ends a session early or fires another one twice. */
 const SHARING_EVENTS = ['session-start', 'stop', 'session-end'];

@@ -112,6 +112,19 @@ test.each([
   expect(eventFor(host, name)).toMatchObject({ name: 'after-tool', ok });
 });
 
+test.each([
+  [{}, { planMode: false, waitingFor: 'nothing' }],
+  [
+    { permission_mode: 'plan', background_tasks: null },
+    { planMode: true, waitingFor: 'nothing' },
+  ],
+  [{ background_tasks: [{ type: 'shell' }, { type: 'subagent' }] }, { waitingFor: 'subagent' }],
+  [{ background_tasks: [{ type: 'monitor' }], session_crons: [{ id: 'c' }] }, { waitingFor: 'task' }],
+  [{ session_crons: [{ id: 'c' }] }, { waitingFor: 'schedule' }],
+])('a stop with %j has %j', (change, fields) => {
+  expect(eventFor('claude', 'Stop', change)).toMatchObject(fields);
+});
+
 describe("Cursor, running Claude Code's files", () => {
   const rules = [
     { when: { command: 'nope' }, deny: 'No.' },

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../runtime/values.ts';
-import type { EventName } from '../../sdk/event.ts';
+import type { EventName, PendingWork } from '../../sdk/event.ts';
 import type { Sample, Samples } from '../samples.ts';
 import { AGENT_ID, type Call, matchedNameIn, SESSION_ID, type Situation } from '../situation.ts';
 import { EVENTS } from './events.ts';
@@ -8,9 +8,14 @@ import { isSelected } from './protocol/payloads.ts';
 import { react } from './reaction.ts';
 
 const TRANSCRIPT = `/home/user/.claude/projects/-repo/${SESSION_ID}.jsonl`;
-const TURN = { prompt_id: SESSION_ID, permission_mode: 'default' };
 const MODEL = { effort: { level: 'medium' }, model: 'claude', context_window: { context_window_size: 200000 } };
 const AGENT = { agent_id: AGENT_ID, agent_type: 'general-purpose' };
+const PENDING: Record<PendingWork, JsonObject> = {
+  nothing: {},
+  subagent: { background_tasks: [{ id: 'a1', type: 'subagent', status: 'running', description: 'Delegate' }] },
+  task: { background_tasks: [{ id: 'b1', type: 'shell', status: 'running', description: 'Run a command' }] },
+  schedule: { session_crons: [{ id: 'c1', schedule: '0 9 * * *', recurring: true, prompt: 'Go on.' }] },
+};
 
 function toolFor(call: Call, { cwd, output }: Situation): [name: string, input: JsonObject, response: unknown] {
   const blocks = [{ type: 'text', text: output }];
@@ -45,21 +50,22 @@ function toolFor(call: Call, { cwd, output }: Situation): [name: string, input: 
 }
 
 function sample(event: EventName, situation: Situation): Sample {
-  const { call, ok, output, source, prompt, continued, message } = situation;
+  const { call, ok, output, source, prompt, continued, message, planMode, waitingFor } = situation;
+  const turn = { prompt_id: SESSION_ID, permission_mode: planMode ? 'plan' : 'default' };
   const [tool_name, tool_input, tool_response] = toolFor(call, situation);
-  const tool = { ...TURN, ...MODEL, tool_name, tool_input };
+  const tool = { ...turn, ...MODEL, tool_name, tool_input };
   const used = { ...tool, tool_use_id: 'toolu_1' };
-  const stopping = { ...TURN, ...MODEL, stop_hook_active: continued, last_assistant_message: message };
+  const stopping = { ...turn, ...MODEL, stop_hook_active: continued, last_assistant_message: message };
   const error = call.kind === 'shell' ? `Exit code 1\n${output}` : output;
   const firings: Record<EventName, [string, JsonObject]> = {
     'session-start': ['SessionStart', { source }],
-    prompt: ['UserPromptSubmit', { ...TURN, prompt }],
+    prompt: ['UserPromptSubmit', { ...turn, prompt }],
     'before-tool': ['PreToolUse', used],
     'permission-request': ['PermissionRequest', tool],
     'after-tool': ok
       ? ['PostToolUse', { ...used, tool_response, duration_ms: 1 }]
       : ['PostToolUseFailure', { ...used, error, is_interrupt: false, duration_ms: 1 }],
-    stop: ['Stop', stopping],
+    stop: ['Stop', { ...stopping, ...PENDING[waitingFor] }],
     'subagent-start': ['SubagentStart', AGENT],
     'subagent-stop': ['SubagentStop', { ...stopping, ...AGENT, agent_transcript_path: TRANSCRIPT }],
     'before-compact': ['PreCompact', { trigger: 'auto', custom_instructions: null }],

@@ -39,7 +39,9 @@ function toolFor(call: Call): [name: string, input: JsonObject] {
 }
 
 function sample(event: EventName, situation: Situation): Sample | undefined {
-  const { call, ok, output, source, prompt, continued, message } = situation;
+  const { call, ok, output, source, prompt, continued, message, planMode, waitingFor } = situation;
+  // The payloads show neither.
+  if (planMode || waitingFor !== 'nothing') return undefined;
   const [tool_name, tool_input] = toolFor(call);
   if (event === 'after-tool' && !ok && tool_name !== 'Bash') return undefined;
   const tool = { ...TURN, tool_name, tool_input };

@@ -47,7 +47,9 @@ function afterCall(tool: JsonObject, { call, ok, output }: Situation): [string, 
 }
 
 function sample(event: EventName, situation: Situation): Sample | undefined {
-  const { call, source, prompt, continued, message } = situation;
+  const { call, source, prompt, continued, message, planMode, waitingFor } = situation;
+  // The payloads show neither.
+  if (planMode || waitingFor !== 'nothing') return undefined;
   if (event === 'permission-request' && call.kind === 'read') return undefined;
   if (event === 'session-start' && source === 'compact') return undefined;
   const [toolName, toolArgs] = toolFor(call);
