@@ -5,7 +5,7 @@ import type { Answer, Services, Task } from '../runtime/actions/task.ts';
 import { labelOf } from '../runtime/findings.ts';
 import { relativeTo, resolvePath } from '../runtime/paths.ts';
 import type { AnalyseShell } from '../runtime/shell/analysis.ts';
-import { hookStateFolder } from '../runtime/state.ts';
+import { hookStateFolder, sessionFolder } from '../runtime/state.ts';
 import { valueAt } from '../runtime/values.ts';
 import { redact } from '../sdk/secrets.ts';
 import { loadDry, type Refuse } from './dry-script.ts';
@@ -60,6 +60,7 @@ export class DryServices implements Services {
     const hookFolder = resolvePath('/', hook.folder);
     const context = Object.defineProperties(contextFor({ ...task, hookFolder }, this.analyseShell), {
       state: { value: hookStateFolder(event.root, rule.hook) },
+      sessionState: { value: sessionFolder(event, rule.hook) },
       run: { value: async (argv: string[]) => refuse(`run ${redact(argv.join(' '))}`) },
     });
     const code = String(files.find(({ path }) => path === file)?.content);

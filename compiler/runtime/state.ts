@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { resolvePath } from './paths.ts';
 
 /** Loads node:os, which is not part of Node's quick start, only when the environment does not say. */
@@ -33,11 +33,31 @@ export function makePrivateFolder(folder: string): string {
 export function removeOlderThan(folder: string, days: number): void {
   for (const name of readdirSync(folder)) {
     const changed = statSync(`${folder}/${name}`, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
-    if (Date.now() - changed > days * 86_400_000) rmSync(`${folder}/${name}`, { force: true });
+    if (Date.now() - changed > days * 86_400_000) rmSync(`${folder}/${name}`, { force: true, recursive: true });
   }
 }
 
 export const hookStateFolder = (root: string, hook: string): string => `${repoStateFolder(root)}/hooks/${hook}`;
+
+const KEEP_SESSION_DAYS = 7;
+
+type Session = { host: string; sessionId: string };
+
+export const sessionFolder = ({ host, sessionId }: Session, hook: string): string =>
+  `${stateFolder()}/sessions/${shortName(`${hook}-${host}-${sessionId}`)}`;
+
+/** Makes a hook's folder for one session. A new one clears out those of old sessions. */
+export function makeSessionFolder(session: Session, hook: string): string {
+  const folder = sessionFolder(session, hook);
+  if (existsSync(folder)) return folder;
+  makePrivateFolder(folder);
+  try {
+    removeOlderThan(`${stateFolder()}/sessions`, KEEP_SESSION_DAYS);
+  } catch {
+    // The next session tries again.
+  }
+  return folder;
+}
 
 /** A launcher that cannot start the runtime writes the runtime's folder to `<prefix><host>.<event>` in the state folder. */
 export const CANNOT_START_PREFIX = 'cannot-start.';

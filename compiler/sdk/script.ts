@@ -18,6 +18,8 @@ export interface RunOptions {
   input?: string;
   /** Added to the hook's own environment. */
   env?: Record<string, string>;
+  /** Ends the program and rejects after this long. Default: the rule's timeout. */
+  timeoutMs?: number;
 }
 
 /** What the hooks decided, as an observer is told. */
@@ -38,6 +40,10 @@ export interface ScriptContext<Options = Record<string, unknown>> {
   hook: string;
   /** A private folder for this hook in this repo, outside the repo. Created on first use. */
   readonly state: string;
+  /** Like `state`, for this session, whichever worktree the agent is in. Removed after a week without a new file. */
+  readonly sessionState: string;
+  /** When the rule times out, as `Date.now()` counts. */
+  deadline: number;
   /** Set for a `background` rule. */
   outcome?: Result;
   /** The commands that a command line would really run. */

@@ -56,16 +56,23 @@ function missing(key: string): never {
   throw new Error(`the script uses context.${key}; give it one in the test`);
 }
 
-/** A context whose subjects are all the commands and files of the event. `run` and `state` work only when given. */
+/** A context whose subjects are all the commands and files of the event. `run` and the state folders work only when given. */
 export function makeContext<Options = Record<string, unknown>>(
   event: EventOf<AnyEventName>,
   given: Partial<ScriptContext<Options>> = {},
 ): ScriptContext<Options> {
   const any = event as AnyEvent;
   const subjects = given.subjects ?? matchRules([ANY_CALL], any, [any.root], analyseShell)[0]?.subjects ?? [];
-  const task = { rule: ANY_CALL, event: any, subjects, hookFolder: resolvePath('/', process.cwd()), timeoutMs: 0 };
+  const task = {
+    rule: ANY_CALL,
+    event: any,
+    subjects,
+    hookFolder: resolvePath('/', process.cwd()),
+    timeoutMs: ANY_CALL.timeout * 1000,
+  };
   return Object.defineProperties(contextFor(task, analyseShell), {
     state: { get: () => missing('state'), enumerable: false },
+    sessionState: { get: () => missing('sessionState'), enumerable: false },
     run: { value: async () => missing('run') },
     ...Object.getOwnPropertyDescriptors(given),
   }) as ScriptContext<Options>;

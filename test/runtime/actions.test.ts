@@ -133,3 +133,18 @@ test("as a plugin, a hook runs a repo's own code only after the opt-in", () => {
   execFileSync('git', ['config', 'hookc.trusted', 'true'], { cwd: plugins.root });
   expect(agent.stop().decision).toBe('deny');
 });
+
+test('a script has a folder for each session, and can end a program before its own time is up', () => {
+  const body = `async (_, { sessionState, deadline, run }) => {
+    const ending = await run(['sleep', '30'], { timeoutMs: 1 }).then(() => 'waited', () => 'ended');
+    return hookc.context(JSON.stringify({ sessionState, ending, hasTime: deadline > Date.now() }));
+  }`;
+  const own = repoWith({ s: { rules: [{ event: 'session-start', script: 's.js' }], files: { 's.js': script(body) } } });
+  const [first, again, other] = ['a', 'a', 'b'].map((session_id) =>
+    JSON.parse(agentIn(own, 'claude').fire('session-start', { session_id, cwd: own.root }).context),
+  );
+  expect(first).toMatchObject({ ending: 'ended', hasTime: true });
+  expect(own.has(first.sessionState)).toBe(true);
+  expect(again).toEqual(first);
+  expect(other.sessionState).not.toBe(first.sessionState);
+});

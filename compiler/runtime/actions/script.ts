@@ -1,7 +1,7 @@
 import type { ScriptContext } from '../../sdk/script.ts';
 import { isNativeEvent } from '../plan.ts';
 import type { AnalyseShell } from '../shell/analysis.ts';
-import { homeFolder } from '../state.ts';
+import { homeFolder, makeSessionFolder } from '../state.ts';
 import { asList, isObject } from '../values.ts';
 import { Timeout, withinTime } from '../watchdog.ts';
 import { filesOf, stateOf } from './placeholders.ts';
@@ -23,6 +23,10 @@ export function contextFor(task: Task, analyseShell: AnalyseShell): ScriptContex
     get state() {
       return stateOf(task);
     },
+    get sessionState() {
+      return makeSessionFolder(task.event, task.rule.hook);
+    },
+    deadline: Date.now() + task.timeoutMs,
     outcome: task.outcome,
     analyseShell(command, dialect = 'bash') {
       const { commands, refusal } = analyseShell(command, dialect, { cwd, root, home: homeFolder() });
@@ -30,7 +34,7 @@ export function contextFor(task: Task, analyseShell: AnalyseShell): ScriptContex
       return commands;
     },
     run: async (argv, options) =>
-      (await import('./children.ts')).runProgram(argv, { cwd: root, ...options }, task.timeoutMs),
+      (await import('./children.ts')).runProgram(argv, { cwd: root, ...options }, options?.timeoutMs ?? task.timeoutMs),
   };
 }
 
