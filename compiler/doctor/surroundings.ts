@@ -2,12 +2,12 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
-import { ignoredAmong } from '../install/git.ts';
 import { MANIFEST_FILE, manifestIn, ORIGINALS_FILE } from '../install/manifest.ts';
 import { repoTarget } from '../install/places.ts';
 import { LOG_FILE } from '../runtime/log.ts';
 import { MODES, type Mode } from '../runtime/plan.ts';
 import { repoStateFolder } from '../runtime/state.ts';
+import { ignoredAmong } from '../support/git.ts';
 import { shownPath, upFrom } from '../support/paths.ts';
 import { isFile, isFolder } from '../support/probe.ts';
 import { firstFew } from '../support/text.ts';

@@ -1,41 +1,15 @@
-import {
-  accessSync,
-  chmodSync,
-  chownSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { accessSync, chmodSync, chownSync, constants, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { diskRefusal, realLocation } from '../support/disk.ts';
 import type { Change, ChangeSet } from './change.ts';
-
-/** A change whose new content is complete on disk, under another name. */
-interface Staged {
-  path: string;
-  temporary?: string;
-}
-
-/** A name that no host reads as a config, and that the next run finds again after a kill. */
-const temporaryFor = (path: string): string => join(dirname(path), `.${basename(path)}.hookc-new`);
+import { clearStaging, makeStagingFolder, removeEmpty, temporaryFor, writeJournal } from './staging.ts';
 
 const holdsUsersWork = ({ kind }: Change): boolean => kind === 'shared' || kind === 'personal';
 
-function makeFolder(folder: string, made: string[]): void {
-  if (existsSync(folder)) return;
-  makeFolder(dirname(folder), made);
-  mkdirSync(folder);
-  made.push(folder);
-}
-
-function writeTemporary(change: Change, { path, temporary }: Required<Staged>): void {
-  const content = change.after ?? '';
-  rmSync(temporary, { force: true });
+function writeTemporary(change: Change): void {
+  const { path, after: content = '' } = change;
+  const temporary = temporaryFor(path);
+  makeStagingFolder(path);
   if (!holdsUsersWork(change) || change.before === undefined) {
     writeFileSync(temporary, content, { flag: 'wx', mode: change.executable ? 0o777 : 0o666 });
     return;
@@ -48,69 +22,64 @@ function writeTemporary(change: Change, { path, temporary }: Required<Staged>): 
   chmodSync(temporary, mode);
 }
 
-function removeEmpty(folders: string[]): void {
-  for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
-    try {
-      rmdirSync(folder);
-    } catch {
-      // It holds something, or is gone already.
-    }
-  }
-}
-
 /** Writes all new content before any file is replaced, so that a full or read-only disk changes nothing. */
-function stage(changes: Change[]): Staged[] {
-  const staged: Staged[] = [];
-  const made: string[] = [];
-  for (const change of changes) {
-    const path = holdsUsersWork(change) ? realLocation(change.path) : change.path;
-    try {
-      if (change.after === undefined) {
-        accessSync(dirname(path), constants.W_OK);
-        staged.push({ path });
-        continue;
-      }
-      const file = { path, temporary: temporaryFor(path) };
-      makeFolder(dirname(path), made);
-      staged.push(file);
-      writeTemporary(change, file);
-    } catch (error) {
-      for (const { temporary } of staged) if (temporary && existsSync(temporary)) rmSync(temporary, { force: true });
-      removeEmpty(made);
-      throw diskRefusal(`write ${change.path}, so nothing was changed`, error);
+function stage(root: string, changes: Change[]): Change[] {
+  const staged = changes.map((change) =>
+    holdsUsersWork(change) ? { ...change, path: realLocation(change.path) } : change,
+  );
+  let current = root;
+  try {
+    clearStaging(root);
+    writeJournal(
+      root,
+      staged.flatMap(({ path, after }) => (after === undefined ? [] : path)),
+    );
+    for (const change of staged) {
+      current = change.path;
+      if (change.after === undefined) accessSync(dirname(change.path), constants.W_OK);
+      else writeTemporary(change);
     }
+  } catch (error) {
+    clearStaging(root);
+    throw diskRefusal(`write ${current}, so nothing was changed`, error);
   }
   return staged;
 }
 
 /** Each file is replaced in one step. */
-function commit(staged: Staged[]): void {
-  for (const { path, temporary } of staged) {
+function commit(staged: Change[]): void {
+  for (const { path, after } of staged) {
     try {
-      if (temporary) renameSync(temporary, path);
-      else rmSync(path, { force: true });
+      if (after === undefined) rmSync(path, { force: true });
+      else renameSync(temporaryFor(path), path);
     } catch (error) {
       throw diskRefusal(`change ${path}; once that is fixed, the same command completes the work`, error);
     }
   }
 }
 
-export function applyChanges({ interim, changes, leftovers, folders, caches = [] }: ChangeSet): void {
-  for (const temporary of leftovers.map(temporaryFor).filter(existsSync)) rmSync(temporary, { force: true });
-  commit(stage(interim));
-  let staged: Staged[];
+/** `root` is the folder whose lock the caller holds. */
+export function applyChanges(root: string, { interim, changes, folders, caches = [] }: ChangeSet): void {
+  commit(stage(root, interim));
+  let staged: Change[];
   try {
-    staged = stage(changes);
+    staged = stage(root, changes);
   } catch (error) {
-    commit(stage(interim.map((change) => ({ ...change, after: change.before }))));
+    commit(
+      stage(
+        root,
+        interim.map((change) => ({ ...change, after: change.before })),
+      ),
+    );
+    clearStaging(root);
     throw error;
   }
   // Until all else is done, the records have to cover the old state too.
-  const records = changes.filter(({ kind }) => kind === 'record').map(({ path }) => path);
-  const isRecord = ({ path }: Staged): boolean => records.includes(path);
-  commit(staged.filter((file) => !isRecord(file)));
+  const records = staged.filter(({ kind }) => kind === 'record');
+  commit(staged.filter((change) => !records.includes(change)));
   for (const cache of caches) rmSync(cache, { recursive: true, force: true });
   removeEmpty(folders);
-  commit(staged.filter(isRecord));
-  removeEmpty(folders.filter((folder) => records.some((path) => dirname(path) === folder)));
+  commit(records);
+  clearStaging(root);
+  removeEmpty(folders);
 }

@@ -23,8 +23,6 @@ export interface ChangeSet {
   interim: Change[];
   /** In an order that never leaves a handler without its files. */
   changes: Change[];
-  /** Absolute paths of the files that a killed run may have been writing. */
-  leftovers: string[];
   /** Absolute paths of folders to remove if they end up empty. */
   folders: string[];
   /** Absolute paths of the caches that interpreters may have left in those folders. */

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { readIfPresent, readTextIfPresent } from '../support/disk.ts';
@@ -54,15 +53,3 @@ export function excludeChange({ gitFolder, excludeFile }: Checkout, wanted: stri
   for (const lines of wanted.map(linesFor)) if (!text.includes(lines)) text = lines + text;
   return text === (before ?? '') ? [] : textChange('personal', excludeFile, before, text || undefined);
 }
-
-/** The paths that git lists. None without git. A repo's own config cannot make these commands run anything. */
-function listed(root: string, args: string[], input?: string): string[] {
-  const { stdout } = spawnSync('git', ['-c', 'core.fsmonitor=false', ...args], { cwd: root, input, encoding: 'utf8' });
-  return (stdout ?? '').split('\0').filter(Boolean);
-}
-
-export const ignoredAmong = (root: string, paths: string[]): string[] =>
-  listed(root, ['check-ignore', '-z', '--stdin'], paths.join('\0'));
-
-export const trackedAmong = (root: string, paths: string[]): string[] =>
-  listed(root, ['--literal-pathspecs', 'ls-files', '-z', '--', ...paths]).filter((path) => paths.includes(path));

@@ -37,9 +37,9 @@ export interface InstallPlan extends ChangeSet {
 }
 
 /** Hosts read a personal file from the top of a checkout only. */
-function planPersonal(target: InstallTarget, goal: Goal): Pick<ChangeSet, 'interim' | 'changes' | 'leftovers'> {
+function planPersonal(target: InstallTarget, goal: Goal): Pick<ChangeSet, 'interim' | 'changes'> {
   const checkout = goal.committedOnly ? undefined : checkoutAt(target.root);
-  if (!checkout) return { interim: [], changes: [], leftovers: [] };
+  if (!checkout) return { interim: [], changes: [] };
   const record = readRecord(join(checkout.gitFolder, PERSONAL_MANIFEST));
   const manifest = manifestIn(record, target);
   const configs = goal.installation.configs.filter(({ personal }) => personal);
@@ -60,7 +60,6 @@ function planPersonal(target: InstallTarget, goal: Goal): Pick<ChangeSet, 'inter
   return {
     interim: recordChange(record, unlessEmpty(mergeManifests([manifest, next]))),
     changes: [...exclusion, ...changes, ...recordChange(record, unlessEmpty(next)).map(personally)],
-    leftovers: [record.path, checkout.excludeFile, ...configs.map(({ path }) => join(target.root, path))],
   };
 }
 
@@ -115,7 +114,6 @@ export function planInstall(target: InstallTarget, goal: Goal): InstallPlan {
       (change) => isWritten(change) && changes.some(({ path }) => path === change.path),
     ),
     changes,
-    leftovers: [...[MANIFEST_FILE, ORIGINALS_FILE, ...everyFile, ...configFiles].map(inRoot), ...personal.leftovers],
     folders: foldersFor([...everyFile, ...configFiles])
       .filter((one) => !needed.includes(one) && isMade(one))
       .map(inRoot),

@@ -14,6 +14,7 @@ import { MANIFEST_FILE, readRecord } from './manifest.ts';
 import { type Place, repoPlace, userPlaces } from './places.ts';
 import { type InstallPlan, planInstall } from './plan.ts';
 import { ProjectFile, personalRoot } from './project-file.ts';
+import { clearStaging } from './staging.ts';
 import { hostsWithUserHooks } from './user-hooks.ts';
 
 export interface RunOptions {
@@ -59,6 +60,13 @@ export function projectFileFor({ user }: RunOptions, willEdit = false): ProjectF
 const placesFor = ({ user }: RunOptions, root: string, compiled: Target[]): Place[] =>
   user ? userPlaces(compiled) : [repoPlace(root, compiled)];
 
+/** A killed run's leftovers go first, so that the plan does not take its folders for the user's. */
+const changing = <T>(root: string, work: () => Promise<T>): Promise<T> =>
+  withLock(root, () => {
+    clearStaging(root);
+    return work();
+  });
+
 /** For a command that writes hooks' sources, and installs nothing. */
 export function editProject<T extends { changes: Change[] }>(
   { dryRun }: RunOptions,
@@ -70,23 +78,20 @@ export function editProject<T extends { changes: Change[] }>(
     if (hasErrors(diagnostics)) throw new Refusal('nothing was changed', diagnostics);
     const planned = await plan(file);
     const changes = [...file.changes(), ...planned.changes];
-    if (!dryRun) applyChanges({ interim: [], changes, leftovers: [file.path], folders: [] });
+    if (!dryRun) applyChanges(file.root, { interim: [], changes, folders: [] });
     return { ...planned, changes, file };
   };
-  return dryRun ? work() : withLock(repoRoot(), work);
+  return dryRun ? work() : changing(repoRoot(), work);
 }
 
 /** Everything is planned before anything is written. */
 async function perform(options: RunOptions, prepare: () => Promise<Run>): Promise<Run> {
   if (options.check || options.dryRun) return prepare();
-  return withLock(options.user ? homedir() : repoRoot(), async () => {
+  const root = options.user ? homedir() : repoRoot();
+  return changing(root, async () => {
     const run = await prepare();
     for (const [index, { plan }] of run.plans.entries()) {
-      applyChanges(
-        index === 0
-          ? { ...plan, changes: [...run.edits, ...plan.changes], leftovers: [run.file.path, ...plan.leftovers] }
-          : plan,
-      );
+      applyChanges(root, index === 0 ? { ...plan, changes: [...run.edits, ...plan.changes] } : plan);
     }
     return run;
   });

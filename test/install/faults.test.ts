@@ -1,12 +1,13 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { describe, expect, it, vi } from 'vitest';
 import { Refusal } from '../../compiler/diagnostics/diagnostic.ts';
 import { claude } from '../../compiler/hosts/claude/index.ts';
 import { applyChanges } from '../../compiler/install/apply.ts';
 import { handlersOfEntry } from '../../compiler/install/config/handlers.ts';
 import { planInstall } from '../../compiler/install/plan.ts';
+import { clearStaging } from '../../compiler/install/staging.ts';
 import { Repo } from '../support/repo.ts';
-import { json, snapshot } from './tree.ts';
+import { git, json, snapshot } from './tree.ts';
 
 /** Lets `left` more changes through to the disk. After that, a killed process changes nothing and a full disk takes no data. */
 const fault = vi.hoisted(() => ({ left: Infinity, kind: '' }));
@@ -48,10 +49,13 @@ const newRepo = () =>
 
 function run(root, uninstall, kind = '', left = Infinity) {
   const target = { root, isRepo: true, hosts: [{ ...claude, folder: FOLDER }] };
-  const plan = planInstall(target, { installation, replacements, uninstall });
+  clearStaging(root);
+  // As in the CLI, an uninstall compiles nothing unless the manifest is lost.
+  const known = uninstall ? { files: [], configs: [] } : installation;
+  const plan = planInstall(target, { installation: known, replacements, uninstall });
   Object.assign(fault, { kind, left });
   try {
-    applyChanges(plan);
+    applyChanges(root, plan);
     return fault.left < 0 ? new Error('killed') : undefined;
   } catch (error) {
     return error;
@@ -99,4 +103,25 @@ describe.each([
     }
     expect(step).toBeGreaterThan(1);
   });
+});
+
+it('a killed run never shows git a copy of personal settings, and leaves no file of its own behind a link', () => {
+  const settings = json({ env: { KEY: 'made-up-value' } });
+  let step = 0;
+  for (let isKilled = true; isKilled; step += 3) {
+    const repo = new Repo({
+      '.gitignore': '*.local.json\n',
+      '.git/info/exclude': '*.log',
+      'mine/a.local.json': settings,
+      '.claude/x': '',
+    });
+    symlinkSync('../mine/a.local.json', repo.path('.claude/settings.local.json'));
+    const before = snapshot(repo.root);
+    isKilled = run(repo.root, false, 'kill', step) !== undefined;
+    const visible = git(repo, 'ls-files', '--others', '--exclude-standard').trim().split('\n');
+    expect(visible.filter((path) => repo.read(path).includes('made-up-value'))).toEqual([]);
+    run(repo.root, true);
+    expect(snapshot(repo.root), `step ${step}`).toEqual(before);
+  }
+  expect(step).toBeGreaterThan(12);
 });

@@ -2,8 +2,8 @@ import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '../../diagnostics/diagnostic.ts';
 import { leadsOutside, readTextIfPresent, splitBom } from '../../support/disk.ts';
+import { trackedAmong } from '../../support/git.ts';
 import { foldersAbove } from '../../support/paths.ts';
-import { trackedAmong } from '../git.ts';
 import type { InstallTarget } from '../target.ts';
 
 /** A shared config as found on disk. */
