@@ -17,7 +17,10 @@ function shieldProcess(): void {
   };
 }
 
-const recordFailure = (task: Task) => (error: unknown) => record(failureOf(task.rule, error), task.event);
+const recordFailure =
+  (task: Task, { analyseShell }: Performer) =>
+  (error: unknown) =>
+    record(failureOf(task.rule, error), task.event, analyseShell);
 
 async function answerHost(codec: Codec, runtime: Runtime, performer: Performer, args: string[]): Promise<void> {
   const { folder } = runtime;
@@ -27,10 +30,11 @@ async function answerHost(codec: Codec, runtime: Runtime, performer: Performer, 
   writeFully(1, stdout);
   // From here on a failure must not reach the launcher, which would add a second reply.
   try {
-    for (const finding of findings) record(finding, firing.eventFor(finding.rule) ?? firing.base);
+    for (const finding of findings)
+      record(finding, firing.eventFor(finding.rule) ?? firing.base, performer.analyseShell);
     for (const task of observers()) {
-      record({ rule: task.rule, said: 'none', counts: 'none', text: '' }, task.event);
-      await performer.observe(task).catch(recordFailure(task));
+      record({ rule: task.rule, said: 'none', counts: 'none', text: '' }, task.event, performer.analyseShell);
+      await performer.observe(task).catch(recordFailure(task, performer));
     }
   } catch {
     // The reply is out.
@@ -55,7 +59,7 @@ async function serveIsolated(performer: Performer): Promise<void> {
 
 async function serveDetached(performer: Performer): Promise<void> {
   const task = (await import('./actions/job.ts')).receiveTask();
-  await performer.perform(task).catch(recordFailure(task));
+  await performer.perform(task).catch(recordFailure(task, performer));
 }
 
 /** The life of one hook process. It rejects only when no reply was written. */

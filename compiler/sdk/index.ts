@@ -1,3 +1,4 @@
+export { withoutContents } from './contents.ts';
 export type { Decision, InputChange } from './decisions.ts';
 export { approve, ask, context, deny, replaceOutput, rewrite, tell, warn } from './decisions.ts';
 export type { EventName, HookEvent, Tool, ToolKind } from './event.ts';
@@ -8,5 +9,5 @@ export { tellOnce } from './once.ts';
 export { appendRecord } from './records.ts';
 export type { CommandResult, EventOf, Result, RunOptions, Script, ScriptContext } from './script.ts';
 export { defineScript } from './script.ts';
-export { findSecrets, redact, redactCredentials } from './secrets.ts';
+export { findSecrets, isSecretFile, redact, redactCredentials } from './secrets.ts';
 export type { FileAccess, ShellCommand, ShellDialect, Subject } from './subjects.ts';

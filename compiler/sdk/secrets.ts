@@ -1,17 +1,20 @@
 /** Well-known credential formats, as regular expression source by name. */
 const CREDENTIAL_FORMATS: Record<string, string> = {
   'AWS access key': String.raw`\b(?:AKIA|ASIA)[0-9A-Z]{16}\b`,
-  'GitHub token': String.raw`\b(?:gh[pousr]_[A-Za-z0-9]{36,255}|github_pat_\w{60,255})`,
-  'GitLab token': String.raw`\bglpat-[\w-]{20,255}`,
+  'Amazon Bedrock key': String.raw`\b(?:ABSKQmVkcm9ja0FQSUtleS|bedrock-api-key-YmVkcm9jay5hbWF6b25hd3MuY29t)[A-Za-z0-9+/]{60,}=*`,
+  // The digit tells a token from a long name in code, such as `ghs_settings.installation_token_lifetime`.
+  'GitHub token': String.raw`\b(?:ghs_(?=[\w.-]{0,200}\d)[\w.-]{36,}|gh[pousr]_[A-Za-z0-9]{36,255}|github_pat_\w{60,255})`,
+  'GitLab token': String.raw`\bgl(?:pat|oas|dt|rtr?|cbt|ptt|ft|imt|agent|soat|ffct|wt)-(?=[a-z_-]{0,200}[A-Z\d])[\w-]{20,}(?:\.[a-z\d]{2,9}\b){0,2}`,
   'Anthropic API key': String.raw`\bsk-ant-[\w-]{32,255}`,
   'OpenAI API key': String.raw`\bsk-(?:(?:proj|svcacct|admin)-[\w-]{32,255}|[A-Za-z0-9]{40,255})`,
-  'Google API key': String.raw`\bAIza[\w-]{35}`,
-  'Slack token': String.raw`\bxox[abeprs]-\d[A-Za-z0-9-]{18,255}`,
+  'Google API key': String.raw`\b(?:AIza[\w-]{35}|AQ\.(?=[\w-]{0,200}[a-z])(?=[\w-]{0,200}[A-Z])[\w-]{40,})`,
+  'Google OAuth secret': String.raw`\b(?:GOCSPX-[\w-]{28}|ya29\.(?:c\.)?[\w-]{50,})`,
+  'Slack token': String.raw`\b(?:(?:xoxe\.)?xox[abceprs]|xapp|xwfp)-\d[A-Za-z0-9-]{18,}`,
   'Slack webhook': String.raw`hooks\.slack\.com/services/T\w{6,20}/B\w{6,20}/\w{20,64}`,
-  'Stripe key': String.raw`\b[sr]k_live_[A-Za-z0-9]{20,255}`,
+  'Stripe key': String.raw`\b(?:[sr]k_live|sk_org(?:_live)?)_[A-Za-z0-9]{20,255}`,
   'npm token': String.raw`\bnpm_[A-Za-z0-9]{36}\b`,
-  'PyPI token': String.raw`\bpypi-AgEIcHlwaS5vcmc[\w-]{50,255}`,
-  'Hugging Face token': String.raw`\bhf_[A-Za-z]{34}\b`,
+  'PyPI token': String.raw`\bpypi-AgEIcHlwaS5vcmc[\w-]{50,}`,
+  'Hugging Face token': String.raw`\bhf_[A-Za-z0-9]{34}\b`,
   'SendGrid key': String.raw`\bSG\.[\w-]{22}\.[\w-]{43}`,
   'private key': String.raw`-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]){1,200}(?:[\w-]{1,20}: [^\n]{1,80}\s{1,20}){0,3}[A-Za-z0-9+/]{20}(?:(?!-----END)[\w+/=:,\s\\-]){20,20000}`,
 };
@@ -74,6 +77,12 @@ export function findSecrets(text: string): string[] {
     .filter(([, source]) => text.match(new RegExp(source, 'g'))?.some((found) => !PLACEHOLDER.test(found)))
     .map(([name]) => name);
 }
+
+/** Files that hold secrets by convention. Templates such as `.env.example` do not. */
+export const isSecretFile = (path: string): boolean =>
+  /(?:^|[\\/])(?:\.env(?!\.(?:example|sample|template)$)(?:\.[^\\/]*)?|id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:netrc|pgpass|git-credentials)|\.aws[\\/]credentials)$|\.(?:key|p12|pfx)$/i.test(
+    path,
+  );
 
 /** Replaces only known credential formats and the passwords of URLs, so it suits text that the agent must work from. */
 export function redactCredentials(text: string): string {

@@ -95,18 +95,18 @@ test('a patch that Codex announces twice is one line, unless only the second is 
 });
 
 test.each([
-  ["cat > a.txt <<'EOF'\nCONTENTS\nEOF\nnpm test", 'cat; npm test'],
-  [`python3 -c 'open("a","w").write("CONTENTS")' && npm test`, 'python3 -c […]; npm test'],
-  [`node -e "fs.writeFileSync('a', 'CONTENTS')"`, 'node -e […]'],
-  [`echo 'open("a","w").write("CONTENTS")' | python3`, 'echo […]; python3'],
+  ["cat > a.txt <<'EOF'\nCONTENTS\nEOF\nnpm test", 'cat > a.txt; npm test'],
+  [`python3 -c 'open("a","w").write("CONTENTS")' && npm test`, 'python3 -c […] > a; npm test'],
+  [`node -e "fs.writeFileSync('a', 'CONTENTS')"`, 'node -e […] > a'],
+  [`echo 'open("a","w").write("CONTENTS")' | python3`, 'echo […]; python3 > a'],
   ["sed -i 's/a/CONTENTS/' a.txt", 'sed -i […] a.txt'],
   ['python3 -m pytest -c "my.ini" && node a.js -e "b"', 'python3 -m pytest -c "my.ini" && node a.js -e "b"'],
   ['tee a.txt <<< CONTENTS', 'tee a.txt'],
   ["printf 'CONTENTS\\n' | tee a.txt", 'printf […]; tee a.txt'],
-  ['bash -c "echo CONTENTS >> a.txt"', 'bash -c […]; echo […]'],
+  ['bash -c "echo CONTENTS >> a.txt"', 'bash -c […]; echo […] > a.txt'],
   ['echo "<<EOF"\nnpm publish\nEOF', 'echo […]; npm publish; EOF'],
   ['bash <<EOF\nnpm publish\nEOF', 'bash; npm publish'],
-  ['echo hello 2>/dev/null && npm test > out.log', 'echo hello 2>/dev/null && npm test > out.log'],
+  ['echo hello 2>/dev/null && npm test > out.log', 'echo hello; npm test > out.log'],
   ['ls\n{"version":1}\u2028\x1b[2J', 'ls\n{"version":1}\u2028\x1b[2J'],
   ['API_TOKEN=hunter2 make', 'API_TOKEN=[redacted] make'],
   ['curl -H "Authorization: Bearer hunter2hunter2" localhost', 'curl -H "Authorization: Bearer [redacted]" localhost'],
@@ -145,7 +145,7 @@ test('hides passwords in the places where commands take them', async () => {
 
 test("PowerShell's contents and an MCP call's arguments are left out", async () => {
   const call = { ...shellCall('claude', repo.root, "Set-Content a.txt -Value 'CONTENTS'"), tool_name: 'PowerShell' };
-  expect((await lineFor(repo, 'claude', call)).tool.subject).toBe('Set-Content […]');
+  expect((await lineFor(repo, 'claude', call)).tool.subject).toBe('Set-Content a.txt -Value […]');
   const mcp = { ...call, tool_name: 'mcp__db__query' };
   expect((await lineFor(repo, 'claude', mcp)).tool).toEqual({
     kind: 'mcp',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { describeFailure, redact, redactCredentials } from '../../compiler/sdk/index.ts';
+import { describeFailure, findSecrets, redact, redactCredentials } from '../../compiler/sdk/index.ts';
 
 const LONG = 'a1B2'.repeat(9);
 
@@ -60,3 +60,30 @@ test('what follows a private key stays', () => {
     /^\[redacted\].*\n3 tests failed$/,
   );
 });
+
+const JWT = ['eyJ', `eyJ${LONG.repeat(10)}`, `-_${LONG}`].join(`${LONG}.`);
+
+test.each([
+  ['GitHub token', 'ghs_', `12345_${JWT}`],
+  ['GitHub token', 'ghs_', LONG],
+  ['Google API key', 'AQ.', `Ab8_${LONG}-${LONG.slice(0, 9)}`],
+  ['Google OAuth secret', 'GOCSPX-', LONG.slice(0, 28)],
+  ['Google OAuth secret', 'ya29.', LONG.repeat(5)],
+  ['GitLab token', 'glpat-', `${LONG}.01.1a2b3c4d5`],
+  ['GitLab token', 'glrt-', LONG],
+  ['GitLab token', 'gldt-', LONG.slice(0, 20)],
+  ['Slack token', 'xapp-', `1-A012-345-${LONG}`],
+  ['Slack token', 'xoxe.xoxp-', `1-${LONG.repeat(8)}`],
+  ['Stripe key', 'sk_org_', LONG],
+  ['PyPI token', 'pypi-', `AgEIcHlwaS5vcmc${LONG.repeat(9)}`],
+  ['Amazon Bedrock key', 'ABSK', `${btoa('BedrockAPIKey-made-up')}${LONG.repeat(2)}==`],
+])('finds a %s that starts with %s, and hides all of it', (name, prefix, rest) => {
+  expect(findSecrets(`a = "${prefix}${rest}"`)).toEqual([name]);
+  expect(redactCredentials(`a = "${prefix}${rest}"`)).toBe('a = "[redacted]"');
+});
+
+test.each([
+  'ghs_settings.installation_token_lifetime_in_seconds',
+  'AQ.MAXIMUM_NUMBER_OF_MESSAGES_IN_ONE_DELIVERY_BATCH',
+  'class="glft-navigation-sidebar-collapsed"',
+])('%s is a name, not a credential', (text) => expect(findSecrets(text)).toEqual([]));

@@ -1,14 +1,15 @@
 import {
   appendRecord,
   defineScript,
+  isSecretFile,
   type Result,
   redact,
   type ScriptContext,
   type ShellCommand,
   type Tool,
+  withoutContents,
 } from 'hookc';
 import { logFile } from './file.ts';
-import { withoutContents } from './shell.ts';
 
 interface Options {
   contents: boolean;
@@ -38,10 +39,10 @@ function commandsOf(tool: Tool, { analyseShell }: Context): ShellCommand[] {
   }
 }
 
-function subjectOf(tool: Tool, commands: ShellCommand[], { contents }: Options): string {
+function subjectOf(tool: Tool): string {
   switch (tool.kind) {
     case 'shell':
-      return contents ? tool.command : withoutContents(tool.command, commands);
+      return tool.command;
     case 'search':
       return tool.pattern;
     case 'fetch':
@@ -55,13 +56,18 @@ function subjectOf(tool: Tool, commands: ShellCommand[], { contents }: Options):
   }
 }
 
-function describeTool(tool: Tool, context: Context): object {
-  const commands = commandsOf(tool, context);
+function describeTool(tool: Tool, commands: ShellCommand[], { options, outcome }: Context): object {
   const files = [...tool.files, ...commands.flatMap((command) => command.files)];
+  // A guard's objection is the only sign of a file that the user has declared secret.
+  const isObjectedTo = outcome?.decisions.some(({ decision }) => WITH_REASON.includes(decision));
+  const isWhole =
+    options.contents &&
+    !isObjectedTo &&
+    ![...files.map(({ path }) => path), ...subjectOf(tool).split(/[\s"'<>(),;]/)].some(isSecretFile);
   return {
     kind: tool.kind,
     name: safe(tool.name),
-    subject: safe(subjectOf(tool, commands, context.options)),
+    subject: safe(isWhole ? subjectOf(tool) : withoutContents(subjectOf(tool), tool, commands)),
     // The subject may be cut or redacted, so this says what ran in any case.
     programs: [...new Set(commands.flatMap(({ program }) => program || []))]
       .slice(0, MAX_LISTED)
@@ -69,7 +75,7 @@ function describeTool(tool: Tool, context: Context): object {
     files: files
       .slice(0, MAX_LISTED)
       .map(({ access, path, removed }) => ({ access: removed ? 'remove' : access, path: safe(path) })),
-    ...(context.options.contents && { input: safe(stringsIn(tool.input), 25 * MAX_TEXT) }),
+    ...(isWhole && { input: safe(stringsIn(tool.input), 25 * MAX_TEXT) }),
   };
 }
 
@@ -81,7 +87,7 @@ function stringsIn(input: unknown): string {
     .join('\n');
 }
 
-const describeDecision = ({ hook, rule, decision, text }: Result['decisions'][number]): object => ({
+const describeDecision = ({ hook, rule, decision }: Result['decisions'][number], text: string): object => ({
   hook,
   rule,
   decision,
@@ -96,6 +102,8 @@ export default defineScript<(typeof EVENTS)[number], Options>([...EVENTS], (even
   const { parent_tool_use_id: parent, tool_use_id: own } = event.raw;
   const isNewCall = event.name === 'before-tool' && !parent;
   if (!isNewCall && verdict === 'pass') return;
+  const tool = event.name === 'before-tool' ? event.tool : undefined;
+  const commands = tool ? commandsOf(tool, context) : [];
   const line = {
     version: 1,
     time: new Date().toISOString(),
@@ -105,9 +113,11 @@ export default defineScript<(typeof EVENTS)[number], Options>([...EVENTS], (even
     event: event.name,
     call: parent ?? own ?? null,
     cwd: event.cwd,
-    tool: event.name === 'before-tool' ? describeTool(event.tool, context) : null,
+    tool: tool ? describeTool(tool, commands, context) : null,
     verdict,
-    decisions: decisions.map(describeDecision),
+    decisions: decisions.map((one) =>
+      describeDecision(one, tool ? withoutContents(one.text, tool, commands) : one.text),
+    ),
   };
   appendRecord(logFile(context), line, context.options.maxMegabytes * 1024 * 1024);
 });

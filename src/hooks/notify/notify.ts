@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { defineScript, type EventOf, type Result, redact } from 'hookc';
+import { defineScript, type EventOf, type Result, redact, type ScriptContext, type Tool, withoutContents } from 'hookc';
 import { callWebhook, type Notice, showOnDesktop } from './channels.ts';
 import { hasDesktop, type Options, webhookUrl } from './reach.ts';
 
@@ -11,6 +11,7 @@ const EVENTS = [
   'copilot:notification',
 ] as const;
 type Name = (typeof EVENTS)[number];
+type Context = ScriptContext<Options>;
 
 const WORDS = {
   finished: 'has finished',
@@ -24,7 +25,17 @@ const MAX_DETAIL = 200;
 
 const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 
-function statusAndDetail(event: EventOf<Name>, { decisions }: Result): [Notice['status'], string] {
+function describeCall(tool: Tool, { analyseShell }: Context): string {
+  if (tool.kind !== 'shell') return tool.name;
+  try {
+    return withoutContents(tool.command, tool, analyseShell(tool.command, tool.shell));
+  } catch {
+    // A command past the analyser's limits may write anything.
+    return tool.name;
+  }
+}
+
+function statusAndDetail(event: EventOf<Name>, { decisions }: Result, context: Context): [Notice['status'], string] {
   switch (event.name) {
     case 'stop':
       return [
@@ -34,15 +45,16 @@ function statusAndDetail(event: EventOf<Name>, { decisions }: Result): [Notice['
     case 'claude:StopFailure':
       return ['failed', event.raw.error];
     case 'permission-request':
-      return ['needs-user', event.tool.kind === 'shell' ? event.tool.command : event.tool.name];
+      return ['needs-user', describeCall(event.tool, context)];
     default:
       return ['needs-user', event.raw.message];
   }
 }
 
-function noticeFor(event: EventOf<Name>, outcome: Result, { details }: Options): Notice {
-  const [status, detail] = statusAndDetail(event, outcome);
-  const shown = details && detail ? oneLine(redact(detail.slice(0, 20 * MAX_DETAIL))).slice(0, MAX_DETAIL) : '';
+function noticeFor(event: EventOf<Name>, outcome: Result, context: Context): Notice {
+  const [status, detail] = statusAndDetail(event, outcome, context);
+  const shown =
+    context.options.details && detail ? oneLine(redact(detail.slice(0, 20 * MAX_DETAIL))).slice(0, MAX_DETAIL) : '';
   const message = `${event.host} ${WORDS[status]}${shown && `: ${shown}`}`;
   return { status, host: event.host, repo: oneLine(basename(event.root)), message };
 }
@@ -51,7 +63,7 @@ export default defineScript<Name, Options>([...EVENTS], async (event, context) =
   // Another hook has sent the agent back to work, or has answered for the user.
   if (context.outcome?.verdict !== 'pass') return;
   const { channels, urlVariable } = context.options;
-  const notice = noticeFor(event, context.outcome, context.options);
+  const notice = noticeFor(event, context.outcome, context);
   const url = webhookUrl(context.options);
   const [desktop, webhook] = await Promise.allSettled([
     channels.includes('desktop') && showOnDesktop(notice, context),
