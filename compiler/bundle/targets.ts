@@ -9,6 +9,7 @@ import type { PlannedRule } from '../plan/rules.ts';
 import { filesNamedBy, type PlannedTarget } from '../plan/targets.ts';
 import type { Rule } from '../runtime/plan.ts';
 import { withoutEmpty } from '../runtime/values.ts';
+import { checkPrivateFiles } from './private-files.ts';
 import { type Bundle, type Bundled, bundleScripts } from './scripts.ts';
 
 /** One hook on one host, ready to be put in any destination. */
@@ -65,6 +66,13 @@ function checkExport({ rule, scope }: PlannedRule, path: string, source: string)
   }
 }
 
+/** The files that are shipped as they are. */
+function copiedFiles(target: PlannedTarget): [path: string, source: string][] {
+  const named = new Set(target.rules.flatMap(filesNamedBy));
+  const bundled = new Set([NATIVE_CONFIG, ...target.rules.flatMap(scriptOf), ...programsOf(target)]);
+  return [...target.files].filter(([path]) => named.has(path) || !(FOR_THE_AUTHOR.test(path) || bundled.has(path)));
+}
+
 /** For a target without errors. */
 export function finishTarget(target: PlannedTarget, bundles: Map<string, Bundle>): Target {
   const { hook, host, native, files } = target;
@@ -77,9 +85,7 @@ export function finishTarget(target: PlannedTarget, bundles: Map<string, Bundle>
     return { name, code };
   };
 
-  const named = new Set(target.rules.flatMap(filesNamedBy));
-  const bundled = new Set([NATIVE_CONFIG, ...target.rules.flatMap(scriptOf), ...programsOf(target)]);
-  const data = [...files].filter(([path]) => named.has(path) || !(FOR_THE_AUTHOR.test(path) || bundled.has(path)));
+  const data = copiedFiles(target);
   // A package.json decides how Node reads a .js file beside it, and is otherwise the author's.
   const hasJs = data.some(([path]) => path.endsWith('.js'));
   for (const [path, source] of data) if (path !== 'package.json' || hasJs) shipped.set(path, copyOf(path, source));
@@ -132,5 +138,12 @@ export async function bundleScriptsOf(planned: PlannedTarget[]): Promise<Bundled
         checkOverrides(target, rule, bundled.bundles.get(source)?.inputs ?? []);
     }
   }
-  return bundled;
+  const shipped = planned.map((target) => ({
+    hook: target.hook,
+    copied: copiedFiles(target).map(([, source]) => realpathSync(source)),
+    imported: sourcesOf(target, [...target.rules.flatMap(scriptOf), ...programsOf(target)]).flatMap(
+      (source) => bundled.bundles.get(source)?.inputs ?? [],
+    ),
+  }));
+  return { ...bundled, diagnostics: [...bundled.diagnostics, ...checkPrivateFiles(shipped)] };
 }

@@ -9,7 +9,18 @@ import type { OutputFile } from '../output.ts';
 import type { Hook } from './hook.ts';
 
 /** Never part of a hook: dependencies, litter, and secrets that would end up committed. */
-const IGNORED = ['node_modules', '.git', '__pycache__', '.venv', '.DS_Store', '*~', '.*.swp', '.env', '.env.*'];
+const IGNORED = [
+  'node_modules',
+  '.git',
+  '__pycache__',
+  '.*_cache',
+  '.venv',
+  '.DS_Store',
+  '*~',
+  '.*.swp',
+  '.env',
+  '.env.*',
+];
 
 /** A hook's files as one host sees them: absolute paths, by their path in the hook's folder. */
 export type HookFiles = ReadonlyMap<string, string>;
