@@ -78,7 +78,10 @@ async function build(entries: string[], options: BuildOptions): Promise<Map<stri
   if (entries.length === 0) return new Map();
   const esbuild = await import('esbuild');
   const entryPoints = entries.map((path, index) => ({ in: path, out: String(index) }));
-  const { outputFiles = [], metafile } = await esbuild.build({ ...COMMON, ...options, entryPoints });
+  const { outputFiles = [], metafile, warnings } = await esbuild.build({ ...COMMON, ...options, entryPoints });
+  // Under a package.json of "type": "module", a CommonJS file would be bundled without its exports.
+  const errors = warnings.filter(({ id }) => id === 'commonjs-variable-in-esm');
+  if (errors.length > 0) throw Object.assign(new Error('wrong module type'), { errors });
   const bundles = outputFiles.flatMap(({ path, text }): [string, Bundle][] => {
     const entry = entries[Number(basename(path, '.js'))];
     const inputs = Object.keys(metafile?.outputs[`bundles/${basename(path)}`]?.inputs ?? {}).map((input) =>

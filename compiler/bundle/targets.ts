@@ -1,14 +1,14 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Host } from '../hosts/host.ts';
-import { copyOf } from '../load/files.ts';
 import type { Hook } from '../load/hook.ts';
 import type { ConfigEntry, OutputFile } from '../output.ts';
-import { NATIVE_CONFIG, NODE_SCRIPT, sourceNamed } from '../plan/native.ts';
+import { NODE_SCRIPT, sourceNamed } from '../plan/native.ts';
 import type { PlannedRule } from '../plan/rules.ts';
-import { filesNamedBy, type PlannedTarget } from '../plan/targets.ts';
+import type { PlannedTarget } from '../plan/targets.ts';
 import type { Rule } from '../runtime/plan.ts';
 import { withoutEmpty } from '../runtime/values.ts';
+import { copiedFiles, copiesOf } from './files.ts';
 import { checkPrivateFiles } from './private-files.ts';
 import { type Bundle, type Bundled, bundleScripts } from './scripts.ts';
 
@@ -27,10 +27,6 @@ export interface Target {
 
 export const targetsOn = (host: Host, targets: Target[]): Target[] => targets.filter((target) => target.host === host);
 
-/** Serves the hook's author, not the running hook. */
-const FOR_THE_AUTHOR =
-  /^(?:hook\.ya?ml|README\.md|[jt]sconfig\.json|package-lock\.json|\.git\w+)$|\.[cm]?ts$|\.(?:test|spec)\.\w+$|^(?:__tests__|tests?)\//;
-
 /** A script with any of these could wait, or print, where no timeout in the dispatcher's process reaches. */
 const NEEDS_OWN_PROCESS =
   /\b(?:await|async|Promise|Atomics|set(?:Timeout|Interval|Immediate)|child_process|worker_threads|reallyExit)\b|\.then\(|\.run\(|\/dev\/std|Sync\)?\([01][,)]|process\.(?:kill|abort|chdir)/;
@@ -41,6 +37,7 @@ const EXPORTS_DEFAULT =
 const scriptOf = ({ rule: { action } }: PlannedRule): string[] =>
   action.kind === 'script' && NODE_SCRIPT.test(action.file) ? [action.file] : [];
 const programsOf = ({ native }: PlannedTarget): string[] => [...native.named].filter((path) => NODE_SCRIPT.test(path));
+const bundledIn = (target: PlannedTarget): string[] => [...target.rules.flatMap(scriptOf), ...programsOf(target)];
 
 /** The bundler reports files by their real paths. */
 const sourcesOf = ({ files }: PlannedTarget, paths: string[]): string[] =>
@@ -66,13 +63,6 @@ function checkExport({ rule, scope }: PlannedRule, path: string, source: string)
   }
 }
 
-/** The files that are shipped as they are. */
-function copiedFiles(target: PlannedTarget): [path: string, source: string][] {
-  const named = new Set(target.rules.flatMap(filesNamedBy));
-  const bundled = new Set([NATIVE_CONFIG, ...target.rules.flatMap(scriptOf), ...programsOf(target)]);
-  return [...target.files].filter(([path]) => named.has(path) || !(FOR_THE_AUTHOR.test(path) || bundled.has(path)));
-}
-
 /** For a target without errors. */
 export function finishTarget(target: PlannedTarget, bundles: Map<string, Bundle>): Target {
   const { hook, host, native, files } = target;
@@ -85,10 +75,7 @@ export function finishTarget(target: PlannedTarget, bundles: Map<string, Bundle>
     return { name, code };
   };
 
-  const data = copiedFiles(target);
-  // A package.json decides how Node reads a .js file beside it, and is otherwise the author's.
-  const hasJs = data.some(([path]) => path.endsWith('.js'));
-  for (const [path, source] of data) if (path !== 'package.json' || hasJs) shipped.set(path, copyOf(path, source));
+  for (const file of copiesOf(copiedFiles(target, bundledIn(target)))) shipped.set(file.path, file);
 
   const programs = new Map(programsOf(target).map((path) => [path, ship(path, '').name]));
   const rules = target.rules.map(({ rule }): Rule => {
@@ -140,10 +127,8 @@ export async function bundleScriptsOf(planned: PlannedTarget[]): Promise<Bundled
   }
   const shipped = planned.map((target) => ({
     hook: target.hook,
-    copied: copiedFiles(target).map(([, source]) => realpathSync(source)),
-    imported: sourcesOf(target, [...target.rules.flatMap(scriptOf), ...programsOf(target)]).flatMap(
-      (source) => bundled.bundles.get(source)?.inputs ?? [],
-    ),
+    copied: copiedFiles(target, bundledIn(target)).map(([, source]) => realpathSync(source)),
+    imported: sourcesOf(target, bundledIn(target)).flatMap((source) => bundled.bundles.get(source)?.inputs ?? []),
   }));
   return { ...bundled, diagnostics: [...bundled.diagnostics, ...checkPrivateFiles(shipped)] };
 }

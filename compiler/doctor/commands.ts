@@ -1,34 +1,20 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { basename, isAbsolute, resolve } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
 import type { Problem } from '../diagnostics/diagnostic.ts';
+import {
+  type Argument,
+  BUILTINS,
+  type Command,
+  INTERPRETER,
+  isPath,
+  pathOf,
+  SHELL,
+  scriptWord,
+} from '../hosts/command-line.ts';
+import type { Start } from '../hosts/start.ts';
 import { MAX_SOURCE_BYTES } from '../load/source.ts';
 import { shownPath } from '../support/paths.ts';
 import { findProgram, isExecutable, isFile, isFolder, ON_WINDOWS } from '../support/probe.ts';
-import type { Argument, FirstCommand } from './command-line.ts';
-import type { Start } from './host-doctor.ts';
-
-const BUILTINS =
-  `: . [ alias bg break builtin command continue declare echo eval exit export false hash kill let local printf pwd
-  read readonly return set shift source test trap true type ulimit umask unset wait`.split(/\s+/);
-const INTERPRETER =
-  /^(?:node|bun|deno|tsx|ts-node|python[\d.]*|uv|ruby|perl|php|(?:ba|z|da)?sh|pwsh|powershell)(?:\.exe|@.+)?$/;
-/** Programs that start the interpreter which follows them. */
-const RUNNER = /^(?:npx|npm|pnpx|pnpm|yarn|bunx|uvx|poetry|pipenv|bundle|mise|env|timeout|nice|nohup)$/;
-const SCRIPT_NAME = /^[^-].*\.(?:[cm]?[jt]s|py|rb|pl|php|(?:ba|z)?sh|ps1)$/;
-const INLINE_CODE = /^-(?:[a-z]?[cemp]|-eval|-print|command)$/i;
-
-const isPath = (word: string): boolean => /[/\\]/.test(word);
-
-/** The word that names a hook's own script: the program itself, or what an interpreter is given. */
-export function scriptWord({ argv }: FirstCommand): Argument | undefined {
-  const isRunner = RUNNER.test(basename(argv[0]?.value ?? ''));
-  const at = isRunner ? argv.findIndex(({ value }) => INTERPRETER.test(basename(value))) : 0;
-  const [program, ...args] = argv.slice(Math.max(0, at));
-  if (!program) return undefined;
-  if (!INTERPRETER.test(basename(program.value))) return isPath(program.value) ? program : undefined;
-  const found = args.find(({ value }) => INLINE_CODE.test(value) || SCRIPT_NAME.test(value));
-  return found && SCRIPT_NAME.test(found.value) ? found : undefined;
-}
 
 /** Empty for a file that is missing, unreadable or too large to be a script. */
 export function scriptText(path: string): string {
@@ -65,7 +51,7 @@ function directStartProblem(path: string): Problem | undefined {
   return interpreter && !findProgram(interpreter) ? missingProgram(interpreter) : undefined;
 }
 
-function scriptProblem(script: Argument, command: FirstCommand, { rootSpelling }: Start): Problem | undefined {
+function scriptProblem(script: Argument, command: Command, { rootSpelling }: Start): Problem | undefined {
   if (script.unset) {
     const fix = `start the path at ${rootSpelling ?? "the repo's root"} instead`;
     return {
@@ -81,7 +67,7 @@ function scriptProblem(script: Argument, command: FirstCommand, { rootSpelling }
       fix: 'put it in double quotes',
     };
   }
-  const path = resolve(command.cwd, script.value);
+  const path = pathOf(script) ?? '';
   if (!existsSync(path)) {
     return {
       code: 'missing-script',
@@ -93,8 +79,7 @@ function scriptProblem(script: Argument, command: FirstCommand, { rootSpelling }
   if (!ON_WINDOWS) {
     const problem = script === program ? directStartProblem(path) : undefined;
     if (problem) return problem;
-    if (/^(?:ba|z|da)?sh$/.test(basename(program?.value ?? '')) && scriptText(path).includes('\r\n'))
-      return withCrlf(path);
+    if (SHELL.test(basename(program?.value ?? '')) && scriptText(path).includes('\r\n')) return withCrlf(path);
   }
   if (!rootSpelling || isAbsolute(script.value) || command.hasMoved) return undefined;
   const message =
@@ -108,7 +93,7 @@ function scriptProblem(script: Argument, command: FirstCommand, { rootSpelling }
 }
 
 /** Why a hook's command would not start. */
-export function startProblem(start: Start, commands: FirstCommand[]): Problem | undefined {
+export function startProblem(start: Start, commands: Command[]): Problem | undefined {
   if (!isFolder(start.cwd)) {
     return {
       code: 'missing-folder',
@@ -119,12 +104,13 @@ export function startProblem(start: Start, commands: FirstCommand[]): Problem | 
   return commands.map((command) => commandProblem(start, command)).find(Boolean);
 }
 
-function commandProblem(start: Start, command: FirstCommand): Problem | undefined {
-  const program = command.argv[0]?.value;
-  if (!program) return undefined;
+function commandProblem(start: Start, command: Command): Problem | undefined {
+  const [first] = command.argv;
+  if (!first?.value) return undefined;
+  const program = first.value;
   const isBuiltin = typeof start.command === 'string' && BUILTINS.includes(program);
   const isFound = isPath(program)
-    ? !INTERPRETER.test(basename(program)) || isFile(resolve(command.cwd, program))
+    ? !INTERPRETER.test(basename(program)) || isFile(pathOf(first) ?? '')
     : findProgram(program);
   if (!isBuiltin && !isFound) return missingProgram(program);
   const script = scriptWord(command);

@@ -1,16 +1,17 @@
 import { type Diagnostic, inOrder } from '../diagnostics/diagnostic.ts';
+import { readCommandLine, scriptWord } from '../hosts/command-line.ts';
 import type { Driver } from '../hosts/driver.ts';
 import { DRIVERS } from '../hosts/drivers.ts';
 import type { Host } from '../hosts/host.ts';
 import { hostsNamed } from '../hosts/index.ts';
+import type { Start } from '../hosts/start.ts';
 import { redact } from '../sdk/secrets.ts';
 import { findProgram, isFolder } from '../support/probe.ts';
-import { firstCommands } from './command-line.ts';
-import { scriptWord, startProblem } from './commands.ts';
+import { startProblem } from './commands.ts';
 import type { ConfigFile } from './config-file.ts';
-import { type CommandHook, duplicates } from './duplicates.ts';
+import { type CommandHook, doesNothing, duplicates } from './duplicates.ts';
 import { type Launcher, launcherFindings, launcherOf } from './generated.ts';
-import { handlersIn } from './handlers.ts';
+import { type Handler, handlersIn } from './handlers.ts';
 import { doctorOf, type HostDoctor } from './host-doctor.ts';
 import { installationFindings } from './installation.ts';
 import { recentErrors } from './recent.ts';
@@ -39,11 +40,19 @@ interface HostReport {
   launchers: Launcher[];
 }
 
+/** How the host would start a handler on this machine. PowerShell code is not followed. */
+function startOf(host: Host, doctor: HostDoctor, { fields, config, event }: Handler, site: Site): Start | undefined {
+  if (doctor.eventOf && !doctor.eventOf(event)) return undefined;
+  const starts = host.startsOf(fields, { ...site, config: config.path, plugin: config.plugin?.folder });
+  const [start] = doctor.startKeys.flatMap((name) => starts.filter(({ key }) => key === name));
+  return start?.shell === 'powershell' ? { ...start, command: ['pwsh', '-Command', String(start.command)] } : start;
+}
+
 function commandHooks(host: Host, doctor: HostDoctor, site: Site, configs: ConfigFile[]): CommandHook[] {
   return configs.flatMap(handlersIn).flatMap((handler) => {
-    const start = doctor.startOf(handler, site);
+    const start = startOf(host, doctor, handler, site);
     if (!start) return [];
-    const commands = firstCommands(start, site.top);
+    const commands = readCommandLine(start, site.top).commands.filter(({ isFirst }) => isFirst);
     return {
       handler,
       start,
@@ -55,7 +64,7 @@ function commandHooks(host: Host, doctor: HostDoctor, site: Site, configs: Confi
 }
 
 function handlerCount({ eventOf = (key) => key }: HostDoctor, configs: ConfigFile[], hooks: CommandHook[]): number {
-  const idle = new Set(hooks.filter(({ command }) => command?.doesNothing).map(({ handler }) => handler.fields));
+  const idle = new Set(hooks.filter(doesNothing).map(({ handler }) => handler.fields));
   const handlers = configs.flatMap(handlersIn).filter(({ event, fields }) => eventOf(event) && !idle.has(fields));
   return new Set(handlers.map(({ event, matcher, fields }) => JSON.stringify([event, matcher, fields]))).size;
 }

@@ -1,27 +1,30 @@
-import { resolve } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
+import { type Command, pathOf, scriptWord } from '../hosts/command-line.ts';
 import { matchesEverything } from '../hosts/matcher.ts';
+import type { Start } from '../hosts/start.ts';
 import { shownPath } from '../support/paths.ts';
-import type { FirstCommand } from './command-line.ts';
-import { scriptText, scriptWord } from './commands.ts';
+import { scriptText } from './commands.ts';
 import type { Launcher } from './generated.ts';
 import type { Handler } from './handlers.ts';
-import type { HostDoctor, Start } from './host-doctor.ts';
+import type { HostDoctor } from './host-doctor.ts';
 
 /** A handler that starts a program. */
 export interface CommandHook {
   handler: Handler;
   start: Start;
-  commands: FirstCommand[];
+  commands: Command[];
   /** The one of them that runs a script, or else the first. */
-  command: FirstCommand | undefined;
+  command: Command | undefined;
   launcher: Launcher | undefined;
 }
 
+export const doesNothing = ({ start }: CommandHook): boolean =>
+  /^(?:exit 0|true|:)$/.test(String(start.command).trim());
+
 /** Equal for two hooks that run the same script, or copies of it, with the same arguments. */
 function workOf({ handler, start, command }: CommandHook): string {
-  const script = command?.isWhole ? scriptWord(command) : undefined;
-  const text = command && script && scriptText(resolve(command.cwd, script.value));
+  const script = command && !command.unknown ? scriptWord(command) : undefined;
+  const text = command && script && scriptText(pathOf(script) ?? '');
   const work = text
     ? [text, command.argv.slice(command.argv.indexOf(script) + 1).map(({ value }) => value)]
     : [start.command, start.cwd, handler.config.plugin?.id];
@@ -44,7 +47,7 @@ export function duplicates(doctor: HostDoctor, title: string, hooks: CommandHook
     first.handler.config.plugin === second.handler.config.plugin &&
     String(first.start.command) === String(second.start.command);
 
-  for (const hook of hooks.filter(({ command }) => !command?.doesNothing)) {
+  for (const hook of hooks.filter((one) => !doesNothing(one))) {
     const { handler, launcher, start } = hook;
     for (const work of launcher?.hooks ?? [workOf(hook)]) {
       const key = `${doctor.eventOf?.(handler.event) ?? handler.event} ${work}`;

@@ -4,19 +4,6 @@ import type { ConfigFile } from './config-file.ts';
 import type { Handler } from './handlers.ts';
 import type { Site } from './site.ts';
 
-/** How a host would start a command hook on this machine. */
-export interface Start {
-  /** A line for the shell, or a program and its arguments. */
-  command: string | string[];
-  /** The handler's key that holds it. */
-  key: string;
-  cwd: string;
-  /** What the host sets, besides the user's environment. */
-  variables: Record<string, string>;
-  /** How to name the repo's root in a command, on a host where a relative path does not always start there. */
-  rootSpelling?: string;
-}
-
 /** What one host would load in a repo. */
 export interface Examination {
   /** Each file that it reads hooks from. */
@@ -35,8 +22,8 @@ export interface HostDoctor {
   eventOf?(key: string): string | undefined;
   /** A better way than removal to keep this handler from repeating another. */
   duplicateFix?(handler: Handler): string | undefined;
-  /** Undefined for a handler that starts no program, or none that can be followed. */
-  startOf(handler: Handler, site: Site): Start | undefined;
+  /** The keys of a handler that hold its command on this machine, the preferred one first. */
+  startKeys: string[];
 }
 
 export const doctorOf = async ({ name }: Host): Promise<HostDoctor> =>

@@ -3,6 +3,7 @@ import type { JsonObject } from '../runtime/values.ts';
 import type { ToolKind } from '../sdk/event.ts';
 import type { ConfigFormat } from './config/format.ts';
 import type { Mover } from './relocate.ts';
+import type { HandlerOrigin, Start } from './start.ts';
 
 /** One command in each of the two shells that hosts start it with. */
 export interface Launch {
@@ -67,6 +68,8 @@ export interface Host {
   configHeader: JsonObject;
   /** The element of `hooks.<event>` that starts hookc's runtime. */
   entryFor(launch: Launch, timeout: number): JsonObject;
+  /** How it starts a hand-written handler, on every system. Empty for one that is no command. */
+  startsOf(handler: JsonObject, origin: HandlerOrigin): Start[];
   /** An element of a hook's own hooks.json, with its paths fixed for one destination. */
   relocate(entry: JsonObject, mover: Mover): JsonObject;
 }

@@ -1,4 +1,5 @@
 import { asList, isObject, type JsonObject } from '../runtime/values.ts';
+import { quoteAt } from './command-line.ts';
 import type { Launch } from './host.ts';
 
 export type Shell = keyof Launch;
@@ -38,17 +39,23 @@ export function commandLine(argv: string[], shell: Shell, placeholders: RegExp):
   return `${shell === 'powershell' && words[0]?.startsWith('"') ? '& ' : ''}${words.join(' ')}`;
 }
 
-/** The quote that is open at the end of `text`. */
-const openQuote = (text: string): string => /['"]/.exec(text.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs, ''))?.[0] ?? '';
+/** The quote that is open at an offset of a line. */
+const openQuote = (line: string, offset: number, shell: Shell): string =>
+  shell === 'sh'
+    ? quoteAt(line, offset)
+    : (/['"]/.exec(line.slice(0, offset).replace(/[`\\]"|'[^']*'|"(?:[`\\]"|[^"])*"|(?<=^|\s)#.*/g, ''))?.[0] ?? '');
+
+/** A pattern for the folder that `dist/` gives a hook. It must not match a file such as `<hook>.sh` beside it. */
+export const ownFolderIn = (hostFolder: string, { hook }: Mover): string =>
+  String.raw`(?<=^|[\s"'=])(?:\./)?${hostFolder.replace('.', '[.]')}/hooks/${hook}(?=$|[/\\\s"';&|)])`;
 
 /** The file that a path in a command means. The folder may be named with or without `/hooks`. */
 function shippedPath(path: string, mover: Mover): string | undefined {
   const inside = path.replaceAll('\\', '/').replace(/^\//, '');
-  for (const candidate of [inside.replace(/^hooks(?:\/|$)/, ''), inside]) {
-    const name = candidate === '' || /[$*]/.test(candidate) ? candidate : mover.shippedName(candidate);
-    if (name !== undefined) return name && `/${name}`;
-  }
-  return undefined;
+  const short = inside.replace(/^hooks(?:\/|$)/, '');
+  const exact = inside && mover.shippedName(inside);
+  const name = exact || (short === '' || /[$*]/.test(short) ? short : mover.shippedName(short));
+  return name && `/${name}`;
 }
 
 /** Points each mention of the hook's folder, which `root` matches, at its destination, and keeps it one word. */
@@ -58,7 +65,7 @@ export function moveFolder(command: string, root: RegExp, shell: Shell, mover: M
   let done = 0;
   for (let match = mention.exec(command); match; match = mention.exec(command)) {
     const [text, closing] = match;
-    const quote = openQuote(command.slice(0, match.index));
+    const quote = openQuote(command, match.index, shell);
     const rest = command.slice(match.index + text.length);
     const spellings = [quote && !closing ? /^[/\\][^"']*/ : /^$/, /^[/\\](?:[^\s"';&|()<>`\\]|\\(?=[\w.]))*/];
     const paths = spellings.map((spelling) => spelling.exec(rest)?.[0]).filter((path) => path !== undefined);
@@ -66,7 +73,7 @@ export function moveFolder(command: string, root: RegExp, shell: Shell, mover: M
     const shipped = shippedPath(path, mover);
     if (shipped === undefined) mover.reportMissing(path.replace(/^\/(?:hooks\/)?/, ''));
     const target = `${mover.folder}${shipped ?? path}`;
-    const call = shell === 'powershell' && match.index === 0 ? '& ' : '';
+    const call = shell === 'powershell' && /(?:^|[;\n|]|&&)\s*$/.test(command.slice(0, match.index)) ? '& ' : '';
     const quoted = { '"': target, "'": `'"${target}"'` }[quote] ?? `${call}"${target}"`;
     moved += command.slice(done, match.index) + quoted + closing;
     done = mention.lastIndex = match.index + text.length + path.length;
@@ -84,5 +91,6 @@ export function mapCommands(entry: JsonObject, move: (handler: JsonObject) => Js
   };
 }
 
-/** How the hosts' own plugins name their folder. */
-export const PLUGIN_ROOT = /\$\{(?:env:)?(?:[A-Z]+_)?PLUGIN_ROOT\}|\$(?:env:)?(?:[A-Z]+_)?PLUGIN_ROOT\b/;
+/** How the hosts' own plugins name their folder, with or without a default. */
+export const PLUGIN_ROOT =
+  /\$\{(?:env:)?(?:[A-Z]+_)?PLUGIN_ROOT(?::?[-=?](?:[^{}]|\{[^{}]*\})*)?\}|\$(?:env:)?(?:[A-Z]+_)?PLUGIN_ROOT\b/;

@@ -3,11 +3,12 @@ import { Document } from 'yaml';
 import { compile } from '../compile.ts';
 import { type Diagnostic, errorsAmong } from '../diagnostics/diagnostic.ts';
 import { configOf } from '../emit/dispatcher.ts';
+import type { Host } from '../hosts/host.ts';
 import { loadHook } from '../load/hook.ts';
 import type { ConfigEntry, OutputFile } from '../output.ts';
 import { NATIVE_CONFIG } from '../plan/native.ts';
-import type { JsonObject } from '../runtime/values.ts';
-import { jsonText } from '../support/json-layout.ts';
+import { asList, type JsonObject } from '../runtime/values.ts';
+import { jsonFile } from '../support/json-layout.ts';
 import { inScratch, writeFiles } from '../support/scratch.ts';
 import type { Carried, Draft } from './draft.ts';
 
@@ -32,12 +33,23 @@ function entriesOf(carried: Carried[]): ConfigEntry[] {
   return [...entries.values()];
 }
 
+const configPath = (host: Host): string => `${host.name}/${NATIVE_CONFIG}`;
+
+/** The entries of the hook's own config for a host. */
+export function entriesIn({ files }: HookFolder, host: Host): ConfigEntry[] {
+  const config = files.find(({ path }) => path === configPath(host));
+  const hooks: Record<string, JsonObject[]> = config ? JSON.parse(String(config.content).trim()).hooks : {};
+  return Object.entries(hooks).flatMap(([event, list]) => asList(list).map((entry) => ({ event, entry })));
+}
+
+export function withEntries(folder: HookFolder, host: Host, entries: ConfigEntry[]): HookFolder {
+  if (entries.length === 0) return folder;
+  const config = jsonFile(configPath(host), configOf(host, [...entriesIn(folder, host), ...entries]));
+  return { ...folder, files: [...folder.files.filter(({ path }) => path !== config.path), config] };
+}
+
 export function folderFor(name: string, { description, carried, scripts }: Draft): HookFolder {
   const hosts = [...new Set(carried.map(({ found }) => found.importer.host))];
-  const configs = hosts.map((host) => {
-    const entries = entriesOf(carried.filter(({ found }) => found.importer.host === host));
-    return { path: `${host.name}/${NATIVE_CONFIG}`, content: jsonText(configOf(host, entries)) };
-  });
   const replaces = carried.flatMap(({ found: { file, event, fingerprint }, runs }) =>
     runs === undefined ? [] : { file, event, fingerprint, runs },
   );
@@ -50,7 +62,10 @@ export function folderFor(name: string, { description, carried, scripts }: Draft
     ),
   );
   if (replaces.length > 0) document.set('replaces', document.createNode(replaces));
-  return { name, document, files: [...scripts, ...configs] };
+  return hosts.reduce(
+    (folder, host) => withEntries(folder, host, entriesOf(carried.filter(({ found }) => found.importer.host === host))),
+    { name, document, files: scripts },
+  );
 }
 
 export const yamlOf = ({ document }: HookFolder): string =>

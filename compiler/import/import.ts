@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Diagnostic, Refusal } from '../diagnostics/diagnostic.ts';
 import { isOwnCommand } from '../emit/launcher.ts';
@@ -15,7 +16,7 @@ import { textsOf } from '../support/json.ts';
 import { type Draft, draftForPlugin, draftsForRepo } from './draft.ts';
 import { firstErrorIn, folderFor, yamlOf } from './folder.ts';
 import type { Importer } from './importer.ts';
-import { type ImportedHook, portExisting, withPorts } from './port.ts';
+import { type ImportedHook, portExisting, withInherited, withPorts } from './port.ts';
 import { type Found, joinReadings, leftInPlace, personalHooks, readPlugin, readRepo } from './sources.ts';
 
 export interface Imported {
@@ -54,17 +55,19 @@ function repoDrafts(root: string, importers: Importer[], own: Hook[]): { drafts:
   return { drafts: draftsForRepo(root, found.filter(isNew)), diagnostics: [...diagnostics, ...personal] };
 }
 
-function pluginDrafts(folder: string, importers: Importer[]): ReturnType<typeof repoDrafts> {
+function pluginDrafts(root: string, folder: string, importers: Importer[]): ReturnType<typeof repoDrafts> {
   const [reading] = importers.flatMap((importer) => readPlugin(folder, importer) ?? []);
   if (!reading) throw new Refusal(`${folder} is not a plugin: it has neither a plugin manifest nor hooks/hooks.json`);
-  return { drafts: [draftForPlugin(folder, reading.manifest, reading.found)], diagnostics: reading.diagnostics };
+  return { drafts: [draftForPlugin(root, folder, reading.manifest, reading.found)], diagnostics: reading.diagnostics };
 }
 
 function freeName(file: ProjectFile, { name }: Draft, used: string[]): string {
   const stem = kebabCase(name) || 'imported';
   for (let count = 1; ; count++) {
     const candidate = count > 1 ? `${stem}-${count}` : stem;
-    if (!used.includes(candidate) && !nameTaken(file, candidate)) return candidate;
+    // In a hook's handlers, <host's folder>/hooks/<its name> means the hook's own folder.
+    const isFolder = HOSTS.some(({ layout }) => existsSync(join(file.root, layout.folder, 'hooks', candidate)));
+    if (!isFolder && !used.includes(candidate) && !nameTaken(file, candidate)) return candidate;
   }
 }
 
@@ -74,7 +77,7 @@ export async function planImport(file: ProjectFile, options: ImportOptions): Pro
   const importers = await loadImporters();
   const own = file.ownHooks.map((name) => loadHook(resolve(root, file.source, name)));
   const { drafts, diagnostics } = options.plugin
-    ? pluginDrafts(resolve(options.plugin), importers)
+    ? pluginDrafts(root, resolve(options.plugin), importers)
     : repoDrafts(root, importers, own);
   const result: Imported = { changes: [], hooks: [], diagnostics };
   const earlier = own.filter(({ name, spec }) =>
@@ -91,16 +94,25 @@ export async function planImport(file: ProjectFile, options: ImportOptions): Pro
   const fresh = options.plugin && earlier.length > 0 ? [] : drafts;
   let source: ReturnType<typeof prepareSource> | undefined;
   for (const draft of fresh) {
-    const error = draft.carried.length > 0 ? await firstErrorIn(folderFor('draft', draft)) : undefined;
-    diagnostics.push(
-      ...(error ? draft.carried.map(({ found }) => found.at(leftInPlace(error.message))) : draft.warnings),
+    const start = folderFor(
+      freeName(
+        file,
+        draft,
+        result.hooks.map(({ name }) => name),
+      ),
+      draft,
     );
-    if (error || draft.carried.length === 0) continue;
+    const error = draft.carried.length > 0 ? (await firstErrorIn(start))?.message : undefined;
+    const kept = error ?? (options.plugin ? start : await withInherited(start, draft, importers, root));
+    if (typeof kept === 'string') {
+      const left = draft.warnings.filter(({ code }) => code === 'not-imported');
+      diagnostics.push(...left, ...draft.carried.map(({ found }) => found.at(leftInPlace(kept))));
+      continue;
+    }
+    diagnostics.push(...draft.warnings);
+    if (draft.carried.length === 0) continue;
     source ??= prepareSource(file, false);
-    const used = result.hooks.map(({ name }) => name);
-    const start = folderFor(freeName(file, draft, used), draft);
-    const readers = options.plugin ? [] : draft.carried.flatMap(({ found }) => found.importer.porting?.readers ?? []);
-    const { folder, hook } = await withPorts(start, importers, readers, options.port ?? false, root);
+    const { folder, hook } = await withPorts(kept, importers, options.port ?? false, root);
     const files = [...folder.files, { path: 'hook.yaml', content: source.header + yamlOf(folder) }];
     result.changes.push(...creations(resolve(root, file.source, hook.name), files));
     result.hooks.push(hook);

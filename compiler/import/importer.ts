@@ -20,20 +20,32 @@ export interface NativeHandler {
   code: string | undefined;
 }
 
+/** Another host's handler, as a host that also runs it sees it. */
+export interface InheritedHandler {
+  /** The same in this host's own format. */
+  entry: JsonObject;
+  /** A ported rule would run the same command on the same calls. */
+  fitsRule: boolean;
+}
+
 /** All that `hookc import` needs to know about one host. */
 export interface Importer {
   host: Host;
-  /** The keys of a handler that hold a command line, a program or its arguments. */
-  commandKeys: string[];
   leftovers: Leftover[];
   /** The kinds of call that it makes through its shell, for want of a tool. */
   viaShell?: ToolKind[];
+  /** A variable whose value depends on where a config is. An imported handler gets that of the `hooks` folder. */
+  configFolderVariable?: string;
+  /** For a host that also runs the handlers in the config of the host with `porting`, and must not lose them. */
+  inherits?: {
+    loads(config: JsonObject): boolean;
+    /** Undefined for a handler that it does not run. */
+    handlerOf(handler: NativeHandler): InheritedHandler | undefined;
+  };
   /** For a host whose plugins can be imported. Paths are relative to the plugin's folder. */
   plugin?: { manifest: string; leftovers: Leftover[]; unportable: RegExp };
   /** For a host whose protocol the runtime speaks. */
   porting?: {
-    /** The other hosts that run this host's config as it is, and so must not lose its hooks. */
-    readers: string[];
     /** The kinds of tool that this handler listens to; undefined when it has no matcher on tools. */
     toolsOf(handler: NativeHandler): ToolKind[] | undefined;
     /** The rule that runs this handler on other hosts, or why none would be sound. */

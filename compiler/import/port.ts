@@ -4,6 +4,7 @@ import { parseDocument } from 'yaml';
 import { type Change, textChange } from '../install/change.ts';
 import { copyOf, listHookFiles } from '../load/files.ts';
 import { type Hook, yamlFilesAt } from '../load/hook.ts';
+import type { Draft } from './draft.ts';
 import { firstErrorIn, type HookFolder, yamlOf } from './folder.ts';
 import type { Importer } from './importer.ts';
 import { port } from './port-rules.ts';
@@ -17,11 +18,28 @@ export interface ImportedHook {
   objections: string[];
 }
 
-/** Ports to the hosts that ran the config before, or with `everywhere` to all, and finds out what more is possible. */
+/** The hook on each of the hosts that also ran its handlers, or why one of those would lose it. */
+export async function withInherited(
+  start: HookFolder,
+  { carried }: Draft,
+  importers: Importer[],
+  root: string,
+): Promise<HookFolder | string> {
+  const source = carried.find(({ found }) => found.importer.porting)?.found;
+  if (!source) return start;
+  let folder = start;
+  for (const reader of importers.filter(({ inherits }) => inherits?.loads(source.config))) {
+    const ported = await port(folder, source.importer, reader, root, true);
+    if (ported.error) return `${reader.host.title} runs it too, and would lose it: ${ported.error}`;
+    folder = ported.folder;
+  }
+  return folder;
+}
+
+/** With `everywhere`, ports to every host; otherwise only finds out where that is possible. */
 export async function withPorts(
   start: HookFolder,
   importers: Importer[],
-  readers: string[],
   everywhere: boolean,
   root: string,
 ): Promise<{ folder: HookFolder; hook: ImportedHook }> {
@@ -31,7 +49,7 @@ export async function withPorts(
     for (const wanted of importers) {
       const ported = await port(folder, importer, wanted, root);
       hook.objections = [...new Set([...hook.objections, ...ported.objections])];
-      if (everywhere || readers.includes(wanted.host.name)) folder = ported.folder;
+      if (everywhere) folder = ported.folder;
       else hook.portableTo.push(...ported.hosts);
     }
   }
@@ -52,7 +70,7 @@ export async function portExisting(
     files: others.map((one) => copyOf(one, join(own.folder, one))),
   };
   if (await firstErrorIn(start)) return { changes: [], hooks: [] };
-  const { folder, hook } = await withPorts(start, importers, [], true, root);
+  const { folder, hook } = await withPorts(start, importers, true, root);
   const after = yamlOf(folder).replace(/\r?\n/g, before.includes('\r\n') ? '\r\n' : '\n');
   return folder === start
     ? { changes: [], hooks: [] }

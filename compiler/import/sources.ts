@@ -17,6 +17,8 @@ export interface Found extends Handler {
   importer: Importer;
   /** Relative to the repo or plugin. */
   file: string;
+  /** All of that file. */
+  config: JsonObject;
   value: JsonObject;
   /** The keys of its group beside `hooks`; absent when it has no group. */
   group?: JsonObject;
@@ -78,7 +80,7 @@ function readHandlers(importer: Importer, file: string, source: Source): Reading
     const entry = (valueAt(config, 'hooks') as Record<string, unknown[]>)[event]?.[entryIndex];
     const { hooks: _, ...group } = isGroup(entry) ? entry : { hooks: [] };
     const at = (problem: Problem): Diagnostic => diagnosticInJson(source, tree, path, problem);
-    return [{ ...handler, value, importer, file, group: isGroup(entry) ? group : undefined, at }];
+    return [{ ...handler, value, importer, file, config, group: isGroup(entry) ? group : undefined, at }];
   });
   const diagnostics = faults.map(({ path, message, fix }) =>
     diagnosticInJson(source, tree, path, leftInPlace(message, `${fix}, then import again`)),

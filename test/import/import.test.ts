@@ -118,7 +118,7 @@ describe('import', () => {
     ['a.sh', 'cd "$(dirname "$0")/.." && pwd', 'sh', 'depends on its own location'],
     ['a.sh', 'exit 2', 'exec', 'has no #! line'],
     ['a.mjs', "import 'left-pad';", 'node', 'imports left-pad'],
-    ['a.py', '', 'cd sub; python3', 'does more with'],
+    ['a.py', '', 'wc -l', 'does more with'],
   ])('calls %s where it is when a copy would behave differently', (name, text, program, reason) => {
     const line = `${program} tools/${name}`;
     const repo = new Repo({ [`tools/${name}`]: text, '.claude/settings.json': settings('Stop', command(line)) });
@@ -128,18 +128,17 @@ describe('import', () => {
   });
 
   it.each([
-    [command('exit 2', { if: 'Bash(git *)' }), 'only Claude Code applies its `if`'],
-    [{ type: 'prompt', prompt: 'Safe?' }, 'needs Claude Code'],
-    [command('jq .transcript_path'), 'transcript_path'],
-    [command('python3 hooks/gone.py'), 'not in this repo'],
-    [command('echo ${path}'), 'placeholder'],
-  ])('does not port %j', (handler, reason) => {
-    const repo = new Repo({ '.claude/settings.json': settings('PreToolUse', handler) });
-    expect(imported(repo, '--port').hooks).toMatchObject([
-      { hosts: ['claude'], objections: [expect.stringContaining(reason)] },
-    ]);
+    [command('exit 2', { if: 'Bash(git *)' }), 'only Claude Code applies its `if`', ['claude', 'copilot']],
+    [{ type: 'prompt', prompt: 'Safe?' }, 'needs Claude Code', ['claude']],
+    [command('jq .transcript_path'), 'transcript_path', ['claude', 'copilot']],
+    [command('python3 ~/own.py'), 'not in this repo', ['claude', 'copilot']],
+    [command('echo ${path}'), 'placeholder', ['claude', 'copilot']],
+  ])('does not port %j, which keeps the hosts that it had', (handler, reason, hosts) => {
+    const repo = new Repo({ '.claude/settings.json': settings('PreToolUse', handler), '../home/own.py': '' });
+    expect(imported(repo, '--port').hooks).toMatchObject([{ hosts, objections: [expect.stringContaining(reason)] }]);
     ok(repo, 'install');
     expect(repo.handlers('claude', 'PreToolUse')).toHaveLength(1);
+    expect(repo.handlers('copilot', 'PreToolUse').map(({ bash }) => bash)).toEqual([handler.command].filter(Boolean));
   });
 
   it('lists what it leaves and what it refuses, each with its position, and imports the rest', () => {

@@ -7,7 +7,6 @@ import { handlersIn, hasHooks } from '../../doctor/handlers.ts';
 import type { HostDoctor } from '../../doctor/host-doctor.ts';
 import { homeOf, type Site } from '../../doctor/site.ts';
 import { readState } from '../../doctor/state.ts';
-import { filledIn, pluginVariables } from '../../doctor/variables.ts';
 import { MANIFEST_FILE } from '../../install/manifest.ts';
 import { asList, stringOr } from '../../runtime/values.ts';
 import { objectAt } from '../../support/json.ts';
@@ -101,16 +100,5 @@ export const doctor: HostDoctor = {
     return { configs, findings };
   },
 
-  startOf({ fields: { type, command, args, shell }, config }, { root }) {
-    if (type !== 'command' || typeof command !== 'string') return undefined;
-    const variables = { CLAUDE_PROJECT_DIR: root, ...pluginVariables(config.plugin, ['CLAUDE_PLUGIN_ROOT']) };
-    const line = shell === 'powershell' ? ['pwsh', '-Command', command] : command;
-    return {
-      command: Array.isArray(args) ? filledIn([command, ...args], variables) : line,
-      key: 'command',
-      cwd: root,
-      variables,
-      rootSpelling: config.plugin ? '${CLAUDE_PLUGIN_ROOT}' : '${CLAUDE_PROJECT_DIR}',
-    };
-  },
+  startKeys: ['command'],
 };

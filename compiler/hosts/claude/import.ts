@@ -10,7 +10,6 @@ const frontmatterUnder = (folder: string): Leftover => ({
 
 export const importer: Importer = {
   host: claude,
-  commandKeys: ['command', 'args'],
   leftovers: [frontmatterUnder('.claude/')],
   plugin: {
     manifest: '.claude-plugin/plugin.json',
@@ -20,5 +19,5 @@ export const importer: Importer = {
     ],
     unportable: /CLAUDE_PLUGIN_(?:DATA|OPTION_\w+)|\$\{user_config\.\w+\}/,
   },
-  porting: { readers: ['copilot'], toolsOf, ruleFor },
+  porting: { toolsOf, ruleFor },
 };

@@ -1,6 +1,7 @@
 import { asList, type JsonObject, stringOr } from '../../runtime/values.ts';
 import type { Host } from '../host.ts';
 import { commandLine, type Mover, mapCommands, moveFolder, PLUGIN_ROOT, polyglot, type Shell } from '../relocate.ts';
+import { filledIn, type HandlerOrigin, pluginVariables, type Start } from '../start.ts';
 import { codec } from './codec.ts';
 import { configFormat } from './config.ts';
 
@@ -23,6 +24,21 @@ function moveHandler({ args, ...handler }: JsonObject, mover: Mover): JsonObject
     ? polyglot({ sh: `${sh}\nexit`, powershell: `${powershell}\nexit $LASTEXITCODE` })
     : inShell;
   return { ...handler, command, ...NOT_FOR_COPILOT };
+}
+
+function startsOf({ type, command, args, shell }: JsonObject, origin: HandlerOrigin): Start[] {
+  if (type !== 'command' || typeof command !== 'string') return [];
+  const variables = { CLAUDE_PROJECT_DIR: origin.root, ...pluginVariables(origin, ['CLAUDE_PLUGIN_ROOT']) };
+  return [
+    {
+      command: Array.isArray(args) ? [command, ...args].map((word) => filledIn(word, variables)) : command,
+      key: 'command',
+      shell: shell === 'powershell' && !args ? 'powershell' : 'sh',
+      cwd: origin.root,
+      variables,
+      rootSpelling: origin.plugin ? '${CLAUDE_PLUGIN_ROOT}' : '${CLAUDE_PROJECT_DIR}',
+    },
+  ];
 }
 
 export const claude: Host = {
@@ -71,5 +87,6 @@ export const claude: Host = {
   entryFor: (launch, timeout) => ({
     hooks: [{ type: 'command', command: polyglot(launch), timeout, ...NOT_FOR_COPILOT }],
   }),
+  startsOf,
   relocate: (entry, mover) => mapCommands(entry, (handler) => moveHandler(handler, mover)),
 };

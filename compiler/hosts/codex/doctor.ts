@@ -7,7 +7,6 @@ import type { Examination, HostDoctor } from '../../doctor/host-doctor.ts';
 import { homeOf, type Site } from '../../doctor/site.ts';
 import { readState } from '../../doctor/state.ts';
 import { readTomlConfig } from '../../doctor/toml-config.ts';
-import { pluginVariables } from '../../doctor/variables.ts';
 import { isOlder } from '../../doctor/versions.ts';
 import { type JsonObject, stringOr } from '../../runtime/values.ts';
 import { objectAt } from '../../support/json.ts';
@@ -166,15 +165,6 @@ export const doctor: HostDoctor = {
     return { configs, findings };
   },
 
-  startOf({ fields: { type, command }, config }, { root }) {
-    // On Windows the line goes to PowerShell, which is not followed.
-    if (type !== 'command' || typeof command !== 'string' || ON_WINDOWS) return undefined;
-    return {
-      command,
-      key: 'command',
-      cwd: root,
-      variables: pluginVariables(config.plugin, ['PLUGIN_ROOT', 'CLAUDE_PLUGIN_ROOT']),
-      rootSpelling: config.plugin ? '${PLUGIN_ROOT}' : '$(git rev-parse --show-toplevel)',
-    };
-  },
+  // On Windows the line goes to PowerShell, which is not followed.
+  startKeys: ON_WINDOWS ? [] : ['command'],
 };

@@ -3,7 +3,6 @@ import { codex } from './index.ts';
 
 export const importer: Importer = {
   host: codex,
-  commandKeys: ['command', 'commandWindows', 'command_windows'],
   viaShell: ['read', 'search', 'fetch'],
   leftovers: [
     {

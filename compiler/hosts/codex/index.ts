@@ -1,13 +1,14 @@
 import { type JsonObject, stringOr } from '../../runtime/values.ts';
 import type { Host } from '../host.ts';
-import { type Mover, mapCommands, moveFolder, PLUGIN_ROOT } from '../relocate.ts';
+import { type Mover, mapCommands, moveFolder, ownFolderIn, PLUGIN_ROOT } from '../relocate.ts';
+import { pluginVariables, shellStarts } from '../start.ts';
 import { codec } from './codec.ts';
 import { CLOSING, configFormat } from './config.ts';
 
 const PLUGIN_CONFIG = 'hooks/codex.json';
 
 function moveHandler({ command_windows, ...handler }: JsonObject, mover: Mover): JsonObject {
-  const root = new RegExp(`${PLUGIN_ROOT.source}|(?<=^|[\\s"'=])(?:\\./)?\\.codex/hooks/${mover.hook}(?![\\w-])`);
+  const root = new RegExp(`${PLUGIN_ROOT.source}|${ownFolderIn('.codex', mover)}`);
   const command = moveFolder(stringOr(handler.command), root, 'sh', mover);
   const onWindows = moveFolder(
     stringOr(handler.commandWindows ?? command_windows ?? handler.command),
@@ -50,5 +51,15 @@ export const codex: Host = {
   entryFor: ({ sh, powershell }, timeout) => ({
     hooks: [{ type: 'command', command: sh, commandWindows: powershell, timeout }],
   }),
+  startsOf: (handler, origin) =>
+    shellStarts(
+      handler.type === 'command' ? handler : {},
+      { command: 'sh', commandWindows: 'powershell', command_windows: 'powershell' },
+      {
+        cwd: origin.root,
+        variables: pluginVariables(origin, ['PLUGIN_ROOT', 'CLAUDE_PLUGIN_ROOT']),
+        rootSpelling: origin.plugin ? '${PLUGIN_ROOT}' : '$(git rev-parse --show-toplevel)',
+      },
+    ),
   relocate: (entry, mover) => mapCommands(entry, (handler) => moveHandler(handler, mover)),
 };

@@ -57,6 +57,12 @@ const SHELL_KEYS = ['bash', 'powershell', 'command', 'linux', 'osx', 'windows'];
 export const hasMatcher = (key: string): boolean =>
   [...TOOL_EVENTS, ...NAMED_EVENTS].includes(EVENT_KEYS.get(key) ?? '');
 
+/** The key of a handler in Claude Code's settings that makes Copilot ignore the whole file. */
+export function settingsFault(event: string, matcher: unknown, type: unknown): 'matcher' | 'type' | undefined {
+  if (matcher === '' && hasMatcher(event)) return 'matcher';
+  return EVENT_KEYS.has(event) && (type === 'prompt' || type === 'agent') ? 'type' : undefined;
+}
+
 function toolMatcherFlaws(isPascal: boolean, matcher: string): Flaw[] {
   const dead = (why: string, fix: string): Flaw[] => [
     neverRuns('matcher-never-matches', 'matcher', `this matcher never matches: ${why}`, fix),

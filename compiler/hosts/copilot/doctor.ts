@@ -1,12 +1,11 @@
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { aboutFile, type ConfigFile, misplaced, type Plugin, readJsonConfig } from '../../doctor/config-file.ts';
 import { hasHooks } from '../../doctor/handlers.ts';
 import type { HostDoctor } from '../../doctor/host-doctor.ts';
 import { homeOf, type Site } from '../../doctor/site.ts';
 import { readState } from '../../doctor/state.ts';
-import { filledIn, pluginVariables } from '../../doctor/variables.ts';
-import { asList, stringOr } from '../../runtime/values.ts';
+import { asList } from '../../runtime/values.ts';
 import { upFrom } from '../../support/paths.ts';
 import { filesUnder, ON_WINDOWS } from '../../support/probe.ts';
 import { enabledPlugins } from '../claude/doctor/plugins.ts';
@@ -114,27 +113,9 @@ export const doctor: HostDoctor = {
     return { configs: [...own, ...borrowed, ...plugins], findings };
   },
 
-  startOf({ fields, config: { plugin, path }, event }, { top }) {
-    if ((fields.type ?? 'command') !== 'command' || !EVENT_KEYS.has(event)) return undefined;
-    const pluginRoots = pluginVariables(plugin, ['PLUGIN_ROOT', 'COPILOT_PLUGIN_ROOT', 'CLAUDE_PLUGIN_ROOT']);
-    const variables = {
-      COPILOT_PROJECT_DIR: top,
-      CLAUDE_PROJECT_DIR: top,
-      COPILOT_HOOK_DIR: dirname(path),
-      ...pluginRoots,
-    };
-    const place = {
-      cwd: resolve(plugin?.folder ?? top, filledIn([stringOr(fields.cwd)], pluginRoots).join()),
-      variables,
-    };
-    if ('exec' in fields)
-      return { ...place, key: 'exec', command: filledIn([fields.exec, ...asList(fields.args)], pluginRoots) };
-    const keys = ON_WINDOWS
-      ? []
-      : [...(process.platform === 'linux' ? ['linux'] : []), 'bash', 'command', 'powershell'];
-    const key = keys.find((name) => typeof fields[name] === 'string');
-    if (!key) return undefined;
-    const line = stringOr(fields[key]);
-    return { ...place, key, command: key === 'powershell' ? ['pwsh', '-Command', line] : line };
-  },
+  // On Windows the line goes to PowerShell, which is not followed.
+  startKeys: [
+    'exec',
+    ...(ON_WINDOWS ? [] : [...(process.platform === 'linux' ? ['linux'] : []), 'bash', 'command', 'powershell']),
+  ],
 };

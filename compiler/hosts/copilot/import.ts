@@ -1,9 +1,11 @@
 import { HOOKS_IN_FRONTMATTER, type Importer } from '../../import/importer.ts';
+import { inherits } from './import/inherited.ts';
 import { copilot } from './index.ts';
 
 export const importer: Importer = {
   host: copilot,
-  commandKeys: ['command', 'bash', 'powershell', 'linux', 'osx', 'windows', 'exec', 'args'],
+  configFolderVariable: 'COPILOT_HOOK_DIR',
+  inherits,
   leftovers: [
     {
       globs: ['.github/copilot/settings{,.local}.json'],

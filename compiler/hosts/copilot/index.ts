@@ -3,6 +3,7 @@ import { mapCommands } from '../relocate.ts';
 import { codec } from './codec.ts';
 import { configFormat } from './config.ts';
 import { moveHandler } from './relocate.ts';
+import { startsOf } from './start.ts';
 
 export const copilot: Host = {
   name: 'copilot',
@@ -31,5 +32,6 @@ export const copilot: Host = {
   timeoutCaps: {},
   configHeader: { version: 1 },
   entryFor: ({ sh, powershell }, timeoutSec) => ({ type: 'command', bash: sh, powershell, cwd: '.', timeoutSec }),
+  startsOf,
   relocate: (entry, mover) => mapCommands(entry, (handler) => moveHandler(handler, mover)),
 };

@@ -1,13 +1,6 @@
 import { asList, type JsonObject, stringOr } from '../../runtime/values.ts';
-import { commandLine, type Mover, moveFolder, PLUGIN_ROOT, type Shell } from '../relocate.ts';
-
-const SHELL_OF_FIELD: Record<string, Shell> = {
-  bash: 'sh',
-  linux: 'sh',
-  osx: 'sh',
-  powershell: 'powershell',
-  windows: 'powershell',
-};
+import { commandLine, type Mover, moveFolder, ownFolderIn, PLUGIN_ROOT, type Shell } from '../relocate.ts';
+import { SHELL_OF_FIELD } from './start.ts';
 
 const RELATIVE_SCRIPT = /(?<=^|[\s"'])(\.[/\\])?(\w[\w./\\-]*\.(?:[cm]?[jt]s|sh|py|ps1))(?=$|[\s"';&|)])/g;
 
@@ -22,8 +15,8 @@ function withShellFields({ command, exec, args, ...handler }: JsonObject): JsonO
 }
 
 export function moveHandler(original: JsonObject, mover: Mover): JsonObject {
-  const ownFolder = `(?:\\./)?\\.github/hooks/${mover.hook}(?![\\w-])`;
-  const root = new RegExp(`${PLUGIN_ROOT.source}|(?<=^|[\\s"'=])${ownFolder}`);
+  const ownFolder = ownFolderIn('.github', mover);
+  const root = new RegExp(`${PLUGIN_ROOT.source}|${ownFolder}`);
   const below = new RegExp(`^${ownFolder}(.*?)/?$`).exec(stringOr(original.cwd))?.[1];
   const shippedScript = (_: string, prefix = '', path = ''): string => {
     const inHook = `${below}/${path.replaceAll('\\', '/')}`.slice(1);

@@ -3,6 +3,7 @@ import { PLACEHOLDER } from '../../../runtime/actions/placeholders.ts';
 import { asList, stringOr, withoutEmpty } from '../../../runtime/values.ts';
 import type { RuleSpec } from '../../../schema/hook.ts';
 import { EVENT_NAMES, type ToolKind } from '../../../sdk/event.ts';
+import { BUILTINS, quoteAt } from '../../command-line.ts';
 import { SUBJECTS, SYNTAX, TOOLS } from '../matchers.ts';
 import { PROTOCOL_EVENTS } from '../protocol/events.ts';
 import { isSelected } from '../protocol/payloads.ts';
@@ -20,7 +21,8 @@ const KIND_OF_TOOL: Record<string, ToolKind> = {
   Agent: 'agent',
 };
 
-const DEFAULT_TIMEOUT = 30;
+/** Seconds, as on Claude Code. It gives SessionEnd only 1.5, but Copilot gave the same handler 30. */
+const defaultTimeout = (event: string): number => (['UserPromptSubmit', 'SessionEnd'].includes(event) ? 30 : 600);
 const OWN_FOLDER = /"?\$\{CLAUDE_PLUGIN_ROOT\}"?/g;
 const ONLY_ON_CLAUDE = /\btranscript_path\b|\bCLAUDE_ENV_FILE\b/;
 
@@ -37,13 +39,17 @@ function argvOf(command: string, args: unknown): string[] {
   const withFolder = (word: string): string => word.replace(OWN_FOLDER, '{hook}');
   if (args)
     return [command, ...asList(args).map(String)].map((word) =>
-      withFolder(word).replace('${CLAUDE_PROJECT_DIR}', '{event.root}'),
+      withFolder(word).replaceAll('${CLAUDE_PROJECT_DIR}', '{event.root}'),
     );
   const words = withFolder(command.trim())
     .split(/ +/)
     .map((word) => word.replace(/^"?(\{hook\}[^"]*)"?$/, '$1'));
-  if (words.every((word) => /^(?:\{hook\})?[\w./:,-]+$/.test(word))) return words;
-  return ['sh', '-c', command.replace(/(?<=^|\s)\$\{CLAUDE_(?:PLUGIN_ROOT|PROJECT_DIR)\}/g, '"$&"')];
+  const isPlain = words.every((word) => /^(?:\{hook\})?[\w./:,-]+$/.test(word));
+  if (isPlain && !BUILTINS.includes(words[0] ?? '')) return words;
+  const quoted = (text: string, offset: number): string =>
+    ({ '"': text, "'": `'"${text}"'` })[quoteAt(command, offset)] ?? `"${text}"`;
+  // Copilot ran the line with bash, and Claude Code's sh is bash on some systems.
+  return ['bash', '-c', command.replace(/\$\{CLAUDE_PLUGIN_ROOT\}|\$CLAUDE_PLUGIN_ROOT\b/g, quoted)];
 }
 
 function objection({ handler, code }: NativeHandler): string | undefined {
@@ -71,7 +77,7 @@ export function ruleFor(native: NativeHandler): Omit<RuleSpec, 'id'> | string {
     run: argvOf(stringOr(handler.command), handler.args),
     protocol: 'claude' as const,
     matcher: SUBJECTS[native.event] && matcher,
-    timeout: typeof handler.timeout === 'number' ? handler.timeout : DEFAULT_TIMEOUT,
+    timeout: typeof handler.timeout === 'number' ? handler.timeout : defaultTimeout(native.event),
   };
   return objection(native) ?? withoutEmpty(rule);
 }

@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../../../diagnostics/diagnostic.ts';
 import type { ConfigFile } from '../../../doctor/config-file.ts';
 import { type Handler, handlersIn } from '../../../doctor/handlers.ts';
-import { EVENT_KEYS, hasMatcher } from '../config.ts';
+import { EVENT_KEYS, settingsFault } from '../config.ts';
 
 export const SILENCE_FIX =
   'add "bash": "exit 0" and "powershell": "exit 0" here; Claude Code ignores both, and Copilot prefers them';
@@ -14,13 +14,14 @@ function whyDropped({
   fields: { type },
   path,
 }: Handler): [Handler['path'], string, string] | undefined {
-  if (matcher === '' && hasMatcher(event))
+  const fault = settingsFault(event, matcher, type);
+  if (fault === 'matcher')
     return [
       [...path.slice(0, 3), 'matcher'],
       'an empty matcher',
       'remove the matcher, which means the same to Claude Code',
     ];
-  if (type !== 'prompt' && type !== 'agent') return undefined;
+  if (!fault) return undefined;
   return [[...path, 'type'], `a ${type} hook`, 'give Copilot its own copy of the other hooks in .github/hooks'];
 }
 

@@ -1,0 +1,46 @@
+import type { Shell } from './relocate.ts';
+
+/** Where a handler is configured. Paths are absolute. */
+export interface HandlerOrigin {
+  /** The folder that the host is started in. */
+  root: string;
+  /** The top of the git checkout. */
+  top: string;
+  config: string;
+  /** The folder of the plugin that it belongs to. */
+  plugin?: string;
+}
+
+/** One way in which a host starts a command handler. */
+export interface Start {
+  /** A line for the shell, or a program and its arguments. */
+  command: string | string[];
+  /** The handler's key that holds it. */
+  key: string;
+  shell: Shell;
+  cwd: string;
+  /** What the host sets, besides the user's environment. */
+  variables: Record<string, string>;
+  /** How to name the repo's root in a command, on a host where a relative path does not always start there. */
+  rootSpelling?: string;
+}
+
+export const pluginVariables = ({ plugin }: HandlerOrigin, names: string[]): Record<string, string> =>
+  plugin ? Object.fromEntries(names.map((name) => [name, plugin])) : {};
+
+/** Fills in the `${NAME}` placeholders that a host substitutes itself. */
+export const filledIn = (word: unknown, variables: Record<string, string>): string =>
+  String(word).replace(/\$\{(\w+)\}/g, (whole, name) =>
+    Object.hasOwn(variables, name) ? String(variables[name]) : whole,
+  );
+
+/** A start for each of these keys that the handler has. */
+export const shellStarts = (
+  handler: Record<string, unknown>,
+  shells: Record<string, Shell>,
+  rest: Omit<Start, 'command' | 'key' | 'shell'>,
+): Start[] =>
+  Object.entries(shells).flatMap(([key, shell]) => {
+    const command = handler[key];
+    return typeof command === 'string' ? { ...rest, command, key, shell } : [];
+  });
