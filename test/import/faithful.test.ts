@@ -244,3 +244,32 @@ it("ships each file that a hook's own handler names, or refuses", () => {
   });
   expect(refused(repo, 'install')).toMatch(/^(?=.*gone\.sh does not exist)(?=.*script-error)/s);
 });
+
+it("reads a plugin's commands in the same way", () => {
+  const lines = [
+    'node "${CLAUDE_PLUGIN_ROOT:-.}/bin/gate.js"',
+    '${CLAUDE_PLUGIN_ROOT}/off.sh',
+    'sh "${CLAUDE_PLUGIN_ROOT}/$(uname)/a.sh"',
+  ];
+  const repo = repoWith({
+    'package.json': json({ type: 'module' }),
+    '../kit/hooks/hooks.json': settings('PreToolUse', ...lines.map((line) => command(line))),
+    '../kit/bin/gate.js': "require('./lib.js').deny();",
+    '../kit/bin/lib.js': `exports.deny = () => { ${denies('no')} };`,
+    '../kit/off.sh': 'exit 2',
+  });
+  expect(imported(repo, '../kit', '--port').diagnostics.map(({ message }) => message)).toEqual([
+    expect.stringContaining('not executable'),
+    expect.stringContaining('only running it'),
+  ]);
+  ok(repo, 'install');
+  expect(outputs(repo, 'claude', 'PreToolUse')).toEqual(['2 no']);
+  expect(repo.fire('codex', 'PreToolUse', shellCall('codex', repo.root, 'ls')).decision).toBe('deny');
+});
+
+it.each([
+  ['.claude/settings.json', { hooks: { Stop: [{ hooks: [command('exit 2')] }] } }],
+  ['.github/hooks/team.json', { version: 1, hooks: { sessionEnd: [{ bash: 'exit 2' }] } }],
+])('does not switch on the hooks that %s disables', (path, config) => {
+  expect(imported(repoWith({ [path]: json({ ...config, disableAllHooks: true }) })).hooks).toEqual([]);
+});
