@@ -1,7 +1,7 @@
 import { shellLineProblem } from '../load/options.ts';
 import { solePlaceholder } from '../runtime/actions/placeholders.ts';
 import { asList } from '../runtime/values.ts';
-import { checkPlaceholders, isFromAgent, placeholdersIn } from './placeholders.ts';
+import { BEFORE_PROGRAM, checkLookalikes, checkPlaceholders, isFromAgent, placeholdersIn } from './placeholders.ts';
 import type { Scope } from './scope.ts';
 
 const INTERPRETER = /^(?:(?:ba|z|da|k)?sh|node|python[\d.]*|ruby|perl|php|pwsh|powershell|cmd|osascript)(?:\.exe)?$/;
@@ -13,6 +13,8 @@ const RUNNER =
   /(?:^|[\s;&|("'])(?:\.\/|(?:npm|npx|pnpm|yarn|bunx?|make|just|cargo|go|pytest|tox|uv|poetry|gradle|mvn|rake|bundle)\b)/;
 
 const programOf = ([program = '']: string[]): string => program.replace(/^\/.*\//, '');
+
+const optionIn = (word: string): string | undefined => solePlaceholder(word)?.match(/^options\.([\w-]+)$/)?.[1];
 
 /** Where an interpreter is given its code as an argument. */
 function inlineCodeIndex(argv: string[]): number | undefined {
@@ -30,14 +32,36 @@ export function mayRunRepoCode(argv: string[]): boolean {
   return !runsOwnScript;
 }
 
+/** An argument without the braces that the program itself gives a meaning to. */
+function withoutOwnBraces(argv: string[], index: number): string {
+  const isCode = index === inlineCodeIndex(argv) && !/^(?:ba|z|da|k)?sh\b/.test(programOf(argv));
+  if (isCode || new RegExp(`${BEFORE_PROGRAM.source}$`).test(`${argv.slice(0, index).join(' ')} `)) return '';
+  const line = argv.join(' ');
+  const own = [/\bxargs\b.* -I ?(\{\w+\})/.exec(line)?.[1]];
+  if (/\bgh api\b/.test(line)) own.push('{owner}', '{repo}', '{branch}');
+  return (argv[index] ?? '').replace(/\{\w+\}/g, (word) => (own.includes(word) ? '' : word));
+}
+
+/** An option's value is not searched for placeholders, so one that is written there reaches the program as text. */
+function checkOptionValue(word: string, { hook, diagnostics }: Scope): void {
+  const option = optionIn(word);
+  const [name] = option ? placeholdersIn(asList(hook.options[option]).join(' ')) : [];
+  if (!option || !name) return;
+  const message = `{${name}} is not filled in inside an option, so it stays as it is`;
+  const fix = "remove it, or write it in the rule's command";
+  diagnostics.push(hook.atOption(option, { severity: 'warning', code: 'unknown-placeholder', message, fix }));
+}
+
 export function checkCommand(argv: string[], events: string[], scope: Scope): void {
-  const option = solePlaceholder(argv[0] ?? '')?.match(/^options\.([\w-]+)$/)?.[1];
+  const option = optionIn(argv[0] ?? '');
   const shellLine = shellLineProblem(option ? asList(scope.hook.options[option]).map(String) : argv);
   if (shellLine && option) scope.diagnostics.push(scope.hook.atOption(option, shellLine));
   else if (shellLine) scope.at(0).report(shellLine);
   const code = inlineCodeIndex(argv);
   for (const [index, word] of argv.entries()) {
     checkPlaceholders(word, events, scope.at(index));
+    checkLookalikes(withoutOwnBraces(argv, index), scope.at(index));
+    checkOptionValue(word, scope);
     const fromAgent = placeholdersIn(word).find(isFromAgent);
     if (fromAgent && (index === 0 || index === code)) {
       scope

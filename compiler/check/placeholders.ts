@@ -24,26 +24,37 @@ export function checkOptionName(name: string, scope: Scope): void {
   );
 }
 
-/** Other braces are plain text, so only one that is nearly a placeholder is reported. */
-function checkNearMisses(text: string, scope: Scope): void {
-  for (const [whole, head = '', tail] of text
-    .replace(PLACEHOLDER, '')
-    .matchAll(/(?<![$%@^])\{([a-z]{3,8})(\.[\w.-]+)?\}/gi)) {
-    const guess = nearest(head, tail ? PREFIXES : NAMES);
-    if (!guess || guess[0] !== head[0]?.toLowerCase()) continue;
-    // `{file}` may be meant as text; `{option.x}` hardly.
-    const report = tail ? scope.error : scope.warn;
-    report.call(
-      scope,
-      'unknown-placeholder',
-      `${whole} is not a placeholder, so it stays as it is`,
-      `did you mean {${guess}${tail ?? ''}}?`,
-    );
+/** A word in braces, but not `${VAR}`, `%{http_code}`, `@{u}`, `^{tree}`, `#{pane}`, `{{name}}` or `\p{Lu}`. */
+const LOOKALIKE = /(?<![$%@^#{\\]|\\[a-z]+)\{( ?)([a-z][\w-]+)((?:\.[\w-]+)*) ?\}/gi;
+
+/** awk or jq with its options. The next word is a program, in which braces are syntax. */
+export const BEFORE_PROGRAM = /\b(?:[gmn]?awk|[jy]q)(?:\s+(?:-[Fv]\s+\S+|--arg\w*\s+\S+\s+\S+|-\S+))*\s+/;
+const QUOTED_PROGRAM = new RegExp(`${BEFORE_PROGRAM.source}(?:'[^']*'|"[^"]*")`, 'g');
+
+/** Other braces stay as they are, which is seldom what the author of `{dir}` wants. */
+export function checkLookalikes(text: string, scope: Scope): void {
+  for (const [whole, space, head = '', tail = ''] of text
+    .replace(QUOTED_PROGRAM, '')
+    .replace(PLACEHOLDER, '_')
+    .matchAll(LOOKALIKE)) {
+    const near = nearest(head, tail ? PREFIXES : NAMES);
+    const guess = near?.[0] === head[0]?.toLowerCase() ? near : undefined;
+    // `{ exit }` is code, while `{ path }` is a placeholder with spaces.
+    if (space && guess !== head) continue;
+    const isOption = Object.hasOwn(scope.hook.spec.options ?? {}, head);
+    const meant = isOption ? `options.${head}` : guess;
+    const choices = [...NAMES, ...PREFIXES.map((prefix) => `${prefix}.x`)].map((name) => `{${name}}`).join(', ');
+    scope.report({
+      // `{file}` may be meant as text; `{option.x}` hardly.
+      severity: guess && tail && !space ? 'error' : 'warning',
+      code: 'unknown-placeholder',
+      message: `${whole} is not a placeholder, so it stays as it is`,
+      fix: meant ? `did you mean {${meant}${tail}}?` : `use one of ${choices}; for plain text, write <${head}${tail}>`,
+    });
   }
 }
 
 export function checkPlaceholders(text: string, events: string[], scope: Scope): void {
-  checkNearMisses(text, scope);
   for (const name of placeholdersIn(text)) {
     if (name.startsWith('options.')) checkOptionName(name, scope);
     const field = name === 'path' || name === 'files' ? 'tool' : /^event\.(.*)/.exec(name)?.[1];

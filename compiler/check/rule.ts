@@ -5,9 +5,9 @@ import { asList } from '../runtime/values.ts';
 import type { RuleSpec } from '../schema/hook.ts';
 import { checkCommand } from './command.ts';
 import { kindsUnseenOn } from './condition.ts';
-import { checkOptionName, checkPlaceholders } from './placeholders.ts';
+import { checkLookalikes, checkOptionName, checkPlaceholders } from './placeholders.ts';
 import type { Scope } from './scope.ts';
-import { checkNativeName, checkSupport, hostsOf } from './support.ts';
+import { checkNativeName, checkSupport, hostsOf, isUnused } from './support.ts';
 
 /** Two of the hosts give up by themselves after eight refusals, without a word. */
 const MAX_ROUNDS = 7;
@@ -41,10 +41,13 @@ function checkModifiers(rule: Partial<RuleSpec>, events: string[], scope: Scope)
 
 function checkAction(rule: Partial<RuleSpec>, action: Action, events: string[], scope: Scope): void {
   const [key = ''] = actionKeysOf(rule);
-  if ('text' in action) checkPlaceholders(action.text, events, scope.at(key));
+  if ('text' in action) {
+    checkPlaceholders(action.text, events, scope.at(key));
+    checkLookalikes(action.text, scope.at(key));
+  }
   if ('argv' in action)
     checkCommand(action.argv, events, action.kind === 'context-run' ? scope.at(key, 'run') : scope.at(key));
-  for (const host of hostsOf(rule, scope)) {
+  for (const host of hostsOf(rule, scope).filter(({ name }) => !isUnused(name, scope))) {
     for (const kind of kindsUnseenOn(host, asList(rule.when))) {
       const fix = `test the file with read or the program with command, without tool; or leave ${host.name} out of the rule's hosts`;
       scope

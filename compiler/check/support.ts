@@ -11,6 +11,10 @@ import type { Scope } from './scope.ts';
 export const hostsOf = ({ hosts }: { hosts?: string | string[] }, { hook }: Scope): Host[] =>
   hostsNamed(hosts).filter((host) => hostsNamed(hook.spec.hosts).includes(host));
 
+/** The hook is for this host, but the project does not use it, so nothing about it is checked. */
+export const isUnused = (name: string, { hook }: Scope): boolean =>
+  hostsNamed(hook.spec.hosts).some((host) => host.name === name && !hook.hosts.includes(host));
+
 export function checkNativeName(event: string, listed: Host[], scope: Scope): void {
   const [prefix = '', name = '', ...rest] = event.split(':');
   const host = HOSTS.find((one) => one.name === prefix);
@@ -25,7 +29,7 @@ export function checkNativeName(event: string, listed: Host[], scope: Scope): vo
       `${event} would never fire, since ${prefix} is not among the hosts`,
       `add ${prefix} to hosts`,
     );
-  } else if (eventNames.includes(name) && rest.length === 0) return;
+  } else if (isUnused(prefix, scope) || (eventNames.includes(name) && rest.length === 0)) return;
   else if (nearest(name, eventNames) || !/^[A-Za-z]+$/.test(name) || rest.length > 0) {
     scope.error(
       'unknown-event',

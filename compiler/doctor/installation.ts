@@ -4,6 +4,7 @@ import { compile } from '../compile.ts';
 import { type Diagnostic, errorsAmong, hasErrors, Refusal } from '../diagnostics/diagnostic.ts';
 import { driftOf } from '../install/drift.ts';
 import { MANIFEST_FILE } from '../install/manifest.ts';
+import { nestedProjects } from '../install/nested-projects.ts';
 import { type Place, repoPlace, userPlaces } from '../install/places.ts';
 import { personalRoot } from '../install/project-file.ts';
 import { yamlFilesAt } from '../load/hook.ts';
@@ -50,6 +51,7 @@ export async function installationFindings({ root }: Site): Promise<Diagnostic[]
   const hasProjectFile = (folder: string): boolean => yamlFilesAt(folder, 'hookc').length > 0;
   const isInstalledHere = root !== personalRoot() && (hasProjectFile(root) || isFile(join(root, MANIFEST_FILE)));
   return [
+    ...nestedProjects(root),
     ...(isInstalledHere ? await staleOutput(root, (targets) => [repoPlace(root, targets)], 'hookc install') : []),
     ...(hasProjectFile(personalRoot()) ? await staleOutput(personalRoot(), userPlaces, 'hookc install --user') : []),
   ];

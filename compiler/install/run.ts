@@ -11,6 +11,7 @@ import { withLock } from '../support/lock.ts';
 import { applyChanges } from './apply.ts';
 import type { Change } from './change.ts';
 import { MANIFEST_FILE, readRecord } from './manifest.ts';
+import { nestedProjects } from './nested-projects.ts';
 import { type Place, repoPlace, userPlaces } from './places.ts';
 import { type InstallPlan, planInstall } from './plan.ts';
 import { ProjectFile, personalRoot } from './project-file.ts';
@@ -102,6 +103,7 @@ export function install(options: RunOptions, edit?: Edit): Promise<Run> {
     const file = projectFileFor(options, edit !== undefined);
     const edits = [...(edit?.(file) ?? []), ...file.changes()];
     const project = file.load();
+    if (!options.user) project.diagnostics.push(...nestedProjects(file.root));
     if (!edit && file.saved === undefined && project.hooks.length === 0) {
       throw new Refusal(
         `there is no hookc.yaml in ${file.root}; start with: hookc add NAME, or hookc new NAME`,

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Diagnostic, Problem } from '../diagnostics/diagnostic.ts';
+import { type Diagnostic, hasErrors, type Problem } from '../diagnostics/diagnostic.ts';
 import type { JsonPath } from '../diagnostics/json.ts';
 import { didYouMean } from '../diagnostics/suggest.ts';
 import type { Host } from '../hosts/host.ts';
@@ -49,7 +49,7 @@ const lostDepth = ([key, next]: JsonPath): number =>
 export function loadHook(folder: string): Hook {
   const file = readYaml(yamlFilesAt(folder, 'hook'));
   const { spec, diagnostics } = checkShape<HookSpec>(file, validateHook, lostDepth);
-  const incomplete = diagnostics.length > 0;
+  const incomplete = hasErrors(diagnostics);
   const atOption = (name: string, problem: Problem): Diagnostic => file.at(['options', name, 'default'], problem);
   const declared = spec.options ?? {};
   const defaults = Object.entries(declared).flatMap(([name, option]) =>
@@ -73,6 +73,14 @@ export function loadHook(folder: string): Hook {
   };
 }
 
+/** The hook without the hosts that are not named. They are then neither checked nor compiled for. */
+export function onlyOn(hook: Hook, names: string | string[] | undefined): Hook {
+  if (names === undefined) return hook;
+  const used = hostsNamed(hook.settings.hosts).filter((host) => hostsNamed(names).includes(host));
+  const hosts = hook.hosts.filter((host) => used.includes(host));
+  return { ...hook, hosts, settings: { ...hook.settings, hosts: used.map(({ name }) => name) } };
+}
+
 /** The hook with settings applied. `at` places a problem within the settings. */
 export function configure(
   hook: Hook,
@@ -94,10 +102,10 @@ export function configure(
       fix: didYouMean(id, ids),
     });
   }
+  const limited = onlyOn(hook, settings.hosts);
   return {
-    ...hook,
-    hosts: hook.hosts.filter((host) => hostsNamed(settings.hosts).includes(host)),
-    settings: { ...hook.settings, ...settings },
+    ...limited,
+    settings: { ...hook.settings, ...settings, hosts: limited.settings.hosts },
     options: { ...hook.options, ...given },
     atOption: (name, problem) => (name in given ? at(['options', name], problem) : hook.atOption(name, problem)),
     diagnostics,

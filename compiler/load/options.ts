@@ -31,7 +31,12 @@ function typed({ type }: OptionSpec, value: unknown): unknown {
   return typeof value === type ? value : undefined;
 }
 
-function problemWith(name: string, option: OptionSpec, value: unknown): Problem | undefined {
+function problemWith(name: string, option: OptionSpec, value: unknown, raw: unknown): Problem | undefined {
+  // YAML reads `~`, and a value that starts with #, as null.
+  if ([raw].flat().includes(null)) {
+    const fix = 'put text such as ~ or #name in single quotes; for an empty list, write []';
+    return { code: 'wrong-type', message: `option ${name} has an empty value`, fix };
+  }
   if (value === undefined) {
     return {
       code: 'wrong-type',
@@ -54,7 +59,7 @@ export function optionValues(declared: Record<string, OptionSpec>, given: JsonOb
     const option = Object.hasOwn(declared, name) ? declared[name] : undefined;
     const value = option && typed(option, raw);
     const problem = option
-      ? problemWith(name, option, value)
+      ? problemWith(name, option, value, raw)
       : {
           code: 'unknown-option',
           message: `the hook has no option "${name}"`,

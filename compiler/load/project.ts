@@ -9,7 +9,7 @@ import type { HookSettings, ProjectSpec } from '../schema/project.ts';
 import { validateProject } from '../schema/validators.ts';
 import { upFrom } from '../support/paths.ts';
 import { hookNamesIn, isFolder } from './folders.ts';
-import { configure, type Hook, isHookFolder, loadHook, yamlFilesAt } from './hook.ts';
+import { configure, type Hook, isHookFolder, loadHook, onlyOn, yamlFilesAt } from './hook.ts';
 import { checkShape } from './shape.ts';
 import { sourceOf } from './source.ts';
 import { hooksUnder, strayHooks } from './stray.ts';
@@ -79,7 +79,9 @@ export function loadProject(root: string, configText?: string): Project {
       return refuse({ code: 'unknown-hook', message: `there is no hook "${name}"`, fix });
     }
     if (settings.enabled === false) return [];
-    const hook = configure(loadHook(folder), settings, (path, problem) => file.at(['hooks', name, ...path], problem));
+    const hook = configure(onlyOn(loadHook(folder), spec.hosts), settings, (path, problem) =>
+      file.at(['hooks', name, ...path], problem),
+    );
     if (hook.name !== name) {
       return refuse({
         code: 'name-mismatch',
@@ -87,7 +89,6 @@ export function loadProject(root: string, configText?: string): Project {
         fix: `rename this key to ${hook.name}`,
       });
     }
-    hook.hosts = hook.hosts.filter((host) => hosts.includes(host));
     if (hook.hosts.length === 0) {
       const message = `${name} is for none of the chosen hosts, so it does nothing`;
       refuse({

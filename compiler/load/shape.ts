@@ -110,5 +110,8 @@ export function checkShape<Spec>(
     const path = pathOf(error).slice(0, depth(pathOf(error)));
     delete parentAt(spec, path)?.[path.at(-1) ?? ''];
   }
-  return { spec: isObject(spec) ? (spec as Partial<Spec>) : {}, diagnostics: [...file.diagnostics, ...diagnostics] };
+  return {
+    spec: isObject(spec) ? (spec as Partial<Spec>) : {},
+    diagnostics: [...file.diagnostics, ...file.misreads(), ...diagnostics],
+  };
 }

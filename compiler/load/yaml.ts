@@ -3,6 +3,7 @@ import { basename, dirname } from 'node:path';
 import { type Diagnostic, diagnosticAt, type Problem, type Source } from '../diagnostics/diagnostic.ts';
 import type { JsonPath } from '../diagnostics/json.ts';
 import { BUNDLED_HOOKS, inPackage } from '../package.ts';
+import { misreadsIn } from './misreads.ts';
 import { type Outline, type ParsedYaml, parseYaml } from './parse-yaml.ts';
 import { readSource, sourceOf } from './source.ts';
 
@@ -36,6 +37,11 @@ export class YamlFile {
   /** A scalar as it was typed, so that `0755` or `true` can be text. */
   typedAt(path: JsonPath): string | undefined {
     return this.find(path).typed;
+  }
+
+  /** Warnings about text that YAML reads otherwise than it looks. */
+  misreads(): Diagnostic[] {
+    return misreadsIn(this.source.text, this.outline).map(({ path, problem }) => this.at(path, problem));
   }
 
   private find(path: JsonPath): Outline {

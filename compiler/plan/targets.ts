@@ -3,7 +3,7 @@ import type { Scope } from '../check/scope.ts';
 import { checkUnread } from '../check/unread.ts';
 import { didYouMean, nearest } from '../diagnostics/suggest.ts';
 import type { Host } from '../hosts/host.ts';
-import { HOSTS, hostsNamed } from '../hosts/index.ts';
+import { HOSTS } from '../hosts/index.ts';
 import { filesFor, type HookFiles, listHookFiles } from '../load/files.ts';
 import type { Hook } from '../load/hook.ts';
 import { NATIVE_CONFIG, type NativeHandlers, NODE_SCRIPT, planNative, sourceNamed } from './native.ts';
@@ -56,16 +56,15 @@ function checkFiles(planned: PlannedRule, files: HookFiles, where: string): void
   } else if (!files.has(rule.action.file)) missing('script', rule.action.file);
 }
 
-/** What one hook does on each host that it is compiled for. Every host that it lists is checked. */
+/** What one hook does on each host that it is compiled for. */
 export function planTargets(scope: Scope): PlannedTarget[] {
   const { hook, diagnostics } = scope;
   const { paths, diagnostics: unsafe } = listHookFiles(hook);
   diagnostics.push(...unsafe);
   const planned = planRules(scope);
-  const listed = hostsNamed(hook.spec.hosts);
   checkUnread(paths, NATIVE_CONFIG, scope);
   const hasHostFolders = HOSTS.some(({ name }) => paths.some((path) => path.startsWith(`${name}/`)));
-  const targets = listed.map((host): PlannedTarget => {
+  const targets = hook.hosts.map((host): PlannedTarget => {
     const files = filesFor(hook, paths, host);
     const config = `${host.name}/${NATIVE_CONFIG}`;
     const rules = planned.filter(({ hosts }) => hosts.includes(host)).map((rule) => withOwnScript(rule, paths, host));
@@ -81,13 +80,11 @@ export function planTargets(scope: Scope): PlannedTarget[] {
   // A rule or a config that could not be read may be the missing one.
   const isWhole = !hook.incomplete && !diagnostics.some(({ code }) => UNREADABLE.includes(code));
   if (idle.length > 0 && isWhole) {
-    const busy = listed.map(({ name }) => name).filter((name) => !idle.includes(name));
+    const busy = hook.hosts.map(({ name }) => name).filter((name) => !idle.includes(name));
     const fix = `add a rule or ${idle[0]}/${NATIVE_CONFIG}${busy.length > 0 ? `, or write hosts: [${busy.join(', ')}]` : ''}`;
     scope
       .at(hook.spec.hosts ? 'hosts' : 'name')
       .error('nothing-to-run', `the hook has nothing to run on ${idle.join(', ')}`, fix);
   }
-  return targets
-    .filter(({ host }) => hook.hosts.includes(host))
-    .map((target) => ({ ...target, rules: target.rules.filter(({ isOn }) => isOn) }));
+  return targets.map((target) => ({ ...target, rules: target.rules.filter(({ isOn }) => isOn) }));
 }

@@ -11,3 +11,9 @@ export const ignoredAmong = (root: string, paths: string[]): string[] =>
 
 export const trackedAmong = (root: string, paths: string[]): string[] =>
   listed(root, ['--literal-pathspecs', 'ls-files', '-z', '--', ...paths]).filter((path) => paths.includes(path));
+
+/** At any depth under `root`, tracked or not. Git leaves out ignored folders, other repos and worktrees. */
+export function filesNamed(root: string, names: string[]): string[] {
+  const options = ['-z', '--cached', '--others', '--exclude-standard', '--exclude=node_modules'];
+  return [...new Set(listed(root, ['ls-files', ...options, '--', ...names.map((name) => `:(glob)**/${name}`)]))];
+}

@@ -1,9 +1,11 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { createHash } from 'node:crypto';
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir, hostname, tmpdir, userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Refusal } from '../diagnostics/diagnostic.ts';
 import type { OutputFile } from '../output.ts';
-import { resolvePath } from '../runtime/paths.ts';
+import { relativeTo, resolvePath } from '../runtime/paths.ts';
+import { isDerived } from '../runtime/walk.ts';
 
 const liveFolders = new Set<string>();
 
@@ -27,14 +29,56 @@ export function writeFiles(folder: string, files: OutputFile[]): void {
   }
 }
 
-/** An empty temporary folder, by its real path. It stays until `removeScratch`. */
-export function makeScratch(): string {
-  const folder = resolvePath('/', realpathSync(mkdtempSync(join(tmpdir(), 'hookc-'))));
+function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+const realPathOf = (folder: string): string => resolvePath('/', realpathSync(folder));
+
+function hasEnded(pid: number): boolean {
+  try {
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ESRCH';
+  }
+}
+
+/** The name says which process on which machine owns the folder, so that a later run can remove what a killed one left. */
+function makeIn(parent: string): string {
+  const prefix = `hookc-${createHash('sha256').update(hostname()).digest('hex').slice(0, 6)}_`;
+  const folder = realPathOf(mkdtempSync(join(parent, `${prefix}${process.pid}_`)));
   liveFolders.add(folder);
+  for (const name of attempt(() => readdirSync(parent)) ?? []) {
+    const pid = new RegExp(`^${prefix}(\\d+)_\\w{6}$`).exec(name)?.[1];
+    if (pid && hasEnded(Number(pid))) attempt(() => remove(join(parent, name)));
+  }
   return folder;
 }
 
-/** Lends `work` an empty temporary folder. */
+/** An empty folder in the system's temporary one, by its real path. It stays until `removeScratch`. */
+export const makeTemporary = (): string => makeIn(tmpdir());
+
+/** Like `makeTemporary`, but where real repos are: rules treat paths in temporary, cache and build folders differently. */
+export function makeScratch(): string {
+  const temporary = attempt(() => realPathOf(tmpdir()));
+  const isOrdinary = (folder: string): boolean =>
+    !isDerived(folder) && !(temporary && relativeTo(temporary, folder) !== undefined);
+  for (const parent of [homedir, () => process.env.XDG_RUNTIME_DIR, () => userInfo().homedir, process.cwd]) {
+    const folder = attempt(() => {
+      const path = parent();
+      return path && isOrdinary(realPathOf(path)) ? makeIn(path) : undefined;
+    });
+    if (folder) return folder;
+  }
+  console.error(`hookc: only ${tmpdir()} is writable, so rules about that folder also see the scratch repo and home`);
+  return makeTemporary();
+}
+
+/** Lends `work` an empty scratch folder. */
 export async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
   const folder = makeScratch();
   try {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fastGlob from 'fast-glob';
 import { parse as parseToml, stringify as toToml } from 'smol-toml';
 import type { Diagnostic } from '../diagnostics/diagnostic.ts';
-import { installedInRepo, repoRuntimeFolder } from '../emit/destination.ts';
+import { copiedTogether, installedInRepo, repoRuntimeFolder } from '../emit/destination.ts';
 import { launcherFor } from '../emit/launcher.ts';
 import { DRIVERS } from '../hosts/drivers.ts';
 import type { Host } from '../hosts/host.ts';
@@ -39,10 +39,9 @@ const handlersIn = (entry: JsonObject): JsonObject[] => ('hooks' in entry ? obje
 
 /** An edited handler could do anything, so only the very text that hookc writes counts as its own. */
 function ownCommands(host: Host, event: string): unknown[] {
-  return [false, true].flatMap((failsClosed) => {
-    const entry = host.entryFor(launcherFor(host, event, installedInRepo(host), failsClosed), 1);
-    return handlersIn(entry).map(({ command, bash }) => command ?? bash);
-  });
+  return [installedInRepo(host), copiedTogether(host)]
+    .flatMap((destination) => [false, true].map((failsClosed) => launcherFor(host, event, destination, failsClosed)))
+    .flatMap((launcher) => handlersIn(host.entryFor(launcher, 1)).map(({ command, bash }) => command ?? bash));
 }
 
 /** Keeps the shape of `hooks.<event>`, but only hookc's handlers, and no other text that a host could run. */

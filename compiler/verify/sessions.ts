@@ -1,8 +1,7 @@
-import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Target } from '../bundle/targets.ts';
 import { type Diagnostic, Refusal } from '../diagnostics/diagnostic.ts';
-import { writeFiles } from '../support/scratch.ts';
+import { makeScratch, writeFiles } from '../support/scratch.ts';
 import { emptyRepository } from '../testing/stage.ts';
 import { assess, type Check } from './assess.ts';
 import { CANARY_PROMPT, Canary } from './canary.ts';
@@ -20,7 +19,7 @@ export interface Job {
   root: string;
   /** All for one host. */
   targets: Target[];
-  /** The scratch folder. */
+  /** For the host's own home and repo. */
   folder: string;
   progress: Progress;
   /** Why the host would ignore one of the repo's configs. The scratch copy lacks most settings, and cannot show that. */
@@ -54,8 +53,7 @@ export async function checkHooks(host: HostProgram, job: Job): Promise<Map<Targe
   if (installed.length === 0) throw new Refusal('nothing is installed for it; run: hookc install');
   const relay = new Relay(join(folder, 'relay'), join(folder, 'repo'));
   prepareRepo(host, relay, job);
-  const scratch = join(folder, 'hooks');
-  mkdirSync(scratch);
+  const scratch = makeScratch();
   const checks = new Map(targets.map((target): [Target, Check[]] => [target, []]));
   const waiting = trialsFor(targets);
   const total = waiting.length;

@@ -216,7 +216,7 @@ describe('hookc test', { timeout: 120_000 }, () => {
 
 test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('%s removes the scratch folder', async (signal) => {
   const repo = new Repo({ '../tmp/.keep': '' });
-  const wait = ['sh', '-c', 'echo $$ > "$0"; exec sleep 5', repo.path('../pid')];
+  const wait = ['sh', '-c', 'printf %s "$PWD" > "$0"; exec sleep 5', repo.path('../folder')];
   const hook = {
     rules: [on('stop', 'wait', { require: wait, timeout: 100 })],
     tests: [{ event: 'stop', expect: 'pass' }],
@@ -228,8 +228,8 @@ test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('%s removes the scratch folder', asyn
     cwd: repo.root,
     env: { ...repo.env, TMPDIR: repo.path('../tmp') },
   });
-  await vi.waitUntil(() => repo.has('../pid') && repo.read('../pid'), { timeout: 60_000 });
+  await vi.waitUntil(() => repo.has('../folder') && repo.read('../folder'), { timeout: 60_000 });
   child.kill(signal);
   expect(await once(child, 'close')).toEqual([128 + constants.signals[signal], null]);
-  expect(readdirSync(repo.path('../tmp'))).toEqual(['.keep']);
+  expect(repo.has(repo.read('../folder'))).toBe(false);
 });

@@ -1,8 +1,8 @@
 // What needs no real host. The rest is in test/hosts/verify.test.ts.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, readdirSync } from 'node:fs';
-import { expect, test, vi } from 'vitest';
+import { chmodSync, readdirSync, rmSync } from 'node:fs';
+import { describe, expect, test, vi } from 'vitest';
 import { CLI, Repo } from '../support/repo.ts';
 
 /** A repo with one hook installed, whose PATH has only these programs. */
@@ -73,4 +73,39 @@ test('an interrupt ends the host and removes the scratch folder', async () => {
   expect(await once(child, 'close')).toEqual([130, null]);
   expect(readdirSync(repo.path('../tmp'))).toEqual(['.keep']);
   await vi.waitFor(() => expect(() => process.kill(Number(repo.read('../bin/pid')), 0)).toThrow(), { timeout: 60_000 });
+});
+
+describe('what is installed is compared with the source', () => {
+  const hook = (name, ids, option = 1) => ({
+    [`src/hooks/${name}/hook.yaml`]: JSON.stringify({
+      name,
+      description: 'A hook.',
+      hosts: ['claude', 'codex'],
+      options: { n: { type: 'number', default: option } },
+      // A host's own events are not played, so no session is needed.
+      rules: ids.map((id) => ({ id, event: ['claude:Stop', 'codex:Stop'], run: ['echo', '{options.n}'] })),
+    }),
+  });
+
+  test.each(['install', 'copy'])('after %s', (way) => {
+    const names = ['file', 'gone', 'option', 'rule', 'same'];
+    const repo = new Repo(
+      Object.assign({ 'src/hooks/file/data.txt': '' }, ...names.map((one) => hook(one, ['a', 'b']))),
+    );
+    if (way === 'copy') repo.buildAndCopy();
+    else expect(repo.hookc('install').status).toBe(0);
+    chmodSync(repo.write({ '../bin/claude': `#!/bin/sh\n${fakeHost('')}` }).path('../bin/claude'), 0o755);
+    repo.env.PATH = repo.path('../bin');
+    const failed = (...args) => {
+      const [{ detail, hooks }] = JSON.parse(repo.hookc('verify', '--json', ...args, '--host', 'claude').stdout).hosts;
+      expect(detail).toBe('');
+      return hooks.flatMap(({ hook, status }) => (status === 'failed' ? hook : [])).sort();
+    };
+    repo.write({ '.codex/hooks.json': '{' });
+    expect(failed()).toEqual([]);
+    repo.write({ ...hook('rule', ['a']), ...hook('option', ['a', 'b'], 2) });
+    for (const path of ['gone', 'file/data.txt']) rmSync(repo.path(`src/hooks/${path}`), { recursive: true });
+    expect(failed()).toEqual(['file', 'gone', 'option', 'rule']);
+    expect(failed('same', 'rule')).toEqual(['rule']);
+  });
 });

@@ -1,13 +1,17 @@
 import type { Command } from 'commander';
 import { compile } from '../../compile.ts';
 import { errorsAmong } from '../../diagnostics/diagnostic.ts';
+import { nestedProjects } from '../../install/nested-projects.ts';
 import { paint, printDiagnostics, printJson } from '../../support/terminal.ts';
 import { counted } from '../../support/text.ts';
 import { openProject } from '../project.ts';
 
 async function validate(names: string[], { json }: { json?: boolean }): Promise<void> {
   const project = openProject(names);
-  const { diagnostics } = await compile(project);
+  const { diagnostics } = await compile({
+    ...project,
+    diagnostics: [...project.diagnostics, ...nestedProjects(project.root)],
+  });
   const errors = errorsAmong(diagnostics).length;
   if (errors > 0) process.exitCode = 1;
   if (json) return printJson({ ok: errors === 0, hooks: project.hooks.map(({ name }) => name), diagnostics });

@@ -1,13 +1,14 @@
 import { type Command, Option } from 'commander';
-import { compileOrRefuse } from '../../compile.ts';
+import { compile, compileOrRefuse } from '../../compile.ts';
 import { Refusal } from '../../diagnostics/diagnostic.ts';
 import { droppedConfig } from '../../doctor/dropped.ts';
 import { siteAt } from '../../doctor/site.ts';
 import { HOST_NAMES, hostsNamed } from '../../hosts/index.ts';
 import { hostsWithUserHooks, userProject } from '../../install/user-hooks.ts';
+import { type Hook, onlyOn } from '../../load/hook.ts';
 import { findProjectRoot, loadProject, type Project } from '../../load/project.ts';
 import { paint, printJson } from '../../support/terminal.ts';
-import { type HostResult, verify } from '../../verify/index.ts';
+import { type HostResult, type Selection, verify } from '../../verify/index.ts';
 import { formatHost } from '../../verify/report.ts';
 import type { Progress } from '../../verify/sessions.ts';
 import { cleanUpOnExit } from '../clean-up.ts';
@@ -52,15 +53,28 @@ function refuseUserHooks(names: string[]): void {
   );
 }
 
+async function selectionOf(project: Project, isNamed: boolean, hosts: string[] | undefined): Promise<Selection> {
+  const limited = (hooks: Hook[]): Hook[] => hooks.map((hook) => onlyOn(hook, hosts));
+  const { root } = project;
+  const { targets } = await compileOrRefuse({ ...project, hooks: limited(project.hooks) });
+  if (targets.length === 0) throw new Refusal('none of these hooks is on for that host');
+  if (!isNamed) return { root, hosts: hostsNamed(hosts), targets };
+  const names = project.hooks.map(({ name }) => name);
+  const others = loadProject(root).hooks.filter(({ name }) => !names.includes(name));
+  // An error in one of the others leaves them out, and does not stop the named ones.
+  const rest = await compile({ hooks: limited(others), diagnostics: [] });
+  const all = [...targets, ...rest.targets].sort((a, b) => (a.hook.name < b.hook.name ? -1 : 1));
+  return { root, hosts: hostsNamed(hosts), targets: all, names };
+}
+
 async function run(names: string[], { json, host }: { json?: boolean; host?: string[] }): Promise<void> {
   if (process.platform === 'win32') throw new Refusal('verify needs a POSIX shell; on Windows, run it under WSL');
   refuseUserHooks(names);
   const project = openProject(names);
-  const targets = (await compileOrRefuse(project)).targets.filter((target) => hostsNamed(host).includes(target.host));
-  if (targets.length === 0) throw new Refusal('none of these hooks is on for that host');
+  const selection = await selectionOf(project, names.length > 0, host);
   cleanUpOnExit();
   const site = siteAt(project.root);
-  const results = await verify(project.root, targets, showProgress(), (one) => droppedConfig(one, site));
+  const results = await verify(selection, showProgress(), (one) => droppedConfig(one, site));
   if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
   const fault = faultIn(results);
   if (fault) process.exitCode = 1;
