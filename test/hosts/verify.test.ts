@@ -135,11 +135,13 @@ describe('a sabotaged host', () => {
     ['claude', editJson(CLAUDE, ({ hooks }) => Object.assign(hooks.PreToolUse[0], { matcher: 'bash' })), NOT_STARTED],
     ['codex', editJson(CODEX, (config) => Object.assign(config, { version: 1 })), CODEX],
     ['copilot', editJson(CLAUDE, ({ hooks }) => delete hooks.PreToolUse[0].hooks[0].bash), '2 times'],
-  ])('fails alone: %s', async (host, sabotage, cause) => {
+  ])('fails with the cause: %s', async (host, sabotage, cause) => {
     const repo = install({ guard: GUARD });
     sabotage(repo);
     const { ok, hosts, statuses } = await verify(repo);
-    expect([ok, statuses]).toEqual([false, { copilot: 'passed', claude: 'passed', codex: 'passed', [host]: 'failed' }]);
+    // Copilot is sabotaged through Claude Code's config, which then differs from the source.
+    const claude = host === 'copilot' ? 'failed' : 'passed';
+    expect([ok, statuses]).toEqual([false, { copilot: 'passed', claude, codex: 'passed', [host]: 'failed' }]);
     expect(detailsOf(hosts.find((result) => result.host === host))).toContain(cause);
   });
 
@@ -185,6 +187,12 @@ describe('a sabotaged host', () => {
     expect(statuses).toEqual({ [host]: 'failed' });
     expect(detailsOf(hosts[0])).toMatch(cause);
   });
+});
+
+test('passes a copy from dist/ where it can be played', async () => {
+  const yaml = JSON.stringify({ name: 'guard', description: 'A guard.', ...GUARD });
+  const { statuses } = await verify(new Repo({ 'src/hooks/guard/hook.yaml': yaml }).buildAndCopy());
+  expect(statuses).toEqual({ copilot: 'skipped', claude: 'passed', codex: 'passed' });
 });
 
 test('fails a hook whose newest rule or script was never installed', async () => {
