@@ -10,7 +10,7 @@ export const GUARDS = ['block-dangerous-commands', 'protect-secrets', 'protect-f
 
 const PEER_FOLDER = inPackage('.cache', 'peers');
 
-export const SCRATCH = realpathSync(mkdtempSync(join(tmpdir(), 'hookc-bench-')));
+export const SCRATCH = realpathSync(mkdtempSync(join(tmpdir(), 'bench-')));
 process.on('exit', () => rmSync(SCRATCH, { recursive: true, force: true, maxRetries: 5 }));
 
 /** Nothing but a PATH and a home: a variable such as NODE_EXTRA_CA_CERTS would double Node's start. */

@@ -19,7 +19,7 @@ options:
   maxDays:
     type: number
     default: 14
-    description: How long to keep a backup.
+    description: How long to keep a backup, also after its repo is gone.
   maxMegabytes:
     type: number
     default: 200
@@ -37,15 +37,16 @@ rules:
     script: backup.ts
 
   - id: copy-with-git
-    description: Asks git what it ignores or is about to discard. That takes a process, which `copy` does without.
+    description: Commands that change whole folders, and git commands that discard work.
     event: before-tool
     when:
       - { write: "{options.files}", command: *changes-folders }
       - command:
           - { program: git, args: reset, flags: --hard }
           - { program: git, args: [[checkout, switch, clean]], flags: [-f, --force, --discard-changes] }
+          - { program: git, args: [worktree, remove] }
     unless: { command: { program: git, flags: [-n, --dry-run] } }
-    script: backup-with-git.ts
+    script: backup.ts
 
 tests:
   - { write: notes.md, files: { notes.md: First draft }, expect: pass, rule: copy }

@@ -1,7 +1,8 @@
 import { relative } from 'node:path';
 import { type ScriptContext, tell } from 'hookc';
 import type { Omission, Originals } from './originals.ts';
-import { backupsIn, indexOf, type Original, prune, save } from './store.mjs';
+import { evict, removeExpired } from './prune.ts';
+import { backupsIn, type Contents, type File, indexOf, pathsIn, save } from './store.mjs';
 
 export interface Options {
   skipFolders: string[];
@@ -16,29 +17,27 @@ const SHARE_OF_ONE_BACKUP = 1 / 4;
 /** One for each rule. */
 const BACKUPS_PER_CALL = 2;
 const NAMED_IN_NOTICE = 3;
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** The most recently changed go first, since git is the least likely to have those. Build output goes last. */
-function choose(originals: Originals, maxBytes: number): { chosen: Original[]; left: string[] } {
-  const chosen: Original[] = [];
-  const left: string[] = [];
+function chooseFiles(originals: Originals, maxBytes: number): File[] {
+  const rank = ({ path }: File): number => Number(originals.derived.has(path));
+  const chosen: File[] = [];
   let room = maxBytes;
-  const newestFirst = (files: Map<string, Original>): Original[] =>
-    [...files.values()].sort((a, b) => b.changed - a.changed);
-  for (const original of [originals.files, originals.derivedFiles].flatMap(newestFirst)) {
-    if (chosen.length < MAX_FILES && original.size <= room) {
-      chosen.push(original);
-      room -= original.size;
-    } else left.push(original.path);
+  for (const file of originals.contents.files.toSorted((a, b) => rank(a) - rank(b) || b.changed - a.changed)) {
+    if (chosen.length < MAX_FILES && file.size <= room) {
+      chosen.push(file);
+      room -= file.size;
+    } else originals.omit(file.path, 'too large or unreadable');
   }
-  return { chosen, left };
+  return chosen;
 }
 
 /** True for a call that is retried, or that the host announces twice. */
-function repeatsLastBackup(store: string, originals: Original[]): boolean {
+function repeatsLastBackup(store: string, contents: Contents): boolean {
+  const describe = (one?: Contents): string => JSON.stringify([one?.files, one?.links, one?.folders]);
   return backupsIn(store)
     .slice(0, BACKUPS_PER_CALL)
-    .some((backup) => JSON.stringify(indexOf(backup)?.files) === JSON.stringify(originals));
+    .some((backup) => describe(indexOf(backup)) === describe(contents));
 }
 
 function noticeAbout(why: Omission, paths: string[], root: string): string {
@@ -49,19 +48,20 @@ function noticeAbout(why: Omission, paths: string[], root: string): string {
 
 /** Makes the backup, and gives a notice of what is not in it. */
 export function keep(originals: Originals, context: ScriptContext<Options>): ReturnType<typeof tell> | undefined {
-  const { options } = context;
-  const { root, omitted } = originals;
-  const bytes = options.maxMegabytes * 1024 * 1024;
-  const { chosen, left } = choose(originals, bytes * SHARE_OF_ONE_BACKUP);
-  if (chosen.length > 0) {
+  const { maxBackups, maxDays, maxMegabytes } = context.options;
+  const { root, repo, omitted } = originals;
+  const bytes = maxMegabytes * 1024 * 1024;
+  const files = chooseFiles(originals, bytes * SHARE_OF_ONE_BACKUP);
+  const leftOut = [...originals.contents.omitted, ...[...omitted.values()].flatMap((paths) => [...paths])];
+  const contents = { ...originals.contents, files, omitted: leftOut };
+  if (pathsIn(contents).length > 0) {
     const store = context.state;
-    const limits = { count: options.maxBackups, bytes, ageMs: options.maxDays * DAY_MS };
     // An expired backup must not pass for the last one.
-    prune(store, limits);
-    if (!repeatsLastBackup(store, chosen)) left.push(...save(store, root, chosen).failed);
-    prune(store, limits);
+    removeExpired(store, maxDays);
+    const failed = repeatsLastBackup(store, contents) ? [] : save(store, { root, repo, maxDays }, contents).failed;
+    for (const path of failed) originals.omit(path, 'too large or unreadable');
+    evict(store, { count: maxBackups, bytes });
   }
-  for (const path of left) originals.omit(path, 'too large or unreadable');
   const notices = [...omitted].map(([why, paths]) => noticeAbout(why, [...paths], root));
   return notices.length > 0 ? tell(notices.join(' ')) : undefined;
 }

@@ -1,96 +1,115 @@
-import { lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import type { FileAccess } from 'hookc';
-import { holds, type Original, originalOf } from './store.mjs';
+import { checkoutAround, fromBytes, holds, realPath, repoAround, statsOf, toBytes, upFrom } from './disk.mjs';
+import { addEntry, noContents } from './store.mjs';
 
-export type Omission = 'too large or unreadable' | "git's own data" | 'a folder outside the repo';
+export type Omission = 'too large or unreadable' | "git's own data" | 'a folder outside the repo' | 'a special file';
 
 const MAX_FOLDER_ENTRIES = 20_000;
 const SYSTEM_FILE = /^\/(?:dev|proc|sys)\//;
 
-/** What a path leads to, if anything. */
-export function realEntry(path: string): { path: string; stats: Stats } | undefined {
-  try {
-    const real = realpathSync(path);
-    return { path: real, stats: lstatSync(real) };
-  } catch {
-    return undefined;
-  }
+const namesIn = (folder: string): Buffer[] => readdirSync(toBytes(folder), 'buffer');
+
+/** A name that is not UTF-8 arrives with U+FFFD for its odd bytes. These are the paths that it may stand for. */
+function pathsReadAs(path: string): string[] {
+  if (!path.includes('\ufffd')) return [path];
+  return pathsReadAs(dirname(path)).flatMap((folder) => {
+    try {
+      return namesIn(folder).flatMap((name) => (String(name) === basename(path) ? join(folder, fromBytes(name)) : []));
+    } catch {
+      return [];
+    }
+  });
 }
 
-/** Finds the existing files that a call puts at risk. */
+/** Finds the existing files, symlinks and folders that a call puts at risk. */
 export class Originals {
   readonly root: string;
-  readonly files = new Map<string, Original>();
-  /** Files in one of `skipFolders` that git does not ignore. */
-  readonly derivedFiles = new Map<string, Original>();
+  readonly repo: string | undefined;
+  /** Its `omitted` are the ignored `skipFolders`, which need no notice. */
+  readonly contents = noContents();
+  /** The paths in one of `skipFolders`. */
+  readonly derived = new Set<string>();
   readonly omitted = new Map<Omission, Set<string>>();
   private readonly skipFolders: string[];
-  private readonly ignored: Set<string>;
-  private entries = 0;
+  private readonly isIgnored: (path: string) => Promise<boolean>;
+  private readonly seen = new Set<string>();
 
-  /** `ignored` lists what git ignores, from the root. */
-  constructor(root: string, skipFolders: string[], ignored: string[] = []) {
-    this.root = realpathSync(root);
+  constructor(root: string, skipFolders: string[], isIgnored: (path: string) => Promise<boolean>) {
+    this.root = realPath(root) ?? resolve(root);
+    this.repo = repoAround(this.root);
     this.skipFolders = skipFolders;
-    this.ignored = new Set(ignored.map((path) => resolve(this.root, path)));
+    this.isIgnored = isIgnored;
   }
 
-  add(file: FileAccess): void {
-    const entry = SYSTEM_FILE.test(file.path) ? undefined : realEntry(file.path);
-    // Writing goes through a symlink. Deleting one loses no contents.
-    if (!entry || (file.removed && lstatSync(file.path).isSymbolicLink())) return;
-    const { path, stats } = entry;
-    if (stats.isFile()) this.addFile(path, stats);
-    if (!stats.isDirectory() || !file.recursive) return;
-    if (holds(this.root, path)) this.addFolder(path);
-    else this.omit(path, 'a folder outside the repo');
+  async add({ path: given, removed, recursive }: FileAccess): Promise<void> {
+    for (const named of SYSTEM_FILE.test(given) ? [] : pathsReadAs(given)) {
+      const own = join(realPath(dirname(named)) ?? dirname(named), basename(named));
+      // A write may go through a symlink or replace it. A deletion leaves its target alone.
+      for (const path of new Set([own, removed ? own : (realPath(own) ?? own)])) {
+        const stats = statsOf(path);
+        if (stats?.isDirectory() && recursive) await this.addFolder(path);
+        else if (stats && (removed || stats.isFile() || stats.isSymbolicLink()))
+          this.addOne(path, this.isDerived(path));
+      }
+    }
   }
 
   omit(path: string, why: Omission): void {
     this.omitted.set(why, (this.omitted.get(why) ?? new Set<string>()).add(path));
   }
 
-  private addFile(path: string, stats: Stats): void {
-    (this.isDerived(dirname(path)) ? this.derivedFiles : this.files).set(path, originalOf(path, stats));
+  private addOne(path: string, isDerived: boolean): void {
+    if (this.seen.has(path)) return;
+    this.seen.add(path);
+    if (isDerived) this.derived.add(path);
+    const stats = statsOf(path);
+    if (!stats) this.omit(path, 'too large or unreadable');
+    else if (!addEntry(this.contents, path, stats)) this.omit(path, 'a special file');
   }
 
-  private isDerived(folder: string): boolean {
-    return relative(this.root, folder)
+  private isDerived(path: string): boolean {
+    return relative(checkoutAround(path) ?? this.root, path)
       .split(sep)
       .some((name) => this.skipFolders.includes(name));
   }
 
-  private isIgnored(path: string): boolean {
-    return path !== this.root && (this.ignored.has(path) || this.isIgnored(dirname(path)));
+  /** Every worktree counts, wherever it lies. */
+  private isInRepo(path: string): boolean {
+    return (
+      holds(this.root, path) || (this.repo !== undefined && upFrom(path).some((one) => repoAround(one) === this.repo))
+    );
   }
 
-  private addFolder(top: string): void {
-    const folders = [top];
+  private async addFolder(top: string): Promise<void> {
+    if (!this.isInRepo(top)) return this.omit(top, 'a folder outside the repo');
+    const own: string[] = [];
     // These wait, so that they cannot use up the limit before the user's own files are found.
     const derived: string[] = [];
-    for (let folder = folders.pop(); folder; folder = folders.pop() ?? derived.pop()) {
+    const enqueue = (folder: string): number => (this.isDerived(folder) ? derived : own).push(folder);
+    enqueue(top);
+    for (let folder = own.pop() ?? derived.pop(); folder; folder = own.pop() ?? derived.pop()) {
+      const isDerived = this.isDerived(folder);
       if (basename(folder) === '.git') this.omit(folder, "git's own data");
-      else if (!(this.isDerived(folder) && this.isIgnored(folder))) {
-        for (const inner of this.search(folder)) (this.isDerived(inner) ? derived : folders).push(inner);
-      }
-      if (this.entries > MAX_FOLDER_ENTRIES) {
-        this.omit(top, 'too large or unreadable');
-        return;
-      }
+      else if (isDerived && (await this.isIgnored(folder))) this.contents.omitted.push(folder);
+      else this.search(folder, isDerived).forEach(enqueue);
     }
   }
 
-  /** Adds a folder's files, and gives its subfolders. */
-  private search(folder: string): string[] {
+  /** Adds a folder and what lies directly in it, and gives its subfolders. */
+  private search(folder: string, isDerived: boolean): string[] {
     const subfolders: string[] = [];
     try {
-      for (const name of readdirSync(folder)) {
-        if (++this.entries > MAX_FOLDER_ENTRIES) break;
-        const path = join(folder, name);
-        const stats = lstatSync(path);
-        if (stats.isFile()) this.addFile(path, stats);
-        else if (stats.isDirectory()) subfolders.push(path);
+      this.addOne(folder, isDerived);
+      for (const name of namesIn(folder)) {
+        if (this.seen.size + subfolders.length > MAX_FOLDER_ENTRIES) {
+          this.omit(folder, 'too large or unreadable');
+          break;
+        }
+        const path = join(folder, fromBytes(name));
+        if (statsOf(path)?.isDirectory()) subfolders.push(path);
+        else this.addOne(path, isDerived);
       }
     } catch {
       this.omit(folder, 'too large or unreadable');

@@ -1,11 +1,11 @@
 /* global console, process */
 // @ts-check
-import { chmodSync, copyFileSync, existsSync, lstatSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname, join, relative, resolve } from 'node:path';
-import { backupsIn, holds, indexOf, originalOf, save, VERSION } from './store.mjs';
+import { dirname, relative, resolve } from 'node:path';
+import { holds, repoAround, statsOf, upFrom } from './disk.mjs';
+import { putBack } from './put-back.mjs';
+import { allStores, backupsIn, indexOf, pathsIn, VERSION } from './store.mjs';
 
-/** @typedef {import('./store.mjs').Backup & import('./store.mjs').Index} Found */
+/** @typedef {import('./put-back.mjs').Found} Found */
 
 const USAGE = `Run inside the repo:
   node restore.mjs list [PATH]         the backups, newest first
@@ -16,42 +16,48 @@ const everywhere = process.argv.includes('--all');
 
 /** @type {(path: string) => string} */
 const shown = (path) =>
-  (everywhere ? path : relative('.', path)).replace(
-    /[\p{Cc}\p{Cf}]/gu,
+  (everywhere ? path : relative('.', path) || '.').replace(
+    /[\p{Cc}\p{Cf}\p{Cs}]/gu,
     (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
   );
 
 /**
- * The backups of the repo around the working directory, or of every repo.
+ * The backups of the repo around the working directory and of its worktrees, or of every repo.
  * @returns {Found[]}
  */
 function findBackups() {
-  const { XDG_STATE_HOME, HOME } = process.env;
-  const repos = join(XDG_STATE_HOME || join(HOME || homedir(), '.local/state'), 'hookc/repos');
-  return (existsSync(repos) ? readdirSync(repos) : [])
-    .map((repo) => join(repos, repo, 'hooks/backup-before-write'))
-    .filter(existsSync)
+  const repo = repoAround(process.cwd());
+  /** @type {(index: import('./store.mjs').Index) => boolean} */
+  const isOwn = (index) =>
+    holds(index.root, process.cwd()) || (!!repo && repo === (index.repo ?? repoAround(index.root)));
+  return allStores()
     .flatMap(backupsIn)
     .flatMap((backup) => {
       const index = indexOf(backup);
-      return index && (everywhere || holds(index.root, process.cwd())) ? { ...backup, ...index } : [];
+      return index && (everywhere || isOwn(index)) ? { ...backup, ...index } : [];
     })
     .sort((a, b) => b.time - a.time);
 }
 
-/** @type {(backup: Found, place?: string) => (import('./store.mjs').Original & { copy: string })[]} */
-function filesAt({ id, version, folder, files }, place) {
-  if (version !== VERSION) throw new Error(`Backup ${id} has format ${version}. Use the restore.mjs of a newer hookc.`);
-  return files
-    .map((file, position) => ({ ...file, copy: join(folder, String(position)) }))
-    .filter(({ path }) => place === undefined || holds(resolve(place), path));
+/** @type {(place?: string) => (path: string) => boolean} */
+const isAt = (place) => (path) => place === undefined || holds(resolve(place), path);
+
+/**
+ * A backup's files, symlinks and empty folders. The other folders go without saying.
+ * @type {(backup: Found, place?: string) => string[]}
+ */
+function entriesAt(backup, place) {
+  if (backup.version !== VERSION)
+    throw new Error(`Backup ${backup.id} has format ${backup.version}. Use the restore.mjs of a newer hookc.`);
+  const parents = new Set(pathsIn(backup).map(dirname));
+  return pathsIn(backup).filter((path) => !parents.has(path) && isAt(place)(path));
 }
 
 /** @param {string} [place] */
 function list(place) {
   const lines = findBackups().flatMap((backup) =>
-    filesAt(backup, place).map(
-      ({ path }) => `${backup.id}  ${new Date(backup.time).toLocaleString('sv')}  ${shown(path)}`,
+    entriesAt(backup, place).map(
+      (path) => `${backup.id}  ${new Date(backup.time).toLocaleString('sv')}  ${shown(path)}`,
     ),
   );
   const hint = everywhere ? '' : ' For those of other, moved or removed repos, add --all.';
@@ -63,26 +69,16 @@ function restore(id, place) {
   const backup = findBackups().find((one) => one.id === id);
   if (!backup)
     throw new Error(`Found no backup ${id}. If it is another repo's, add --all. See: node restore.mjs list --all`);
-  const files = filesAt(backup, place);
-  if (files.length === 0) throw new Error(`Backup ${id} has nothing at ${place}.`);
-  const present = files.flatMap(({ path }) => {
-    const stats = lstatSync(path, { throwIfNoEntry: false });
-    if (stats && !stats.isFile()) throw new Error(`${shown(path)} is no longer a plain file. Move it away first.`);
-    return stats ? originalOf(path, stats) : [];
-  });
-  if (present.length > 0) {
-    const undo = save(dirname(backup.folder), backup.root, present);
-    if (undo.failed.length > 0) throw new Error(`Could not back up ${undo.failed.map(shown).join(', ')} first.`);
-    console.log(`The present contents are now backup ${undo.id}.`);
-  }
-  for (const { path, copy, mode } of files) {
-    const partial = `${path}.${process.pid}.tmp`;
-    mkdirSync(dirname(path), { recursive: true });
-    copyFileSync(copy, partial);
-    chmodSync(partial, mode);
-    renameSync(partial, path);
-    console.log(`Restored ${shown(path)}`);
-  }
+  const entries = entriesAt(backup, place);
+  if (entries.length === 0) throw new Error(`Backup ${id} has nothing at ${place ?? 'all'}.`);
+  // The missing folders above PATH get their modes back too.
+  const missing = upFrom(resolve(place ?? '.')).filter((path) => !statsOf(path));
+  const { undo, failures } = putBack(backup, (path) => isAt(place)(path) || missing.includes(path));
+  if (undo) console.log(`The present contents are now backup ${undo}.`);
+  for (const path of entries) if (!failures.has(path)) console.log(`Restored ${shown(path)}`);
+  for (const path of backup.omitted.filter(isAt(place))) console.log(`Not in the backup: ${shown(path)}`);
+  for (const [path, cause] of failures) console.error(`Could not restore ${shown(path)}: ${cause}.`);
+  if (failures.size > 0) process.exitCode = 1;
 }
 
 const [action, first, second, ...extra] = process.argv.slice(2).filter((word) => word !== '--all');

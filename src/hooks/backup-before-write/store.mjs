@@ -1,34 +1,65 @@
 /* global process */
 // @ts-check
-// Plain JavaScript, because restore.mjs runs from the installed folder with Node alone.
 import {
   chmodSync,
   constants,
   copyFileSync,
+  existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
+  readlinkSync,
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { join, sep } from 'node:path';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { fromBytes, toBytes } from './disk.mjs';
 
 /**
- * @typedef {{ path: string, size: number, mode: number, changed: number }} Original
- * @typedef {{ version: number, root: string, files: Original[] }} Index The copy of `files[n]` is the file `n`.
+ * @typedef {{ path: string, size: number, mode: number, changed: number }} File
+ * @typedef {{ path: string, target: string }} Link
+ * @typedef {{ path: string, mode: number }} Folder
+ * @typedef {{ files: File[], links: Link[], folders: Folder[], omitted: string[] }} Contents The copy of `files[n]` is the file `n`.
+ * @typedef {{ root: string, repo?: string, maxDays?: number }} Origin
+ * @typedef {{ version: number } & Origin & Contents} Index
  * @typedef {{ id: string, folder: string, time: number, bytes: number }} Backup
  */
 
 export const VERSION = 1;
 const INDEX = 'index.json';
-/** `<time>-<process>-<bytes>`, so that pruning opens no file. */
+/** `<time>-<random>-<bytes>`, so that checking the limits opens no file. */
 const FOLDER_NAME = /^(([0-9a-z]+)-[0-9a-z]+)-(\d+)$/;
 
-/** @type {(folder: string, path: string) => boolean} */
-export const holds = (folder, path) => (path + sep).startsWith(join(folder, sep));
+/** @type {() => Contents} */
+export const noContents = () => ({ files: [], links: [], folders: [], omitted: [] });
 
-/** @type {(path: string, stats: import('node:fs').Stats) => Original} */
-export const originalOf = (path, { size, mode, ctimeMs }) => ({ path, size, mode: mode & 0o777, changed: ctimeMs });
+/** @type {(contents: Contents) => string[]} */
+export const pathsIn = ({ files, links, folders }) => [...files, ...links, ...folders].map(({ path }) => path);
+
+/**
+ * Adds a file, a symlink or a folder. False for anything else, such as a socket.
+ * @param {Contents} contents
+ * @param {string} path
+ * @param {import('node:fs').Stats} stats
+ */
+export function addEntry({ files, links, folders }, path, stats) {
+  const mode = stats.mode & 0o7777;
+  if (stats.isFile()) files.push({ path, size: stats.size, mode, changed: stats.ctimeMs });
+  else if (stats.isDirectory()) folders.push({ path, mode });
+  else if (stats.isSymbolicLink()) links.push({ path, target: fromBytes(readlinkSync(toBytes(path), 'buffer')) });
+  else return false;
+  return true;
+}
+
+/** The folders that hold backups, one for each checkout. */
+export function allStores() {
+  const { XDG_STATE_HOME, HOME } = process.env;
+  const repos = join(XDG_STATE_HOME || join(HOME || homedir(), '.local/state'), 'hookc/repos');
+  return (existsSync(repos) ? readdirSync(repos) : [])
+    .map((repo) => join(repos, repo, 'hooks/backup-before-write'))
+    .filter(existsSync);
+}
 
 /**
  * The newest first.
@@ -45,13 +76,13 @@ export function backupsIn(store) {
 }
 
 /**
- * Undefined for a backup that was never finished.
+ * Undefined for a backup that was never finished. Those of hookc 0.1.0 list only files.
  * @param {Backup} backup
  * @returns {Index | undefined}
  */
 export function indexOf({ folder }) {
   try {
-    return JSON.parse(readFileSync(join(folder, INDEX), 'utf8'));
+    return { ...noContents(), ...JSON.parse(readFileSync(join(folder, INDEX), 'utf8')) };
   } catch {
     return undefined;
   }
@@ -60,40 +91,36 @@ export function indexOf({ folder }) {
 /**
  * Makes one backup. A file that cannot be read does not cost the others their copies.
  * @param {string} store
- * @param {string} root
- * @param {Original[]} originals
+ * @param {Origin} origin
+ * @param {Contents} contents
  * @returns {{ id: string, failed: string[] }}
  */
-export function save(store, root, originals) {
-  const id = `${Date.now().toString(36)}-${process.pid.toString(36)}`;
-  const folder = join(store, `${id}-${originals.reduce((sum, { size }) => sum + size, 0)}`);
+export function save(store, { root, repo, maxDays }, contents) {
+  const id = `${Date.now().toString(36)}-${Math.floor(Math.random() * 36 ** 4).toString(36)}`;
+  const folder = join(store, `${id}-${contents.files.reduce((sum, { size }) => sum + size, 0)}`);
   mkdirSync(folder, { mode: 0o700 });
   const files = [];
   const failed = [];
-  for (const original of originals) {
+  for (const file of contents.files) {
     const copy = join(folder, String(files.length));
     try {
-      copyFileSync(original.path, copy, constants.COPYFILE_FICLONE);
+      copyFileSync(toBytes(file.path), copy, constants.COPYFILE_FICLONE);
       chmodSync(copy, 0o600);
-      files.push(original);
+      files.push(file);
     } catch {
-      failed.push(original.path);
+      rmSync(copy, { force: true });
+      failed.push(file.path);
     }
   }
-  writeFileSync(join(folder, INDEX), JSON.stringify({ version: VERSION, root, files }), { mode: 0o600 });
+  const index = {
+    version: VERSION,
+    root,
+    repo,
+    maxDays,
+    ...contents,
+    files,
+    omitted: [...contents.omitted, ...failed],
+  };
+  writeFileSync(join(folder, INDEX), JSON.stringify(index), { mode: 0o600 });
   return { id, failed };
-}
-
-/**
- * @param {string} store
- * @param {{ count: number, bytes: number, ageMs: number }} limits
- */
-export function prune(store, limits) {
-  let total = 0;
-  for (const [position, { folder, time, bytes }] of backupsIn(store).entries()) {
-    total += bytes;
-    if (position >= limits.count || total > limits.bytes || Date.now() - time > limits.ageMs) {
-      rmSync(folder, { recursive: true, force: true });
-    }
-  }
 }

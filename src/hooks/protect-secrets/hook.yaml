@@ -35,13 +35,14 @@ rules:
     deny: "{path} holds secrets. Read its template (such as .env.example) or the code that uses it, leave it out of a search, or ask the user for what you need."
 
   - id: search-output
-    description: Hides the lines of secret files in the output of a search.
+    description: Hides the lines of secret files, and of backups, in the output of a search.
     event: after-tool
     when:
-      - { tool: search, read: ["{options.files}", "{options.extra}"] }
+      - tool: search
+        read: &searched ["{options.files}", "{options.extra}", "**/hooks/backup-before-write/*/[0-9]*"]
       - tool: shell
         match: { tool.command: '(?i)grep|rg\b|ag\b|ack\b|select-string|sls\b' }
-        read: ["{options.files}", "{options.extra}"]
+        read: *searched
     script: search-output.ts
 
   - id: write-secret-file
@@ -49,6 +50,15 @@ rules:
     when: { write: ["{options.files}", "{options.extra}"] }
     unless: { command: touch }
     deny: "{path} holds secrets. Change its template (such as .env.example) and tell the user what to set."
+
+  - id: secret-backup
+    description: The copies that backup-before-write has made of secret files.
+    event: before-tool
+    when:
+      # hookc's state folder, wherever it lies. Its full path also catches a search of a folder above it.
+      - read: [hookc, ~/.local/state/hookc]
+      - write: "**/hookc/repos/*/hooks/backup-before-write/*/index.json"
+    script: backups.ts
 
   - id: write-credential
     description: A well-known credential format in the text being written.
@@ -79,6 +89,7 @@ tests:
     }
   - { read: vault.json, options: { extra: [vault.json] }, expect: deny, rule: read-secret-file }
   - { read: .env.test, options: { extra: ["!.env.test"] }, expect: pass }
+  - { read: ~/.local/state/hookc/repos/a/log.jsonl, expect: pass, rule: secret-backup }
   - { write: certs/server.key, expect: deny, rule: write-secret-file }
   - { shell: cp .env.example .env, expect: deny, rule: write-secret-file }
   # The escapes keep this file itself from holding a credential's format.
