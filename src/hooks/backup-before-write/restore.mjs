@@ -75,7 +75,8 @@ function restore(id, place) {
   const missing = upFrom(resolve(place ?? '.')).filter((path) => !statsOf(path));
   const { undo, failures } = putBack(backup, (path) => isAt(place)(path) || missing.includes(path));
   if (undo) console.log(`The present contents are now backup ${undo}.`);
-  for (const path of entries) if (!failures.has(path)) console.log(`Restored ${shown(path)}`);
+  for (const path of entries)
+    if (!failures.has(path) && !backup.omitted.includes(path)) console.log(`Restored ${shown(path)}`);
   for (const path of backup.omitted.filter(isAt(place))) console.log(`Not in the backup: ${shown(path)}`);
   for (const [path, cause] of failures) console.error(`Could not restore ${shown(path)}: ${cause}.`);
   if (failures.size > 0) process.exitCode = 1;
