@@ -43,16 +43,22 @@ export class Git {
     return undefined;
   }
 
-  /** The absolute paths of what is changed or untracked, and `ignored` too if asked. A new folder is one entry. */
-  async changes({ ignored = false } = {}): Promise<string[] | undefined> {
+  /** The absolute paths of what is changed or untracked, and `ignored` too if asked. A new folder is one entry, unless `eachFile`. */
+  async changes({ ignored = false, eachFile = false } = {}): Promise<string[] | undefined> {
+    const untracked = `--untracked-files=${eachFile ? 'all' : 'normal'}`;
     // Looking inside a submodule would use its config.
-    const flags = ['--porcelain', '-z', '--no-renames', '--untracked-files=normal', '--ignore-submodules=all'];
+    const flags = ['--porcelain', '-z', '--no-renames', untracked, '--ignore-submodules=all'];
     const [top, status] = await Promise.all([
       this.read('rev-parse', '--show-toplevel'),
       this.read('status', ...flags, ...(ignored ? ['--ignored'] : [])),
     ]);
     if (top === undefined) return undefined;
     return status?.split('\0').flatMap((entry) => (entry ? resolve(top, entry.slice(3)) : []));
+  }
+
+  /** Whether the user lets hooks run this repo's code. Trust in a repo does not extend to the repos inside it. */
+  async isTrusted(): Promise<boolean> {
+    return (await this.read('config', '--bool', 'hookc.trusted')) === 'true';
   }
 
   /** Settings go through the environment because `-c` cannot spell a key that has `=` in it. */

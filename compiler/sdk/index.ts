@@ -1,3 +1,4 @@
+export { checkoutsOf, folderAround, foldersUpTo } from './checkouts.ts';
 export { withoutContents } from './contents.ts';
 export type { Decision, InputChange } from './decisions.ts';
 export { approve, ask, context, deny, replaceOutput, rewrite, tell, warn } from './decisions.ts';
