@@ -90,7 +90,8 @@ describe('with Biome', () => {
 
 describe('choosing the formatter', () => {
   const repo = new HookedRepo({ 'format-on-edit': {} });
-  for (const name of ['prettier', 'biome', 'ruff', 'gofmt']) repo.onPath(name);
+  for (const name of ['biome', 'ruff', 'gofmt']) repo.onPath(name);
+  repo.standIn('node_modules/.bin/prettier');
   let count = 0;
 
   test.each([
@@ -160,10 +161,108 @@ test('a configured command gets the chosen files', () => {
 test.each(HOST_NAMES)('%s: a shell edit formats only what git sees as changed', (host) => {
   const files = { 'old.js': '', 'edited.js': '', 'inner/old.js': '' };
   const repo = new HookedRepo({ 'format-on-edit': { options: { command: ['tidy'] } } }, files).onPath('tidy').commit();
-  for (const words of ['init -q', 'add .', 'commit -qm Start']) repo.git('-C', 'inner', ...words.split(' '));
+  for (const words of ['init -q', 'add .', 'commit -qm Start', 'config hookc.trusted true'])
+    repo.git('-C', 'inner', ...words.split(' '));
   repo.write({ 'edited.js': 'bar', 'new/é.js': '', 'inner/new.js': '' });
   repo.on(host, 'after-tool', after(host, shellCall(host, repo.root, 'sed -i s/foo/bar/ *.js new/*.js inner/*.js')));
   expect(repo.takeCalls()).toEqual([
     ['tidy', ...['edited.js', 'new/é.js', 'inner/new.js'].map((name) => repo.path(name))],
   ]);
+});
+
+describe('conflicts', () => {
+  const repo = new HookedRepo({ 'format-on-edit': {} }, { '.prettierrc': '', 'open.md': 'base' }).commit();
+  repo.onPath('prettier').write({ 'open.md': 'stashed' }).git('stash', '--quiet');
+  repo.write({ 'open.md': 'committed' }).commit();
+  expect(() => repo.git('stash', 'pop', '--quiet')).toThrow();
+
+  test.each([
+    ['open.md', repo.read('open.md'), false],
+    ['open.md', 'ours\n=======\ntheirs\n', false],
+    ['open.md', 'resolved\n', true],
+    ['added.md', '<<<<<<< HEAD\r\na\r\n||||||| base\r\n=======\r\nb\r\n>>>>>>> topic\r\n', false],
+    ['half-resolved.md', 'b\n>>>>>>> topic\n', false],
+    ['honest.md', 'Heading\n=======\n\n>>> 1 + 1\n', true],
+  ])('%s with %j', (path, text, isFormatted) => {
+    edit(repo, path, text);
+    expect(repo.takeCalls()).toHaveLength(Number(isFormatted));
+  });
+});
+
+describe('in a monorepo', () => {
+  const manifest = (fields) => JSON.stringify(fields);
+  const usesPrettier = manifest({ devDependencies: { prettier: '3' } });
+  const repo = new HookedRepo(
+    { 'format-on-edit': {} },
+    {
+      '.prettierrc': '',
+      '.prettierignore': 'packages',
+      'packages/config-only/.prettierrc': '',
+      'packages/own/.prettierrc': '',
+      'packages/own/.prettierignore': '',
+      'packages/script/package.json': manifest({
+        scripts: { fmt: 'prettier -w . --ignore-path skip --config=my.json' },
+      }),
+      'pnp/.pnp.cjs': '',
+      'pnp/package.json': usesPrettier,
+      'pnp/member/package.json': '{}',
+      'uninstalled/package.json': usesPrettier,
+      'py/pyproject.toml': '[tool.ruff]',
+      'py/poetry.lock': '',
+    },
+  );
+  repo.onPath('prettier').onPath('yarn', 'pwd -P; exit 1').onPath('poetry', 'echo "$HOME/env"');
+
+  test.each([
+    ['config-only', '--ignore-path .prettierignore'],
+    ['own', '--ignore-path packages/own/.prettierignore'],
+    ['script', '--config packages/script/my.json --ignore-path packages/script/skip'],
+  ])('the package %s gets %s', (name, options) => {
+    edit(repo, `packages/${name}/a.js`);
+    expect(repo.takeCalls()[0].slice(3, -1).join(' ').replaceAll(`${repo.root}/`, '')).toBe(options);
+  });
+
+  test("under Plug'n'Play, Yarn starts it from the workspace that depends on it", () => {
+    expect(edit(repo, 'pnp/member/a.js').context).toMatch(/\/pnp$/);
+    expect(repo.takeCalls()[0].slice(0, 4)).toEqual(['yarn', 'run', '--binaries-only', 'prettier']);
+  });
+
+  test('a global copy does not stand in for a dependency', () => {
+    expect(edit(repo, 'uninstalled/a.js').notice).toContain('not installed');
+    expect(repo.takeCalls()).toEqual([]);
+  });
+
+  test("ruff is found in Poetry's virtualenv", () => {
+    repo.standIn('../home/env/bin/ruff', 'echo from poetry; exit 2');
+    expect(edit(repo, 'py/a.py').context).toContain('from poetry');
+  });
+});
+
+describe('other checkouts', () => {
+  const repo = new HookedRepo({ 'format-on-edit': {} }, { '.prettierrc': '', '.gitignore': 'trees' }).commit();
+  repo.standIn('node_modules/.bin/prettier');
+
+  test.each(['trees/inside', '../outside'])('the worktree %s is formatted by its own ignore files', (path) => {
+    repo.git('worktree', 'add', '--quiet', path);
+    edit(repo, `${path}/a.js`);
+    expect(repo.takeCalls().map((call) => call.slice(3))).toEqual([
+      ['--ignore-path', repo.path(`${path}/.gitignore`), repo.path(`${path}/a.js`)],
+    ]);
+  });
+
+  test('a folder that only claims to be a worktree is left alone', () => {
+    repo.write({ '../claims/.git': `gitdir: ${repo.root}/.git/worktrees/claims`, '../claims/.prettierrc': '' });
+    edit(repo, '../claims/a.js');
+    expect(repo.takeCalls()).toEqual([]);
+  });
+
+  test('a repo inside goes by its own config, once it is trusted', () => {
+    repo.git('init', '--quiet', 'inner');
+    expect(edit(repo, 'inner/a.js').stdout).toBe('');
+    expect(edit(repo.write({ 'inner/.prettierrc': '' }), 'inner/a.js').notice).toContain('hookc.trusted');
+    expect(repo.takeCalls()).toEqual([]);
+    repo.git('-C', 'inner', 'config', 'hookc.trusted', 'true');
+    edit(repo, 'inner/a.js');
+    expect(repo.takeCalls()).toHaveLength(1);
+  });
 });

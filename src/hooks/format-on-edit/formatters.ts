@@ -1,4 +1,6 @@
 import { dirname, extname, relative } from 'node:path';
+import { foldersUpTo } from 'hookc';
+import { hasPrettierConfig, prettierArgs, prettierFolder } from './prettier.ts';
 import { Surroundings } from './surroundings.ts';
 
 /** How to start a formatter. Files with equal invocations are formatted in one run. */
@@ -6,8 +8,14 @@ export interface Invocation {
   name: string;
   argv: string[];
   cwd: string;
-  /** The repo uses it, but it is not installed. */
-  isMissing?: boolean;
+}
+
+/** The formatter for a file, before its program has been found. */
+export interface Choice {
+  name: string;
+  dependency?: string;
+  args: string[];
+  cwd: string;
 }
 
 interface Formatter {
@@ -27,11 +35,6 @@ interface Formatter {
 }
 
 const BIOME_CONFIGS = ['biome.json', 'biome.jsonc', '.biome.json', '.biome.jsonc'];
-const PRETTIER_CONFIGS = [
-  '.prettierrc',
-  ...['json', 'json5', 'yaml', 'yml', 'toml'].map((type) => `.prettierrc.${type}`),
-  ...['js', 'cjs', 'mjs', 'ts', 'cts', 'mts'].flatMap((type) => [`.prettierrc.${type}`, `prettier.config.${type}`]),
-];
 const RUFF_CONFIGS = ['ruff.toml', '.ruff.toml'];
 const PYTHON_TOOL_LISTS = ['pyproject.toml', 'requirements.txt', 'requirements-dev.txt', '.pre-commit-config.yaml'];
 
@@ -88,15 +91,11 @@ const FORMATTERS: Formatter[] = [
   },
   {
     program: 'prettier',
-    isConfigured: (around) =>
-      around.files(...PRETTIER_CONFIGS).length > 0 || around.manifests().some(({ prettier }) => prettier),
+    isConfigured: hasPrettierConfig,
     dependency: 'prettier',
     isRuledOut: (_, path) => /\.(?:pyi?|ipynb|go|rs)$/.test(path),
-    args(around) {
-      // Prettier looks for these in one folder only. Version 2 takes just the last that it is given.
-      const ignoreFiles = [...around.files('.prettierignore'), ...around.files('.gitignore')].reverse();
-      return ['--write', '--ignore-unknown', ...ignoreFiles.flatMap((path) => ['--ignore-path', path])];
-    },
+    args: prettierArgs,
+    cwd: prettierFolder,
   },
 ];
 
@@ -104,20 +103,18 @@ function evidentAmong(candidates: Formatter[], around: Surroundings): Formatter 
   const [configured] = around.folders.flatMap((folder) =>
     candidates.filter(({ isConfigured }) => isConfigured(new Surroundings([folder]))),
   );
-  return configured ?? candidates.find(({ dependency }) => dependency && around.dependsOn(dependency));
+  return configured ?? candidates.find(({ dependency }) => dependency && around.dependentOn(dependency));
 }
 
 /** The formatter that the repo evidently uses for this file. */
-export function detectFormatter(file: string, root: string): Invocation | undefined {
-  const around = Surroundings.of(file, root);
+export function detectFormatter(file: string, root: string): Choice | undefined {
+  const around = new Surroundings(foldersUpTo(dirname(file), root));
   const type = extname(file);
   const possible = FORMATTERS.filter(({ isRuledOut }) => !isRuledOut?.(around, relative(root, file)));
   const sure = possible.filter(({ extensions }) => extensions?.includes(type) ?? true);
   const unsure = possible.filter(({ newExtensions }) => newExtensions?.includes(type));
   const formatter = evidentAmong(sure, around) ?? evidentAmong(unsure, around);
   if (!formatter) return undefined;
-  const name = formatter.program;
-  const program = around.program(name);
-  const argv = [program ?? name, ...formatter.args(around)];
-  return { name, argv, cwd: formatter.cwd?.(around) ?? root, isMissing: !program };
+  const { program: name, dependency } = formatter;
+  return { name, dependency, args: formatter.args(around), cwd: formatter.cwd?.(around) ?? root };
 }

@@ -5,7 +5,7 @@ timeout: 30
 options:
   files:
     type: array
-    default: ["./**"]
+    default: ["**"]
     description: The files to format, as globs. One that starts with `!` takes files out.
   command:
     type: command

@@ -1,24 +1,11 @@
-import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
-import { delimiter, dirname, isAbsolute, join } from 'node:path';
-
-const ON_WINDOWS = process.platform === 'win32';
-const PROGRAM_SUFFIXES = ON_WINDOWS ? ['.exe', '.cmd'] : [''];
-const SCRIPTS = ON_WINDOWS ? 'Scripts' : 'bin';
-const LOCAL_PROGRAM_FOLDERS = ['node_modules/.bin', `.venv/${SCRIPTS}`, `venv/${SCRIPTS}`];
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 
 interface Manifest {
   prettier?: unknown;
+  scripts?: Record<string, unknown>;
   dependencies?: object;
   devDependencies?: object;
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }
 
 /** What lies in the folders from a file up to the repo's root. Every answer gives the nearest first. */
@@ -27,12 +14,6 @@ export class Surroundings {
 
   constructor(folders: string[]) {
     this.folders = folders;
-  }
-
-  static of(file: string, root: string): Surroundings {
-    const folders: string[] = [];
-    for (let folder = dirname(file); folder !== root; folder = dirname(folder)) folders.push(folder);
-    return new Surroundings([...folders, root]);
   }
 
   /** The files with any of these names. */
@@ -59,21 +40,12 @@ export class Surroundings {
     });
   }
 
-  dependsOn(name: string): boolean {
-    return this.manifests().some(
-      ({ dependencies, devDependencies }) => name in { ...dependencies, ...devDependencies },
+  /** The folder of the package that depends on this one. */
+  dependentOn(name: string): string | undefined {
+    return this.folders.find((folder) =>
+      new Surroundings([folder])
+        .manifests()
+        .some(({ dependencies, devDependencies }) => name in { ...dependencies, ...devDependencies }),
     );
-  }
-
-  /** The repo's own copy of a program, or else the one on the PATH. */
-  program(name: string): string | undefined {
-    const { PATH = '', VIRTUAL_ENV } = process.env;
-    return [
-      ...this.folders.flatMap((folder) => LOCAL_PROGRAM_FOLDERS.map((local) => join(folder, local))),
-      ...(VIRTUAL_ENV ? [join(VIRTUAL_ENV, SCRIPTS)] : []),
-      ...PATH.split(delimiter).filter(isAbsolute),
-    ]
-      .flatMap((folder) => PROGRAM_SUFFIXES.map((suffix) => join(folder, name + suffix)))
-      .find(isExecutable);
   }
 }
