@@ -139,3 +139,24 @@ test.each(['darwin', 'win32'])('the script on %s does not depend on the text', (
   };
   expect(scriptFor(`" & 'x' $(y)`)).toEqual(scriptFor('plain'));
 });
+
+describe("the session's state", () => {
+  const repo = repoWith({ channels: ['desktop'] }).commit();
+  repo.env.HOOKC_BACKGROUND = 'wait';
+  const shown = (fields) => {
+    stop(repo, 'claude', fields);
+    return repo.takeCalls().map((call) => call.slice(-2).join(': '));
+  };
+
+  test.each([
+    [{ background_tasks: [{ type: 'subagent' }] }, []],
+    [{ background_tasks: [{ type: 'shell' }] }, [expect.stringContaining('has paused')]],
+    [{ session_crons: [{ id: 'c' }] }, [expect.stringContaining('has paused')]],
+    [{ permission_mode: 'plan' }, ['shop: claude needs you']],
+  ])('%j', (fields, expected) => expect(shown(fields)).toEqual(expected));
+
+  test('a worktree is named beside its repo', () => {
+    repo.git('worktree', 'add', '--quiet', '../fix');
+    expect(shown({ cwd: repo.path('../fix') })).toEqual(['shop (fix): claude has finished']);
+  });
+});

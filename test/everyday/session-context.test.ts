@@ -96,3 +96,18 @@ test("says why when git refuses another user's repo", () => {
   expect(context).toBeFalsy();
   expect(notice).toMatch(/another user owns it.*safe\.directory/);
 });
+
+test('in a worktree, describes that checkout, with its unfinished merge', () => {
+  const repo = repoWith({ changes: 1 }, { 'z.txt': 'base' }).commit();
+  repo.git('worktree', 'add', '--quiet', '../fix');
+  repo.write({ 'z.txt': 'main', 'a.txt': '' }).commit();
+  repo.write({ '../fix/z.txt': 'fix' }).git('-C', '../fix', 'commit', '--quiet', '-am', 'Fix');
+  expect(() => repo.git('-C', '../fix', 'merge', 'main')).toThrow();
+  const { context } = repo.on('claude', 'session-start', startCall('claude', repo.path('../fix')));
+  expect(context.split('\n\n').slice(0, 4)).toEqual([
+    'Git branch: fix',
+    'A merge is in progress.',
+    `This checkout is ${repo.path('../fix')}\nThe repo's other checkouts:\n${repo.root}`,
+    'Uncommitted changes:\nUU z.txt\nand 1 more',
+  ]);
+});

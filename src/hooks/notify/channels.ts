@@ -2,10 +2,12 @@ import { unescape as percentDecoded } from 'node:querystring';
 import type { ScriptContext } from 'hookc';
 
 export interface Notice {
-  status: 'finished' | 'needs-attention' | 'failed' | 'needs-user';
+  status: 'finished' | 'paused' | 'needs-attention' | 'failed' | 'needs-user';
   host: string;
-  /** The name of the repo's folder. */
+  /** The name of the main checkout's folder. */
   repo: string;
+  /** The name of the linked worktree that the agent is in. */
+  worktree?: string;
   message: string;
 }
 
@@ -26,21 +28,21 @@ const POWERSHELL = [
 const withoutMarkup = (text: string): string =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
+const titleOf = ({ repo, worktree }: Notice): string => (worktree ? `${repo} (${worktree})` : repo);
+
 /** The scripts are constant. The text reaches them as arguments or variables. */
-export function desktopCommand(
-  platform: string,
-  { repo, message }: Notice,
-): { argv: string[]; env?: Record<string, string> } {
+export function desktopCommand(platform: string, notice: Notice): { argv: string[]; env?: Record<string, string> } {
+  const [title, message] = [titleOf(notice), notice.message];
   if (platform === 'darwin') {
     const script = ['on run argv', 'display notification (item 2 of argv) with title (item 1 of argv)', 'end run'];
-    return { argv: ['osascript', ...script.flatMap((line) => ['-e', line]), '--', repo, message] };
+    return { argv: ['osascript', ...script.flatMap((line) => ['-e', line]), '--', title, message] };
   }
   if (platform === 'win32') {
     const argv = ['powershell.exe', '-NoProfile', '-NonInteractive', '-Command', POWERSHELL];
-    return { argv, env: { HOOKC_TITLE: repo, HOOKC_BODY: message } };
+    return { argv, env: { HOOKC_TITLE: title, HOOKC_BODY: message } };
   }
   // notify-send expands backslash escapes in the body, which could spell a tag.
-  return { argv: ['notify-send', '--app-name=hookc', '--', repo, withoutMarkup(message).replaceAll('\\', '\\\\')] };
+  return { argv: ['notify-send', '--app-name=hookc', '--', title, withoutMarkup(message).replaceAll('\\', '\\\\')] };
 }
 
 export async function showOnDesktop(notice: Notice, { run, hook }: Pick<ScriptContext, 'run' | 'hook'>): Promise<void> {
@@ -67,7 +69,7 @@ export async function callWebhook(notice: Notice, address: string, variable: str
   const response = await fetch(url, {
     method: 'POST',
     headers: { ...headers, 'content-type': 'application/json' },
-    body: JSON.stringify({ version: 1, ...notice, text: withoutMarkup(`${notice.repo}: ${notice.message}`) }),
+    body: JSON.stringify({ version: 1, ...notice, text: withoutMarkup(`${titleOf(notice)}: ${notice.message}`) }),
     redirect: 'manual',
     signal: AbortSignal.timeout(WEBHOOK_TIMEOUT_MS),
   }).catch((error: Error & { cause?: { code?: string } }) => {

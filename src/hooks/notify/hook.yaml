@@ -18,6 +18,8 @@ options:
 rules:
   - id: finished
     event: stop
+    # The session wakes when its subagents end, and stops again.
+    unless: { match: { waitingFor: subagent } }
     script: notify.ts
     background: true
 

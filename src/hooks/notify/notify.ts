@@ -1,5 +1,15 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { basename } from 'node:path';
-import { defineScript, type EventOf, type Result, redact, type ScriptContext, type Tool, withoutContents } from 'hookc';
+import {
+  checkoutsOf,
+  defineScript,
+  type EventOf,
+  type Result,
+  redact,
+  type ScriptContext,
+  type Tool,
+  withoutContents,
+} from 'hookc';
 import { callWebhook, type Notice, showOnDesktop } from './channels.ts';
 import { hasDesktop, type Options, webhookUrl } from './reach.ts';
 
@@ -15,6 +25,7 @@ type Context = ScriptContext<Options>;
 
 const WORDS = {
   finished: 'has finished',
+  paused: 'has paused, with background or scheduled work left',
   'needs-attention': 'has stopped and needs attention',
   failed: 'stopped on an error',
   'needs-user': 'needs you',
@@ -35,13 +46,25 @@ function describeCall(tool: Tool, { analyseShell }: Context): string {
   }
 }
 
-function statusAndDetail(event: EventOf<Name>, { decisions }: Result, context: Context): [Notice['status'], string] {
+function statusOfStop({ planMode, waitingFor }: EventOf<'stop'>, { decisions }: Result): Notice['status'] {
+  if (decisions.some(({ decision }) => NOTICES.includes(decision))) return 'needs-attention';
+  // Only the user can turn a plan into work.
+  if (planMode) return 'needs-user';
+  // A dev server or a recurring schedule never ends, so waiting for the finish would mean no notification at all.
+  return waitingFor === 'nothing' ? 'finished' : 'paused';
+}
+
+function namesOf(root: string): Pick<Notice, 'repo' | 'worktree'> {
+  const own = existsSync(root) ? realpathSync(root) : undefined;
+  const main = own && checkoutsOf(own)[0];
+  const name = oneLine(basename(root));
+  return main && main !== own ? { repo: oneLine(basename(main)), worktree: name } : { repo: name };
+}
+
+function statusAndDetail(event: EventOf<Name>, outcome: Result, context: Context): [Notice['status'], string] {
   switch (event.name) {
     case 'stop':
-      return [
-        decisions.some(({ decision }) => NOTICES.includes(decision)) ? 'needs-attention' : 'finished',
-        event.message,
-      ];
+      return [statusOfStop(event, outcome), event.message];
     case 'claude:StopFailure':
       return ['failed', event.raw.error];
     case 'permission-request':
@@ -56,7 +79,7 @@ function noticeFor(event: EventOf<Name>, outcome: Result, context: Context): Not
   const shown =
     context.options.details && detail ? oneLine(redact(detail.slice(0, 20 * MAX_DETAIL))).slice(0, MAX_DETAIL) : '';
   const message = `${event.host} ${WORDS[status]}${shown && `: ${shown}`}`;
-  return { status, host: event.host, repo: oneLine(basename(event.root)), message };
+  return { status, host: event.host, ...namesOf(event.root), message };
 }
 
 export default defineScript<Name, Options>([...EVENTS], async (event, context) => {

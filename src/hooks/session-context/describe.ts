@@ -1,4 +1,5 @@
 import { context, defineScript, Git, redactCredentials, tell } from 'hookc';
+import { describeOperation, describeWorktrees } from './checkout.ts';
 import { readChosen } from './files.ts';
 
 interface Options {
@@ -10,6 +11,7 @@ interface Options {
 /** Hosts cut context near 10,000 bytes, and other hooks need some of that. */
 const MAX_BYTES = 8000;
 const MAX_LINE_BYTES = 200;
+const UNMERGED = /^(?:U.|.U|AA|DD) /;
 const CUT = ' [cut]';
 const OWNED_BY_ANOTHER =
   'The agent was told nothing from git, which refuses this repo because another user owns it. If you trust it, run `git status` there for the safe.directory setting to add.';
@@ -42,22 +44,27 @@ const linesOf = (output: string): string[] =>
 
 function changesSection(status: string, limit: number): string {
   if (!status) return 'No uncommitted changes.';
-  const lines = linesOf(status);
+  const all = linesOf(status);
+  // Conflicts come first, so that the limit does not hide them.
+  const lines = [...all.filter((line) => UNMERGED.test(line)), ...all.filter((line) => !UNMERGED.test(line))];
   const rest = lines.length > limit ? [`and ${lines.length - limit} more`] : [];
   return ['Uncommitted changes:', ...lines.slice(0, limit), ...rest].join('\n');
 }
 
-async function gitSections(git: Git, options: Options): Promise<string[]> {
-  const [branch, head, status, log] = await Promise.all([
+async function gitSections(git: Git, root: string, options: Options): Promise<string[]> {
+  const [branch, head, status, log, operation] = await Promise.all([
     git.read('branch', '--show-current'),
     git.read('rev-parse', '--short', '--verify', 'HEAD'),
     // Looking inside a submodule would use its config.
     git.read('status', '--porcelain', '--ignore-submodules=dirty'),
     git.read('log', `--max-count=${Math.max(0, Math.floor(options.commits))}`, '--format=%h %s'),
+    describeOperation(git),
   ]);
   if (branch === undefined) return [];
   return [
     `Git branch: ${branch || `none (HEAD is detached at ${head})`}${head ? '' : ' (no commits yet)'}`,
+    operation,
+    linesOf(describeWorktrees(root)).join('\n'),
     status === undefined ? '' : changesSection(status, options.changes),
     log ? ['Recent commits:', ...linesOf(log)].join('\n') : '',
   ].filter(Boolean);
@@ -68,7 +75,7 @@ export default defineScript<'session-start', Options>('session-start', async ({ 
   const chosen = await readChosen(options.files, root, git, 2 * MAX_BYTES);
   const refused = chosen.filter(({ text }) => text === undefined).map(({ name }) => name);
   const sections = [
-    ...(await gitSections(git, options)),
+    ...(await gitSections(git, root, options)),
     ...chosen.flatMap(({ name, text }) => (text ? `Contents of ${name}:\n${redactCredentials(text)}` : [])),
   ];
   return [
