@@ -1,95 +1,166 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { foldersUpTo } from 'hookc';
+import { ifPossible } from './memory.ts';
 
-export interface Options {
-  command: string[];
-  rounds: number;
+export interface TestCommand {
+  argv: string[];
+  tool: string;
+  /** It also runs the tests of the packages below it that use the same tool. */
+  coversMembers: boolean;
 }
 
 const ON_WINDOWS = process.platform === 'win32';
 const NPM_PLACEHOLDER = /^\s*echo\b.*no tests? specified/i;
-const LOCKFILES = { pnpm: ['pnpm-lock.yaml'], yarn: ['yarn.lock'], bun: ['bun.lock', 'bun.lockb'] };
+const RUNS_ALL_WORKSPACES =
+  /\b(?:turbo|lerna)\b|\bnx (?:run-many|affected)|\bnpm\b.* (?:--workspaces|--?ws)\b|\bpnpm\b.* (?:-r|--recursive)\b|\byarn workspaces\b|--filter[= ]\W?\*/;
+/** Such a script runs only the members that it picks. */
+const PICKS_WORKSPACES =
+  /\s(?:(?:--filter|-F|--scope|--include|--exclude|--ignore|--projects)[= ](?!\W?\*\W?(?:\s|$)))/;
+const LOCKFILES = {
+  pnpm: ['pnpm-lock.yaml', 'pnpm-workspace.yaml'],
+  yarn: ['yarn.lock'],
+  bun: ['bun.lock', 'bun.lockb'],
+  npm: ['package-lock.json'],
+};
 const PYTHON_MANIFESTS = ['pyproject.toml', 'setup.cfg', 'tox.ini', 'requirements.txt', 'requirements-dev.txt'];
 
-/** The files at a repo's root. */
-class Root {
-  private readonly folder: string;
+/** The names of the files that make their folder a package. */
+export const MANIFEST =
+  /^(?:(?:package|composer)\.json|deno\.jsonc?|(?:GNUm|[Mm])akefile|(?:Cargo|pyproject|pytest)\.toml|go\.mod|setup\.(?:py|cfg)|(?:pytest|tox)\.ini|requirements(?:-dev)?\.txt|(?:build|settings)\.gradle(?:\.kts)?|pom\.xml|.+\.slnx?|\.rspec|mix\.exs|Package\.swift)$/;
 
-  constructor(folder: string) {
-    this.folder = folder;
+/** The files in one folder of a repo. */
+class Folder {
+  private readonly path: string;
+  private readonly repo: string;
+
+  constructor(path: string, repo: string) {
+    this.path = path;
+    this.repo = repo;
   }
 
   /** The path of the first of these that exists. */
   find(...names: string[]): string | undefined {
-    return names.map((name) => join(this.folder, name)).find(existsSync);
+    return names.map((name) => join(this.path, name)).find(existsSync);
   }
 
   text(...names: string[]): string {
     const path = this.find(...names);
-    return path ? new TextDecoder().decode(readFileSync(path)) : '';
+    return (path && ifPossible(() => new TextDecoder().decode(readFileSync(path)))) ?? '';
   }
 
   hasName(pattern: RegExp): boolean {
-    return readdirSync(this.folder).some((name) => pattern.test(name));
+    return readdirSync(this.path).some((name) => pattern.test(name));
+  }
+
+  /** The first answer from this folder or one above it. A workspace keeps its lockfile and tools at its top. */
+  nearest<Value>(ask: (folder: Folder) => Value | undefined): Value | undefined {
+    for (const path of foldersUpTo(this.path, this.repo)) {
+      const answer = ask(new Folder(path, this.repo));
+      if (answer) return answer;
+    }
+    return undefined;
   }
 }
 
-function packageScript(root: Root): string[] | undefined {
-  let manifest: { scripts?: { test?: string }; packageManager?: string };
+const packageManager = (folder: Folder): string | undefined =>
+  /"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@/.exec(folder.text('package.json'))?.[1] ??
+  Object.entries(LOCKFILES).find(([, names]) => folder.find(...names))?.[0];
+
+function testScript(folder: Folder): string | undefined {
   try {
-    manifest = JSON.parse(root.text('package.json') || '{}');
+    return JSON.parse(folder.text('package.json') || '{}').scripts?.test;
   } catch {
-    // npm will tell the agent what is wrong with the file.
-    return ['npm', 'test'];
+    // The package manager will tell the agent what is wrong with the file.
+    return 'unreadable';
   }
-  const script = manifest.scripts?.test;
-  if (!script || NPM_PLACEHOLDER.test(script)) return undefined;
-  const manager =
-    /^(?:npm|pnpm|yarn|bun)(?=@)/.exec(manifest.packageManager ?? '')?.[0] ??
-    Object.entries(LOCKFILES).find(([, names]) => root.find(...names))?.[0];
-  return manager && manager !== 'npm' ? [manager, 'run', 'test'] : ['npm', 'test'];
 }
 
-function pytest(root: Root): string[] | undefined {
-  const isUsed =
-    root.find('pytest.ini', 'pytest.toml', 'conftest.py', 'tests/conftest.py') ||
-    PYTHON_MANIFESTS.some((name) => /\bpytest\b/.test(root.text(name)));
-  if (!isUsed) return undefined;
-  const python = root.find(
+function packageScript(folder: Folder): string[] | undefined {
+  const script = testScript(folder);
+  if (!script || NPM_PLACEHOLDER.test(script)) return undefined;
+  const manager = folder.nearest(packageManager) ?? 'npm';
+  return manager === 'npm' ? ['npm', 'test'] : [manager, 'run', 'test'];
+}
+
+function pytestRunner(folder: Folder): string[] | undefined {
+  const python = folder.find(
     ...['.venv', 'venv'].map((venv) => `${venv}/${ON_WINDOWS ? 'Scripts/python.exe' : 'bin/python'}`),
   );
   if (python) return [python, '-m', 'pytest'];
-  if (root.find('uv.lock')) return ['uv', 'run', 'pytest'];
-  return root.find('poetry.lock') ? ['poetry', 'run', 'pytest'] : ['pytest'];
+  if (folder.find('uv.lock')) return ['uv', 'run', 'pytest'];
+  return folder.find('poetry.lock') ? ['poetry', 'run', 'pytest'] : undefined;
 }
 
-/** In order of precedence: what the repo itself calls "test" comes before an ecosystem's default. */
-const DETECTORS: ((root: Root) => string[] | '' | false | undefined)[] = [
-  packageScript,
-  (root) => /^test\s*:(?!=)/m.test(root.text('GNUmakefile', 'makefile', 'Makefile')) && ['make', 'test'],
-  (root) => /"test"\s*:/.test(root.text('deno.json', 'deno.jsonc')) && ['deno', 'task', 'test'],
-  (root) => /"test"\s*:/.test(root.text('composer.json')) && ['composer', 'test'],
-  (root) => root.find('Cargo.toml') && ['cargo', 'test'],
-  (root) => root.find('go.mod') && ['go', 'test', './...'],
-  pytest,
-  (root) =>
-    root.hasName(/^(?:build|settings)\.gradle(?:\.kts)?$/) && [
-      root.find(ON_WINDOWS ? 'gradlew.bat' : 'gradlew') ?? 'gradle',
-      'test',
-    ],
-  (root) => root.find('pom.xml') && [root.find(ON_WINDOWS ? 'mvnw.cmd' : 'mvnw') ?? 'mvn', '--batch-mode', 'test'],
-  (root) => root.hasName(/\.slnx?$/) && ['dotnet', 'test'],
-  (root) => root.find('.rspec') && ['bundle', 'exec', 'rspec'],
-  (root) => root.find('mix.exs') && ['mix', 'test'],
-  (root) => root.find('Package.swift') && ['swift', 'test'],
-];
+const namesPytest = (folder: Folder): boolean => PYTHON_MANIFESTS.some((name) => /\bpytest\b/.test(folder.text(name)));
 
-export function testCommand(folder: string, { command }: Options): string[] | undefined {
-  if (command.length > 0) return command;
-  const root = new Root(folder);
-  for (const detect of DETECTORS) {
-    const found = detect(root);
-    if (found) return found;
+function pytest(folder: Folder): string[] | undefined {
+  const isUsed =
+    folder.find('pytest.ini', 'pytest.toml', 'conftest.py', 'tests/conftest.py') ||
+    namesPytest(folder) ||
+    (folder.find('pyproject.toml') && folder.find('tests') && folder.nearest(namesPytest));
+  return isUsed ? (folder.nearest(pytestRunner) ?? ['pytest']) : undefined;
+}
+
+const wrapper = (folder: Folder, name: string): string | undefined => folder.nearest((one) => one.find(name));
+
+interface Detector {
+  argv(folder: Folder): string[] | '' | false | undefined;
+  coversMembers?(folder: Folder): boolean;
+}
+
+/** These tools build their members in order, and a member often cannot be built alone. */
+const always = (): boolean => true;
+
+/** In order of precedence: what the repo itself calls "test" comes before an ecosystem's default. */
+const DETECTORS: Record<string, Detector> = {
+  node: {
+    argv: packageScript,
+    coversMembers(folder) {
+      const script = testScript(folder) ?? '';
+      return RUNS_ALL_WORKSPACES.test(script) && !PICKS_WORKSPACES.test(script);
+    },
+  },
+  make: {
+    argv: (folder) => /^test\s*:(?!=)/m.test(folder.text('GNUmakefile', 'makefile', 'Makefile')) && ['make', 'test'],
+    coversMembers: (folder) => /\$[({]MAKE[)}].* -C\b/.test(folder.text('GNUmakefile', 'makefile', 'Makefile')),
+  },
+  deno: { argv: (folder) => /"test"\s*:/.test(folder.text('deno.json', 'deno.jsonc')) && ['deno', 'task', 'test'] },
+  composer: { argv: (folder) => /"test"\s*:/.test(folder.text('composer.json')) && ['composer', 'test'] },
+  cargo: {
+    argv: (folder) => folder.find('Cargo.toml') && ['cargo', 'test'],
+    coversMembers: (folder) => !/^\s*(?:\[package\]|default-members|exclude)/m.test(folder.text('Cargo.toml')),
+  },
+  go: { argv: (folder) => folder.find('go.mod') && ['go', 'test', './...'] },
+  pytest: { argv: pytest },
+  gradle: {
+    argv: (folder) =>
+      folder.hasName(/^(?:build|settings)\.gradle(?:\.kts)?$/) && [
+        wrapper(folder, ON_WINDOWS ? 'gradlew.bat' : 'gradlew') ?? 'gradle',
+        'test',
+      ],
+    coversMembers: always,
+  },
+  maven: {
+    argv: (folder) =>
+      folder.find('pom.xml') && [wrapper(folder, ON_WINDOWS ? 'mvnw.cmd' : 'mvnw') ?? 'mvn', '--batch-mode', 'test'],
+    coversMembers: always,
+  },
+  dotnet: { argv: (folder) => folder.hasName(/\.slnx?$/) && ['dotnet', 'test'] },
+  rspec: { argv: (folder) => folder.find('.rspec') && ['bundle', 'exec', 'rspec'] },
+  mix: {
+    argv: (folder) => folder.find('mix.exs') && ['mix', 'test'],
+    coversMembers: (folder) => folder.text('mix.exs').includes('apps_path'),
+  },
+  swift: { argv: (folder) => folder.find('Package.swift') && ['swift', 'test'] },
+};
+
+/** The test command that a folder of the repo makes evident. */
+export function testCommand(path: string, repo: string): TestCommand | undefined {
+  const folder = new Folder(path, repo);
+  for (const [tool, detector] of Object.entries(DETECTORS)) {
+    const argv = detector.argv(folder);
+    if (argv) return { argv, tool, coversMembers: detector.coversMembers?.(folder) ?? false };
   }
   return undefined;
 }

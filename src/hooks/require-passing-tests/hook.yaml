@@ -5,7 +5,7 @@ options:
   command:
     type: command
     default: []
-    description: The test command, as an argument list. By default, the one that the repo's root makes evident.
+    description: The test command, as an argument list. By default, the ones that the changed packages make evident.
   rounds:
     type: number
     default: 3
@@ -16,8 +16,24 @@ rules:
     event: session-start
     script: baseline.ts
 
+  - id: worktrees
+    description: Notes the state of another worktree before the agent first works in it.
+    event: before-tool
+    when:
+      - write: "**"
+      - command: [cd, pushd, Set-Location, Push-Location]
+      - command: { program: git, args: [worktree, add] }
+      - command:
+          {
+            program: [git, make, go, npm, pnpm, yarn, bun, uv, poetry],
+            flags: [-C, --prefix, --dir, --directory, --cwd],
+          }
+    script: visit.ts
+
   - id: tests
     event: stop
+    # The session wakes when its subagents end, and stops again.
+    unless: { match: { waitingFor: subagent } }
     script: check.ts
     rounds: "{options.rounds}"
     runsRepoCode: true
@@ -32,6 +48,26 @@ tests:
     rule: tests
     text: expected 2, got 3
   - { name: passing tests, event: stop, files: { test.cjs: "" }, options: { command: [node, test.cjs] }, expect: pass }
+  - name: subagents are still at work
+    event: stop
+    waitingFor: subagent
+    files: { test.cjs: "process.exit(1)" }
+    options: { command: [node, test.cjs] }
+    expect: pass
+  - name: a dev server is no excuse
+    event: stop
+    waitingFor: task
+    files: { test.cjs: "process.exit(1)" }
+    options: { command: [node, test.cjs] }
+    expect: deny
+  - name: plan mode
+    event: stop
+    planMode: true
+    files: { test.cjs: "process.exit(1)" }
+    options: { command: [node, test.cjs] }
+    expect: tell
+    text: plan mode
+  - { shell: cd ../elsewhere, expect: pass, rule: worktrees }
   - name: npm's placeholder is not a test command
     event: session-start
     files: { package.json: '{ "scripts": { "test": "echo \"Error: no test specified\" && exit 1" } }' }
