@@ -9,7 +9,10 @@ import { git, hookc, hostTrusting, linesIn } from './support/sandbox.ts';
 const FILES = {
   'package.json': JSON.stringify({ scripts: { test: 'node check.cjs' } }),
   'package-lock.json': 'locked\n',
-  'check.cjs': "if (!require('fs').existsSync('fixed.txt')) { console.log('the fix is missing'); process.exit(1); }",
+  // Passes until the agent edits app.js, since a failure from before the session is not refused.
+  'check.cjs': `const fs = require('fs');
+    const isBroken = fs.readFileSync('app.js', 'utf8') !== 'before\\n' && !fs.existsSync('fixed.txt');
+    if (isBroken) { console.log('the fix is missing'); process.exit(1); }`,
   'app.js': 'before\n',
   '.gitignore': 'node_modules\n',
   '.prettierrc': '{}',
