@@ -1,11 +1,11 @@
-import { nearest } from '../diagnostics/suggest.ts';
-import { isNativeEvent } from '../runtime/plan.ts';
-import { asList } from '../runtime/values.ts';
-import { EVENT_NAMES, type EventName } from '../sdk/event.ts';
+import { EVENT_NAMES, type EventName } from '../model/event.ts';
+import { isNativeEvent } from '../model/policy.ts';
+import { asList } from '../model/values.ts';
+import { nearest } from '../support/suggest.ts';
 import { claude } from './claude/index.ts';
 import { codex } from './codex/index.ts';
 import { copilot } from './copilot/index.ts';
-import type { Host } from './host.ts';
+import type { Host } from './kit/host.ts';
 
 export const HOSTS: readonly Host[] = [copilot, claude, codex];
 export const HOST_NAMES: readonly string[] = HOSTS.map(({ name }) => name);

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { HOSTS } from '../hosts/index.ts';
-import { GENERATED_FOLDER } from '../output.ts';
+import { GENERATED_FOLDER } from '../model/output.ts';
 import { ignoredAmong } from '../support/git.ts';
 import { textsOf } from '../support/json.ts';
 import { relativePath } from '../support/paths.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { OutputFile } from '../output.ts';
+import type { OutputFile } from '../model/output.ts';
 
 /** One file to write or delete. */
 export interface Change {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
-import type { OutputFile } from '../output.ts';
+import type { OutputFile } from '../model/output.ts';
 import { inPackage } from '../package.ts';
 import { jsonText } from '../support/json-layout.ts';
 

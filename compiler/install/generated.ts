@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { Refusal } from '../diagnostics/diagnostic.ts';
-import { FOLDER_SETTINGS, NOTICE_FILE } from '../emit/runtime-files.ts';
-import type { OutputFile } from '../output.ts';
-import { ENTRY_FILE, hostFile, SHELL_FILE } from '../runtime/plan.ts';
+import { FOLDER_SETTINGS, NOTICE_FILE } from '../build/emit/runtime-files.ts';
+import { Refusal } from '../model/diagnostic.ts';
+import type { OutputFile } from '../model/output.ts';
+import { ENTRY_FILE, hostFile, SHELL_FILE } from '../model/policy.ts';
 import { readIfPresent, realLocation } from '../support/disk.ts';
 import { parseObject } from '../support/json.ts';
 import { namesIn, ON_WINDOWS } from '../support/probe.ts';

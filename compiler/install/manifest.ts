@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Refusal } from '../diagnostics/diagnostic.ts';
-import { isObject, type JsonObject } from '../runtime/values.ts';
+import { Refusal } from '../model/diagnostic.ts';
+import { isObject, type JsonObject } from '../model/values.ts';
 import { readIfPresent } from '../support/disk.ts';
 import { objectOr, parseObject } from '../support/json.ts';
 import { jsonText } from '../support/json-layout.ts';

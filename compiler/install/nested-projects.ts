@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { type Diagnostic, diagnosticAt } from '../diagnostics/diagnostic.ts';
+import { isHookFolder, yamlFilesAt } from '../build/load/hook.ts';
+import { sourceOf } from '../build/load/source.ts';
 import { HOSTS } from '../hosts/index.ts';
-import { isHookFolder, yamlFilesAt } from '../load/hook.ts';
-import { sourceOf } from '../load/source.ts';
+import { type Diagnostic, diagnosticAt } from '../model/diagnostic.ts';
 import { filesNamed } from '../support/git.ts';
 import { foldersAbove, relativePath, shownPath, upFrom } from '../support/paths.ts';
 import { checkoutAround } from './git.ts';

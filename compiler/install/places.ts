@@ -1,12 +1,12 @@
 import { homedir } from 'node:os';
 import { join, posix, resolve } from 'node:path';
-import type { Target } from '../bundle/targets.ts';
-import { type Destination, installedForUser, installedInRepo } from '../emit/destination.ts';
-import { emitForRepo, emitForUser } from '../emit/installation.ts';
-import type { Host } from '../hosts/host.ts';
+import type { Target } from '../build/bundle/targets.ts';
+import { type Destination, installedForUser, installedInRepo } from '../build/emit/destination.ts';
+import { emitForRepo, emitForUser } from '../build/emit/installation.ts';
+import type { Hook } from '../build/load/hook.ts';
 import { HOSTS } from '../hosts/index.ts';
-import type { Hook } from '../load/hook.ts';
-import type { Installation, SharedConfig } from '../output.ts';
+import type { Host } from '../hosts/kit/host.ts';
+import type { Installation, SharedConfig } from '../model/output.ts';
 import { readIfPresent } from '../support/disk.ts';
 import type { Replacement } from './config/originals.ts';
 import type { Goal } from './plan.ts';

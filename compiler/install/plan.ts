@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Installation } from '../output.ts';
+import type { Installation } from '../model/output.ts';
 import { foldersAbove } from '../support/paths.ts';
 import type { Change, ChangeSet } from './change.ts';
 import { type Layer, planConfigs, type Review } from './config/layer.ts';

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Target } from '../bundle/targets.ts';
-import { compile, compileOrRefuse } from '../compile.ts';
-import { type Diagnostic, hasErrors, Refusal } from '../diagnostics/diagnostic.ts';
-import { yamlFilesAt } from '../load/hook.ts';
-import { findProjectRoot } from '../load/project.ts';
+import type { Target } from '../build/bundle/targets.ts';
+import { compile, compileOrRefuse } from '../build/compile.ts';
+import { yamlFilesAt } from '../build/load/hook.ts';
+import { findProjectRoot } from '../build/load/project.ts';
+import { type Diagnostic, hasErrors, Refusal } from '../model/diagnostic.ts';
 import { realLocation } from '../support/disk.ts';
 import { withLock } from '../support/lock.ts';
 import { applyChanges } from './apply.ts';

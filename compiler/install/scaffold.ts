@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import { stringify } from 'yaml';
-import { RESERVED_NAMES } from '../check/hook.ts';
-import { Refusal } from '../diagnostics/diagnostic.ts';
-import { hookNamesIn } from '../load/folders.ts';
-import { OWN_SOURCE } from '../load/project.ts';
+import { RESERVED_NAMES } from '../build/analyse/hook.ts';
+import { hookNamesIn } from '../build/load/folders.ts';
+import { OWN_SOURCE } from '../build/load/project.ts';
+import { Refusal } from '../model/diagnostic.ts';
 import { BUNDLED_HOOKS } from '../package.ts';
 import { readTextIfPresent } from '../support/disk.ts';
 import { relativePath } from '../support/paths.ts';

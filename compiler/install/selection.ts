@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { basename, isAbsolute, join, resolve } from 'node:path';
-import { Refusal } from '../diagnostics/diagnostic.ts';
-import { didYouMean } from '../diagnostics/suggest.ts';
-import { copyOf, listHookFiles } from '../load/files.ts';
-import { hookNamesIn } from '../load/folders.ts';
-import { isHookFolder, loadHook } from '../load/hook.ts';
+import { copyOf, listHookFiles } from '../build/load/files.ts';
+import { hookNamesIn } from '../build/load/folders.ts';
+import { isHookFolder, loadHook } from '../build/load/hook.ts';
+import { Refusal } from '../model/diagnostic.ts';
 import { BUNDLED_HOOKS } from '../package.ts';
 import { readIfPresent } from '../support/disk.ts';
 import { relativePath } from '../support/paths.ts';
+import { didYouMean } from '../support/suggest.ts';
 import { type Change, creations } from './change.ts';
 import type { ProjectFile } from './project-file.ts';
 

@@ -1,7 +1,7 @@
 import { parse } from 'yaml';
-import { Refusal } from '../diagnostics/diagnostic.ts';
+import type { OptionSpec } from '../build/schema/hook.ts';
 import { HOST_NAMES, hostsNamed } from '../hosts/index.ts';
-import type { OptionSpec } from '../schema/hook.ts';
+import { Refusal } from '../model/diagnostic.ts';
 import { groupBy } from '../support/groups.ts';
 import { listed } from '../support/text.ts';
 import type { ProjectFile } from './project-file.ts';

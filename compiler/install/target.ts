@@ -1,5 +1,5 @@
-import { isOwnCommand } from '../emit/launcher.ts';
-import type { ConfigFormat } from '../hosts/config/format.ts';
+import { isOwnCommand } from '../build/emit/launcher.ts';
+import type { ConfigFormat } from '../hosts/kit/config/format.ts';
 
 /** What installing needs to know about a host. */
 export interface TargetHost {

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { Host } from '../hosts/host.ts';
+import { yamlFilesAt } from '../build/load/hook.ts';
+import { loadProject, type Project } from '../build/load/project.ts';
 import { HOSTS } from '../hosts/index.ts';
-import { yamlFilesAt } from '../load/hook.ts';
-import { loadProject, type Project } from '../load/project.ts';
+import type { Host } from '../hosts/kit/host.ts';
 import { isFile } from '../support/probe.ts';
 import { MANIFEST_FILE } from './manifest.ts';
 import { userTarget } from './places.ts';

@@ -13,8 +13,8 @@ import {
   stringify,
   type YAMLMap,
 } from 'yaml';
-import { Refusal } from '../diagnostics/diagnostic.ts';
-import { isObject, type JsonObject } from '../runtime/values.ts';
+import { Refusal } from '../model/diagnostic.ts';
+import { isObject, type JsonObject } from '../model/values.ts';
 import { objectOr } from '../support/json.ts';
 import { WIDTH } from '../support/json-layout.ts';
 

@@ -1,7 +1,7 @@
 import { posix, win32 } from 'node:path';
-import type { Tool } from './event.ts';
+import type { Tool } from '../model/event.ts';
+import type { ShellCommand } from '../model/subjects.ts';
 import { isSecretFile } from './secrets.ts';
-import type { ShellCommand } from './subjects.ts';
 
 const LEFT_OUT = '[…]';
 /** Shorter pieces of a value would match ordinary words. */

@@ -1,8 +1,9 @@
+export type { Decision, InputChange } from '../model/decisions.ts';
+export { approve, ask, context, deny, replaceOutput, rewrite, tell, warn } from '../model/decisions.ts';
+export type { EventName, HookEvent, Tool, ToolKind } from '../model/event.ts';
+export type { FileAccess, ShellCommand, ShellDialect, Subject } from '../model/subjects.ts';
 export { checkoutsOf, folderAround, foldersUpTo } from './checkouts.ts';
 export { withoutContents } from './contents.ts';
-export type { Decision, InputChange } from './decisions.ts';
-export { approve, ask, context, deny, replaceOutput, rewrite, tell, warn } from './decisions.ts';
-export type { EventName, HookEvent, Tool, ToolKind } from './event.ts';
 export { describeFailure } from './failure.ts';
 export { Git } from './git.ts';
 export type { NativeEventName, NativeInput, NativeReply } from './native.ts';
@@ -11,4 +12,3 @@ export { appendRecord } from './records.ts';
 export type { CommandResult, EventOf, Result, RunOptions, Script, ScriptContext } from './script.ts';
 export { defineScript } from './script.ts';
 export { findSecrets, isSecretFile, redact, redactCredentials } from './secrets.ts';
-export type { FileAccess, ShellCommand, ShellDialect, Subject } from './subjects.ts';

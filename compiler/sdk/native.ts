@@ -1,7 +1,7 @@
 import type * as claude from '../hosts/claude/events.ts';
 import type * as codex from '../hosts/codex/events.ts';
 import type * as copilot from '../hosts/copilot/events.ts';
-import type { KeysIn, TypeOf } from '../hosts/shape.ts';
+import type { KeysIn, TypeOf } from '../hosts/kit/shape.ts';
 
 type EventsOf<Host extends string, Common, Table> = {
   [Event in keyof Table & string as `${Host}:${Event}`]: Table[Event] & { common: Common; event: Event };

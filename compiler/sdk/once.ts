@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { type TextDecision, tell } from './decisions.ts';
+import { type TextDecision, tell } from '../model/decisions.ts';
 import type { ScriptContext } from './script.ts';
 
 /** Tells the user once per repo and `topic`, which is a file name. Where that cannot be remembered, every time. */

@@ -1,7 +1,7 @@
-import type { Decision } from './decisions.ts';
-import type { EventBase, EventName, HookEvent } from './event.ts';
+import type { Decision } from '../model/decisions.ts';
+import type { EventBase, EventName, HookEvent } from '../model/event.ts';
+import type { ShellCommand, ShellDialect, Subject } from '../model/subjects.ts';
 import type { NativeEffect, NativeEventName, NativeInput, NativeReply } from './native.ts';
-import type { ShellCommand, ShellDialect, Subject } from './subjects.ts';
 
 export interface CommandResult {
   /** Null when a signal ended it. */

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { Refusal } from '../diagnostics/diagnostic.ts';
+import { Refusal } from '../model/diagnostic.ts';
 
 const BOM = '\uFEFF';
 

@@ -1,4 +1,4 @@
-import type { OutputFile } from '../output.ts';
+import type { OutputFile } from '../model/output.ts';
 
 /** Prettier's default. */
 export const WIDTH = 80;

@@ -1,4 +1,4 @@
-import { asList, isObject, type JsonObject } from '../runtime/values.ts';
+import { asList, isObject, type JsonObject } from '../model/values.ts';
 
 /** Every string in a value, at any depth. */
 export function textsOf(value: unknown): string[] {

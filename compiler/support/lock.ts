@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Refusal } from '../diagnostics/diagnostic.ts';
+import { Refusal } from '../model/diagnostic.ts';
 import { diskRefusal } from './disk.ts';
 
 /** The lock of a killed run is taken over after this long. */

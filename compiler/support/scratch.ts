@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, hostname, tmpdir, userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
-import { Refusal } from '../diagnostics/diagnostic.ts';
-import type { OutputFile } from '../output.ts';
-import { relativeTo, resolvePath } from '../runtime/paths.ts';
-import { isDerived } from '../runtime/walk.ts';
+import { isDerived } from '../engine/walk.ts';
+import { Refusal } from '../model/diagnostic.ts';
+import type { OutputFile } from '../model/output.ts';
+import { relativeTo, resolvePath } from './portable-paths.ts';
 
 const liveFolders = new Set<string>();
 

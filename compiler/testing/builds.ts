@@ -1,10 +1,10 @@
-import type { Target } from '../bundle/targets.ts';
-import { compileOrRefuse } from '../compile.ts';
-import { installedInRepo } from '../emit/destination.ts';
-import { emitDispatcher } from '../emit/dispatcher.ts';
-import type { TestSpec } from '../hosts/test-spec.ts';
-import { configure, type Hook, loadHook } from '../load/hook.ts';
-import { asList, type JsonObject } from '../runtime/values.ts';
+import type { Target } from '../build/bundle/targets.ts';
+import { compileOrRefuse } from '../build/compile.ts';
+import { installedInRepo } from '../build/emit/destination.ts';
+import { emitDispatcher } from '../build/emit/dispatcher.ts';
+import { configure, type Hook, loadHook } from '../build/load/hook.ts';
+import type { TestSpec } from '../model/test-spec.ts';
+import { asList, type JsonObject } from '../model/values.ts';
 import type { Build } from './fire.ts';
 
 /** The hook without a repo's settings, which its tests know nothing of, but still only for that repo's hosts. */

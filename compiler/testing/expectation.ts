@@ -1,13 +1,13 @@
-import type { Host } from '../hosts/host.ts';
-import { decisionOf, type Expectation, type Reaction } from '../hosts/reaction.ts';
-import { eventOf } from '../hosts/situation.ts';
-import type { TestSpec } from '../hosts/test-spec.ts';
-import { honouredAs } from '../runtime/findings.ts';
-import { effectsOf } from '../runtime/firing.ts';
-import type { LogRecord } from '../runtime/log.ts';
-import { isNativeEvent } from '../runtime/plan.ts';
-import { asList } from '../runtime/values.ts';
-import type { Effect } from '../sdk/decisions.ts';
+import { honouredAs } from '../engine/findings.ts';
+import { effectsOf } from '../engine/firing.ts';
+import type { LogRecord } from '../engine/log.ts';
+import type { Host } from '../hosts/kit/host.ts';
+import { decisionOf, type Expectation, type Reaction } from '../hosts/kit/reaction.ts';
+import { eventOf } from '../hosts/kit/situation.ts';
+import type { Effect } from '../model/decisions.ts';
+import { isNativeEvent } from '../model/policy.ts';
+import type { TestSpec } from '../model/test-spec.ts';
+import { asList } from '../model/values.ts';
 import type { Fired } from './fire.ts';
 
 /** All the text in a value, without the quotes and escapes of its JSON. */

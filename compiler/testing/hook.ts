@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { errorsAmong, Refusal } from '../diagnostics/diagnostic.ts';
-import { decisionOf } from '../hosts/reaction.ts';
-import type { TestSpec } from '../hosts/test-spec.ts';
-import { type Hook, isHookFolder, loadHook } from '../load/hook.ts';
-import { validateHook } from '../schema/validators.ts';
+import { type Hook, isHookFolder, loadHook } from '../build/load/hook.ts';
+import { validateHook } from '../build/schema/validators.ts';
+import { decisionOf } from '../hosts/kit/reaction.ts';
+import { errorsAmong, Refusal } from '../model/diagnostic.ts';
+import type { TestSpec } from '../model/test-spec.ts';
 import { inScratch } from '../support/scratch.ts';
 import { formatDiagnostic } from '../support/terminal.ts';
 import { buildForTests } from './builds.ts';

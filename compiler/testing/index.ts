@@ -1,5 +1,5 @@
 // What `import ... from 'hookc/testing'` gives.
-export type { TestSpec } from '../hosts/test-spec.ts';
+export type { TestSpec } from '../model/test-spec.ts';
 export type { HookInput, HostAnswer } from './hook.ts';
 export { fireHook, testHook } from './hook.ts';
 export type { CaseResult, HookReport } from './report.ts';

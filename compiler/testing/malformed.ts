@@ -1,10 +1,10 @@
-import type { Target } from '../bundle/targets.ts';
+import type { Target } from '../build/bundle/targets.ts';
+import { mayLoop } from '../build/load/action.ts';
+import { effectsOf } from '../engine/firing.ts';
 import { hostEventsFor, portableEventOf } from '../hosts/index.ts';
-import { decisionOf } from '../hosts/reaction.ts';
-import { mayLoop } from '../load/action.ts';
-import { effectsOf } from '../runtime/firing.ts';
-import type { Rule } from '../runtime/plan.ts';
-import type { JsonObject } from '../runtime/values.ts';
+import { decisionOf } from '../hosts/kit/reaction.ts';
+import type { Rule } from '../model/policy.ts';
+import type { JsonObject } from '../model/values.ts';
 import type { Comparison } from './expectation.ts';
 import type { Fired } from './fire.ts';
 

@@ -1,5 +1,5 @@
 import { HOST_NAMES } from '../hosts/index.ts';
-import { asText } from '../runtime/values.ts';
+import { asText } from '../model/values.ts';
 import { groupBy } from '../support/groups.ts';
 import { inert, paint } from '../support/terminal.ts';
 import { clipped, counted } from '../support/text.ts';

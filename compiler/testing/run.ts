@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
+import { type Hook, rulesOf } from '../build/load/hook.ts';
 import { hostEventsFor, hostsNamed } from '../hosts/index.ts';
-import { eventOf, inputsOf } from '../hosts/situation.ts';
-import type { TestSpec } from '../hosts/test-spec.ts';
-import { type Hook, rulesOf } from '../load/hook.ts';
-import { asList } from '../runtime/values.ts';
+import { eventOf, inputsOf } from '../hosts/kit/situation.ts';
+import type { TestSpec } from '../model/test-spec.ts';
+import { asList } from '../model/values.ts';
 import { inScratch } from '../support/scratch.ts';
 import { type Builds, buildForTests } from './builds.ts';
 import { type Comparison, compare } from './expectation.ts';

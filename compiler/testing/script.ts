@@ -1,16 +1,16 @@
-import type { Host } from '../hosts/host.ts';
+import { contextFor } from '../engine/actions/script.ts';
+import { matchRules } from '../engine/match/rules.ts';
+import { analyseShell } from '../engine/shell/index.ts';
 import { HOSTS } from '../hosts/index.ts';
-import { sampleFor } from '../hosts/samples.ts';
-import { eventOf, type SampleInput } from '../hosts/situation.ts';
-import { contextFor } from '../runtime/actions/script.ts';
-import type { AnyEvent } from '../runtime/codec.ts';
-import { matchRules } from '../runtime/match/rules.ts';
-import { resolvePath } from '../runtime/paths.ts';
-import { isNativeEvent, type Rule } from '../runtime/plan.ts';
-import { analyseShell } from '../runtime/shell/index.ts';
-import { homeFolder } from '../runtime/state.ts';
-import type { EventName } from '../sdk/event.ts';
+import type { Host } from '../hosts/kit/host.ts';
+import { sampleFor } from '../hosts/kit/samples.ts';
+import { eventOf, type SampleInput } from '../hosts/kit/situation.ts';
+import type { AnyEvent } from '../model/codec.ts';
+import type { EventName } from '../model/event.ts';
+import { isNativeEvent, type Rule } from '../model/policy.ts';
 import type { AnyEventName, EventOf, ScriptContext } from '../sdk/script.ts';
+import { resolvePath } from '../support/portable-paths.ts';
+import { homeFolder } from '../support/state.ts';
 
 /** What happens, in the keys of a test case. */
 export type EventInput<Name extends AnyEventName = AnyEventName> = Omit<SampleInput, 'event'> & {

@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';
-import type { Place, Setting } from '../hosts/situation.ts';
-import type { OutputFile } from '../output.ts';
-import { resolvePath } from '../runtime/paths.ts';
+import type { Place, Setting } from '../hosts/kit/situation.ts';
+import type { OutputFile } from '../model/output.ts';
+import { resolvePath } from '../support/portable-paths.ts';
 import { ON_WINDOWS } from '../support/probe.ts';
 import { writeFiles } from '../support/scratch.ts';
 

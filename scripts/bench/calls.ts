@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { hookNamesIn } from '../../compiler/load/folders.ts';
+import { hookNamesIn } from '../../compiler/build/load/folders.ts';
 import { BUNDLED_HOOKS } from '../../compiler/package.ts';
 import { afterTheCall, type Call, hookCall, SPAWNERS, type Spawner } from './hosts.ts';
 import { faster, type Job, medians, ms, overNode, printTable, run } from './measure.ts';

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { hookNamesIn } from '../../compiler/load/folders.ts';
+import { hookNamesIn } from '../../compiler/build/load/folders.ts';
 import { BUNDLED_HOOKS } from '../../compiler/package.ts';
 import { faster, type Job, medians, ms, overNode, printTable } from './measure.ts';
 import { EMPTY_SCRIPT, ENV, GUARDS, hookc, installedRepo, makeRepo, peer, teamHooks } from './workspace.ts';

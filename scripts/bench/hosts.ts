@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { type JsonObject, valueAt } from '../../compiler/model/values.ts';
 import { inPackage } from '../../compiler/package.ts';
-import { type JsonObject, valueAt } from '../../compiler/runtime/values.ts';
 import type { Job } from './measure.ts';
 import { ENV } from './workspace.ts';
 

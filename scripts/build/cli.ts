@@ -2,9 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import { build, type Plugin } from 'esbuild';
-import { hookSchema } from '../../compiler/schema/hook.ts';
-import { projectSchema } from '../../compiler/schema/project.ts';
-import { AJV_OPTIONS } from '../../compiler/schema/validators.ts';
+import { hookSchema } from '../../compiler/build/schema/hook.ts';
+import { projectSchema } from '../../compiler/build/schema/project.ts';
+import { AJV_OPTIONS } from '../../compiler/build/schema/validators.ts';
 import { buildCacheable, COMMON, noticesOf } from './common.ts';
 
 const generatedValidators: Plugin = {

@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type BuildOptions, type BuildResult, build } from 'esbuild';
-import { noticesFor } from '../../compiler/bundle/licences.ts';
-import { NOT_FOR_LINTERS } from '../../compiler/bundle/scripts.ts';
-import { NOTICE_FILE } from '../../compiler/emit/runtime-files.ts';
+import { noticesFor } from '../../compiler/build/bundle/licences.ts';
+import { NOT_FOR_LINTERS } from '../../compiler/build/bundle/scripts.ts';
+import { NOTICE_FILE } from '../../compiler/build/emit/runtime-files.ts';
 
 export const COMMON = {
   bundle: true,

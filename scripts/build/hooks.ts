@@ -1,10 +1,10 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { hookNamesIn } from '../../compiler/load/folders.ts';
-import { yamlFilesAt } from '../../compiler/load/hook.ts';
-import { parseYaml } from '../../compiler/load/parse-yaml.ts';
-import { sourceOf } from '../../compiler/load/source.ts';
-import { readyParsedPath } from '../../compiler/load/yaml.ts';
+import { hookNamesIn } from '../../compiler/build/load/folders.ts';
+import { yamlFilesAt } from '../../compiler/build/load/hook.ts';
+import { parseYaml } from '../../compiler/build/load/parse-yaml.ts';
+import { sourceOf } from '../../compiler/build/load/source.ts';
+import { readyParsedPath } from '../../compiler/build/load/yaml.ts';
 import { BUNDLED_HOOKS } from '../../compiler/package.ts';
 
 /** Only the hooks that parse: the others must be reported where they stand. */

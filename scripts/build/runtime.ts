@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { NOTICE_FILE } from '../../compiler/emit/runtime-files.ts';
+import { NOTICE_FILE } from '../../compiler/build/emit/runtime-files.ts';
 import { HOSTS } from '../../compiler/hosts/index.ts';
-import { ENTRY_FILE, hostFile, protocolFile, SHELL_FILE } from '../../compiler/runtime/plan.ts';
+import { ENTRY_FILE, hostFile, protocolFile, SHELL_FILE } from '../../compiler/model/policy.ts';
 import { buildCacheable, noticesOf } from './common.ts';
 
 const startOf = (host: string): string => `

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import fastGlob from 'fast-glob';
+import { eventSchema } from '../../compiler/build/schema/event.ts';
+import { commandPattern, condition, hook, hookSchema, option, rule } from '../../compiler/build/schema/hook.ts';
+import { hookSettings, project, projectSchema } from '../../compiler/build/schema/project.ts';
+import { testCase } from '../../compiler/build/schema/test-case.ts';
 import { HOSTS } from '../../compiler/hosts/index.ts';
-import { eventSchema } from '../../compiler/schema/event.ts';
-import { commandPattern, condition, hook, hookSchema, option, rule } from '../../compiler/schema/hook.ts';
-import { hookSettings, project, projectSchema } from '../../compiler/schema/project.ts';
-import { testCase } from '../../compiler/schema/test-case.ts';
 import { bundledHooks, commandReference, nativeMatrix, portableMatrix, testedVersions } from './product-tables.ts';
 import { eventTable, keyTable } from './schema-tables.ts';
 

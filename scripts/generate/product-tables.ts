@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { COMMANDS, createProgram } from '../../compiler/cli/program.ts';
-import { markdownTable, plainMarkdown } from '../../compiler/emit/catalogue.ts';
+import { markdownTable, plainMarkdown } from '../../compiler/build/emit/catalogue.ts';
+import { hookNamesIn } from '../../compiler/build/load/folders.ts';
+import { loadHook } from '../../compiler/build/load/hook.ts';
+import { COMMANDS, createProgram } from '../../compiler/commands/program.ts';
 import { DRIVERS } from '../../compiler/hosts/drivers.ts';
 import { HOSTS, hostsNamed } from '../../compiler/hosts/index.ts';
-import { hookNamesIn } from '../../compiler/load/folders.ts';
-import { loadHook } from '../../compiler/load/hook.ts';
+import { EVENT_NAMES } from '../../compiler/model/event.ts';
 import { BUNDLED_HOOKS } from '../../compiler/package.ts';
-import { EVENT_NAMES } from '../../compiler/sdk/event.ts';
 import { cell, code } from './schema-tables.ts';
 
 const listed = (effects: readonly string[]): string => effects.join(', ') || 'none';

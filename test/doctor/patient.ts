@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { handlersIn } from '../../compiler/doctor/handlers.ts';
+import { handlersIn } from '../../compiler/commands/doctor/handlers.ts';
 import { reviewHash, reviewKey } from '../../compiler/hosts/codex/doctor/review.ts';
 import { Repo } from '../support/repo.ts';
 

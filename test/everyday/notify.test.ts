@@ -3,7 +3,7 @@ import { symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { afterAll, describe, expect, test, vi } from 'vitest';
-import { readLog } from '../../compiler/log/read.ts';
+import { readLog } from '../../compiler/commands/log/read.ts';
 import { desktopCommand } from '../../src/hooks/notify/channels.ts';
 import { captured, startCall, stopCall } from '../support/payloads.ts';
 import { HOST_NAMES } from '../support/repo.ts';

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
+import { dispatch } from '../../compiler/engine/dispatch.ts';
+import { analyseShell } from '../../compiler/engine/shell/index.ts';
 import { HOSTS } from '../../compiler/hosts/index.ts';
-import { dispatch } from '../../compiler/runtime/dispatch.ts';
-import { analyseShell } from '../../compiler/runtime/shell/index.ts';
 import { HOST_EVENTS } from '../support/payloads.ts';
 import { optionalProgram } from '../support/programs.ts';
 

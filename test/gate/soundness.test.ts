@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { fileWords, opaqueWords } from '../../compiler/runtime/shell/vocabulary.ts';
+import { fileWords, opaqueWords } from '../../compiler/engine/shell/vocabulary.ts';
 import { agentIn, hookFiles } from '../support/hooks.ts';
 import { readCall, shellCall } from '../support/payloads.ts';
 import { HOST_NAMES, Repo } from '../support/repo.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { HOSTS } from '../../compiler/hosts/index.ts';
-import { sampleFor, samplesOf } from '../../compiler/hosts/samples.ts';
+import { sampleFor, samplesOf } from '../../compiler/hosts/kit/samples.ts';
 import { launch, SHELLS } from '../gate/harness.ts';
 import { guardedRepo } from './support.ts';
 

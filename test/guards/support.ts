@@ -1,10 +1,10 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { Performer } from '../../compiler/engine/actions/performer.ts';
+import { dispatch } from '../../compiler/engine/dispatch.ts';
 import { HOSTS } from '../../compiler/hosts/index.ts';
-import { Performer } from '../../compiler/runtime/actions/performer.ts';
-import { dispatch } from '../../compiler/runtime/dispatch.ts';
-import { planFile } from '../../compiler/runtime/plan.ts';
+import { planFile } from '../../compiler/model/policy.ts';
 import { HOST_EVENTS, readCall, shellCall, writeCall } from '../support/payloads.ts';
 import { Repo, readReply } from '../support/repo.ts';
 

@@ -1,8 +1,8 @@
 import { chmodSync, readdirSync } from 'node:fs';
 import fastGlob from 'fast-glob';
 import { expect, test } from 'vitest';
+import { heardAfter } from '../../compiler/commands/verify/host-program.ts';
 import { DRIVERS } from '../../compiler/hosts/drivers.ts';
-import { heardAfter } from '../../compiler/verify/host-program.ts';
 import { Repo } from '../support/repo.ts';
 import { git, hookc, hostTrusting, linesIn } from './support/sandbox.ts';
 

@@ -1,8 +1,8 @@
 // What `hookc build` makes, put to work in both of the ways that the catalogue describes.
 import { cpSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { heardAfter } from '../../compiler/commands/verify/host-program.ts';
 import { DRIVERS } from '../../compiler/hosts/drivers.ts';
-import { heardAfter } from '../../compiler/verify/host-program.ts';
 import { Repo } from '../support/repo.ts';
 import { hookc, hostTrusting, installPlugins, linesIn } from './support/sandbox.ts';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { heardAfter } from '../../compiler/commands/verify/host-program.ts';
 import { DRIVERS } from '../../compiler/hosts/drivers.ts';
-import { heardAfter } from '../../compiler/verify/host-program.ts';
 import { Repo } from '../support/repo.ts';
 import { hostTrusting } from './support/sandbox.ts';
 

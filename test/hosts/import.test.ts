@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
+import { heardAfter } from '../../compiler/commands/verify/host-program.ts';
 import { DRIVERS } from '../../compiler/hosts/drivers.ts';
-import { heardAfter } from '../../compiler/verify/host-program.ts';
 import { CLAUDE_ONLY } from '../import/guard.ts';
 import { Repo } from '../support/repo.ts';
 import { hookc, hostTrusting, linesIn } from './support/sandbox.ts';

@@ -1,9 +1,9 @@
 // With all three hosts' files installed, a hook fires once per event, beside a hand-written hook.
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { heardAfter } from '../../compiler/commands/verify/host-program.ts';
 import { DRIVERS } from '../../compiler/hosts/drivers.ts';
 import { hostsNamed } from '../../compiler/hosts/index.ts';
-import { heardAfter } from '../../compiler/verify/host-program.ts';
 import { Repo } from '../support/repo.ts';
 import { approveCodexHooks, codexHooks } from './support/codex-review.ts';
 import { git, hookc, hostTrusting, linesIn } from './support/sandbox.ts';

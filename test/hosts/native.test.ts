@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { heardAfter } from '../../compiler/commands/verify/host-program.ts';
 import { driver as claude } from '../../compiler/hosts/claude/driver.ts';
 import { driver as codex } from '../../compiler/hosts/codex/driver.ts';
 import { driver as copilot } from '../../compiler/hosts/copilot/driver.ts';
-import { heardAfter } from '../../compiler/verify/host-program.ts';
 import { Repo } from '../support/repo.ts';
 import { git, hostTrusting } from './support/sandbox.ts';
 

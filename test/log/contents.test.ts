@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
-import { analyseShell } from '../../compiler/runtime/shell/index.ts';
+import { analyseShell } from '../../compiler/engine/shell/index.ts';
 import { withoutContents } from '../../compiler/sdk/index.ts';
 import { HookedRepo, ownHook } from '../everyday/support.ts';
 import { shellCall, writeCall } from '../support/payloads.ts';

@@ -7,8 +7,8 @@ import { native as claude } from '../../compiler/hosts/claude/native.ts';
 import { native as codex } from '../../compiler/hosts/codex/native.ts';
 import { native as copilot } from '../../compiler/hosts/copilot/native.ts';
 import { HOSTS } from '../../compiler/hosts/index.ts';
-import { mismatches } from '../../compiler/hosts/shape.ts';
-import { SILENCE } from '../../compiler/runtime/outcome.ts';
+import { mismatches } from '../../compiler/hosts/kit/shape.ts';
+import { SILENCE } from '../../compiler/model/outcome.ts';
 import { PAYLOADS, TABLES } from './payloads.ts';
 
 const ROOT = join(import.meta.dirname, '../..');

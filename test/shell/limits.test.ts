@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MAX_COMMAND_LENGTH } from '../../compiler/runtime/shell/limits.ts';
+import { MAX_COMMAND_LENGTH } from '../../compiler/engine/shell/limits.ts';
 import { analyse, filesOf } from './support.ts';
 
 const nest = (open, close, depth) => `${open.repeat(depth)}a${close.repeat(depth)}`;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { patchFiles } from '../../compiler/runtime/patch.ts';
+import { patchFiles } from '../../compiler/support/patch.ts';
 
 const PATCH = `*** Begin Patch
 *** Add File: new file.txt

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
-import { analyseShell } from '../../compiler/runtime/shell/index.ts';
+import { analyseShell } from '../../compiler/engine/shell/index.ts';
 
 // Every command in these tests is text for the analyser. None is ever executed.
 export const PLACE = { cwd: '/repo', root: '/repo', home: '/home/user' };

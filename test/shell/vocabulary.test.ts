@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { BEHAVIOURS } from '../../compiler/runtime/shell/behaviours/index.ts';
-import { globRegex } from '../../compiler/runtime/shell/glob.ts';
-import { PROGRAMS, syntaxOf } from '../../compiler/runtime/shell/programs/index.ts';
+import { BEHAVIOURS } from '../../compiler/engine/shell/behaviours/index.ts';
+import { globRegex } from '../../compiler/engine/shell/glob.ts';
+import { PROGRAMS, syntaxOf } from '../../compiler/engine/shell/programs/index.ts';
 import {
   contentWords,
   fileWords,
@@ -11,7 +11,7 @@ import {
   opaqueShapes,
   opaqueWords,
   searchWords,
-} from '../../compiler/runtime/shell/vocabulary.ts';
+} from '../../compiler/engine/shell/vocabulary.ts';
 import { analyse, folderWith } from './support.ts';
 
 const cwd = folderWith(['src/a.ts', '.env']);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { HOSTS } from '../../compiler/hosts/index.ts';
-import { sampleFor, samplesOf } from '../../compiler/hosts/samples.ts';
-import { EVENT_NAMES } from '../../compiler/sdk/event.ts';
+import { sampleFor, samplesOf } from '../../compiler/hosts/kit/samples.ts';
+import { EVENT_NAMES } from '../../compiler/model/event.ts';
 import { captured } from '../support/payloads.ts';
 
 const place = { root: '/repo', home: '/home/user' };

@@ -1,13 +1,13 @@
 // Nothing from a test, a hook or a config may reach a host as something that it could run.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { CANARY_CONTENT, Canary } from '../../compiler/commands/verify/canary.ts';
+import { planHostRepo } from '../../compiler/commands/verify/host-repo.ts';
+import { payloadForHooks, replyForHost } from '../../compiler/commands/verify/swap.ts';
+import { printOutcome } from '../../compiler/engine/dispatch.ts';
 import { HOSTS } from '../../compiler/hosts/index.ts';
-import { sampleFor } from '../../compiler/hosts/samples.ts';
-import { printOutcome } from '../../compiler/runtime/dispatch.ts';
-import { SILENCE } from '../../compiler/runtime/outcome.ts';
-import { CANARY_CONTENT, Canary } from '../../compiler/verify/canary.ts';
-import { planHostRepo } from '../../compiler/verify/host-repo.ts';
-import { payloadForHooks, replyForHost } from '../../compiler/verify/swap.ts';
+import { sampleFor } from '../../compiler/hosts/kit/samples.ts';
+import { SILENCE } from '../../compiler/model/outcome.ts';
 import { Repo } from '../support/repo.ts';
 
 const FOREIGN = 'foreign-text';

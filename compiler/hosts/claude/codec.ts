@@ -1,7 +1,7 @@
-import type { Codec } from '../../runtime/codec.ts';
-import type { ToolTable } from '../../runtime/tools.ts';
-import { isObject, type JsonObject, stringOr, valueAt } from '../../runtime/values.ts';
-import { type Dialect, decodeFields, mcpNameOf, originOf, responseText, withInput } from '../snake-payload.ts';
+import type { Codec } from '../../model/codec.ts';
+import { isObject, type JsonObject, stringOr, valueAt } from '../../model/values.ts';
+import { type Dialect, decodeFields, mcpNameOf, originOf, responseText, withInput } from '../kit/snake-payload.ts';
+import type { ToolTable } from '../kit/tools.ts';
 import { capabilities } from './capabilities.ts';
 import { cursorCodec } from './cursor.ts';
 import { native } from './native.ts';

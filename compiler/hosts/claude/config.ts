@@ -1,4 +1,4 @@
-import { formatOf } from '../config/check.ts';
+import { formatOf } from '../kit/config/check.ts';
 import {
   BOOLEAN,
   type FieldTable,
@@ -10,11 +10,11 @@ import {
   required,
   STRING,
   STRING_LIST,
-} from '../config/fields.ts';
-import type { ConfigFormat } from '../config/format.ts';
-import { ignoredMatcher, matcherFlaws } from '../config/matcher-flaws.ts';
-import { blankFields, type Entry, type Flaw, neverRuns, oddity } from '../config/spec.ts';
-import { selects } from '../matcher.ts';
+} from '../kit/config/fields.ts';
+import type { ConfigFormat } from '../kit/config/format.ts';
+import { ignoredMatcher, matcherFlaws } from '../kit/config/matcher-flaws.ts';
+import { blankFields, type Entry, type Flaw, neverRuns, oddity } from '../kit/config/spec.ts';
+import { selects } from '../kit/matcher.ts';
 import { EVENTS } from './events.ts';
 import { SUBJECTS, SYNTAX, TOOLS } from './matchers.ts';
 import { wrongSettings } from './settings.ts';

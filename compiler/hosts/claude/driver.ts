@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Driver } from '../driver.ts';
+import type { Driver } from '../kit/driver.ts';
 import { model } from './model.ts';
 
 export const driver: Driver = {

@@ -1,4 +1,4 @@
-import { block, blockable, type EventTable, specific } from '../event-table.ts';
+import { block, blockable, type EventTable, specific } from '../kit/event-table.ts';
 
 export const COMMON_INPUT = {
   session_id: 'string',

@@ -1,4 +1,4 @@
-import { HOOKS_IN_FRONTMATTER, type Importer, type Leftover } from '../../import/importer.ts';
+import { HOOKS_IN_FRONTMATTER, type Importer, type Leftover } from '../../commands/import/importer.ts';
 import { ruleFor, toolsOf } from './import/rule.ts';
 import { claude } from './index.ts';
 

@@ -1,7 +1,15 @@
-import { asList, type JsonObject, stringOr } from '../../runtime/values.ts';
-import type { Host } from '../host.ts';
-import { commandLine, type Mover, mapCommands, moveFolder, PLUGIN_ROOT, polyglot, type Shell } from '../relocate.ts';
-import { filledIn, type HandlerOrigin, pluginVariables, type Start } from '../start.ts';
+import { asList, type JsonObject, stringOr } from '../../model/values.ts';
+import type { Host } from '../kit/host.ts';
+import {
+  commandLine,
+  type Mover,
+  mapCommands,
+  moveFolder,
+  PLUGIN_ROOT,
+  polyglot,
+  type Shell,
+} from '../kit/relocate.ts';
+import { filledIn, type HandlerOrigin, pluginVariables, type Start } from '../kit/start.ts';
 import { codec } from './codec.ts';
 import { configFormat } from './config.ts';
 

@@ -1,4 +1,4 @@
-import { ANY_NAME, type MatcherSyntax, type Subjects } from '../matcher.ts';
+import { ANY_NAME, type MatcherSyntax, type Subjects } from '../kit/matcher.ts';
 import { EVENTS } from './events.ts';
 
 export const SYNTAX: MatcherSyntax = {

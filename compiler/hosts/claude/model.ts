@@ -1,6 +1,6 @@
 // The Anthropic Messages API, as far as Claude Code uses it.
 import { resolve } from 'node:path';
-import type { JsonObject } from '../../runtime/values.ts';
+import type { JsonObject } from '../../model/values.ts';
 import { objectsIn } from '../../support/json.ts';
 import {
   type ModelProtocol,
@@ -10,8 +10,8 @@ import {
   type ToolCall,
   type ToolStep,
   type Turn,
-} from '../driver.ts';
-import { messagesSince, namedEvent, textIn } from '../model-api.ts';
+} from '../kit/driver.ts';
+import { messagesSince, namedEvent, textIn } from '../kit/model-api.ts';
 
 function read(body: JsonObject): ModelRequest {
   const messages = objectsIn(body.messages);

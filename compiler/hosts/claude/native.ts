@@ -1,7 +1,7 @@
-import type { NativeSurface } from '../../runtime/native.ts';
-import { valueAt } from '../../runtime/values.ts';
+import type { NativeSurface } from '../../model/native.ts';
+import { valueAt } from '../../model/values.ts';
 import { asciiJson } from '../../sdk/records.ts';
-import { surfaceOf, withEventName } from '../event-table.ts';
+import { surfaceOf, withEventName } from '../kit/event-table.ts';
 import { EVENTS } from './events.ts';
 
 export const native: NativeSurface = {

@@ -1,8 +1,8 @@
-import { SILENCE, type Verdict } from '../../runtime/outcome.ts';
-import { isObject, type JsonObject, stringOr, valueAt } from '../../runtime/values.ts';
+import { SILENCE, type Verdict } from '../../model/outcome.ts';
+import { isObject, type JsonObject, stringOr, valueAt } from '../../model/values.ts';
 import { objectOr } from '../../support/json.ts';
-import { crashed, discarded, type HookOutput, type Reaction, refused, replyIn, unread } from '../reaction.ts';
-import type { Sample } from '../samples.ts';
+import { crashed, discarded, type HookOutput, type Reaction, refused, replyIn, unread } from '../kit/reaction.ts';
+import type { Sample } from '../kit/samples.ts';
 
 const TAKES_PERMISSION = /^(?:PreToolUse|PreSkillShellCommand|PreModelSwitch)$/;
 const TAKES_BLOCK =

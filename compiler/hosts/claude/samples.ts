@@ -1,7 +1,7 @@
-import type { JsonObject } from '../../runtime/values.ts';
-import type { EventName, PendingWork } from '../../sdk/event.ts';
-import type { Sample, Samples } from '../samples.ts';
-import { AGENT_ID, type Call, matchedNameIn, SESSION_ID, type Situation } from '../situation.ts';
+import type { EventName, PendingWork } from '../../model/event.ts';
+import type { JsonObject } from '../../model/values.ts';
+import type { Sample, Samples } from '../kit/samples.ts';
+import { AGENT_ID, type Call, matchedNameIn, SESSION_ID, type Situation } from '../kit/situation.ts';
 import { EVENTS } from './events.ts';
 import { SUBJECTS } from './matchers.ts';
 import { isSelected } from './protocol/payloads.ts';

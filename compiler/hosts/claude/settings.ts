@@ -1,6 +1,6 @@
-import { valueAt } from '../../runtime/values.ts';
-import { BOOLEAN, type FieldKind, LIST, OBJECT, STRING, WHOLE } from '../config/fields.ts';
-import type { ConfigFinding } from '../config/format.ts';
+import { valueAt } from '../../model/values.ts';
+import { BOOLEAN, type FieldKind, LIST, OBJECT, STRING, WHOLE } from '../kit/config/fields.ts';
+import type { ConfigFinding } from '../kit/config/format.ts';
 
 /** Common settings that have nothing to do with hooks, and take the hooks with them when their type is wrong. */
 const SETTINGS: Record<string, FieldKind> = {

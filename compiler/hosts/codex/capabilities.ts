@@ -1,4 +1,4 @@
-import type { Capabilities } from '../../runtime/codec.ts';
+import type { Capabilities } from '../../model/codec.ts';
 
 export const capabilities: Capabilities = {
   'session-start': { SessionStart: ['context', 'tell'] },

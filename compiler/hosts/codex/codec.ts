@@ -1,6 +1,6 @@
-import type { Codec } from '../../runtime/codec.ts';
-import type { ToolSpec, ToolTable } from '../../runtime/tools.ts';
-import { type Dialect, decodeFields, mcpNameOf, originOf, responseText, withInput } from '../snake-payload.ts';
+import type { Codec } from '../../model/codec.ts';
+import { type Dialect, decodeFields, mcpNameOf, originOf, responseText, withInput } from '../kit/snake-payload.ts';
+import type { ToolSpec, ToolTable } from '../kit/tools.ts';
 import { capabilities } from './capabilities.ts';
 import { native } from './native.ts';
 

@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Driver, Launch } from '../driver.ts';
+import type { Driver, Launch } from '../kit/driver.ts';
 import { model } from './model.ts';
 
 /** As arguments, so that the home's config.toml holds only what a user's would. */

@@ -1,5 +1,5 @@
-import { asText } from '../../runtime/values.ts';
-import { block, blockable, type EventTable, orElse, specific } from '../event-table.ts';
+import { asText } from '../../model/values.ts';
+import { block, blockable, type EventTable, orElse, specific } from '../kit/event-table.ts';
 
 export const COMMON_INPUT = {
   session_id: 'string',

@@ -1,4 +1,4 @@
-import type { Importer } from '../../import/importer.ts';
+import type { Importer } from '../../commands/import/importer.ts';
 import { codex } from './index.ts';
 
 export const importer: Importer = {

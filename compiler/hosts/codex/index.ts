@@ -1,7 +1,7 @@
-import { type JsonObject, stringOr } from '../../runtime/values.ts';
-import type { Host } from '../host.ts';
-import { type Mover, mapCommands, moveFolder, ownFolderIn, PLUGIN_ROOT } from '../relocate.ts';
-import { pluginVariables, shellStarts } from '../start.ts';
+import { type JsonObject, stringOr } from '../../model/values.ts';
+import type { Host } from '../kit/host.ts';
+import { type Mover, mapCommands, moveFolder, ownFolderIn, PLUGIN_ROOT } from '../kit/relocate.ts';
+import { pluginVariables, shellStarts } from '../kit/start.ts';
 import { codec } from './codec.ts';
 import { CLOSING, configFormat } from './config.ts';
 

@@ -1,6 +1,6 @@
 // The OpenAI Responses API, as far as Codex uses it.
 import type { IncomingHttpHeaders } from 'node:http';
-import type { JsonObject } from '../../runtime/values.ts';
+import type { JsonObject } from '../../model/values.ts';
 import { objectsIn } from '../../support/json.ts';
 import { shellWord } from '../../support/text.ts';
 import {
@@ -11,8 +11,8 @@ import {
   type ToolCall,
   type ToolStep,
   type Turn,
-} from '../driver.ts';
-import { messagesSince, namedEvent, patchText } from '../model-api.ts';
+} from '../kit/driver.ts';
+import { messagesSince, namedEvent, patchText } from '../kit/model-api.ts';
 
 function read(body: JsonObject, headers: IncomingHttpHeaders): ModelRequest {
   const isModels = ({ role, type }: JsonObject): boolean => role === 'assistant' || String(type).endsWith('_call');

@@ -1,7 +1,7 @@
-import type { NativeSurface, Reply } from '../../runtime/native.ts';
-import { isObject } from '../../runtime/values.ts';
+import type { NativeSurface, Reply } from '../../model/native.ts';
+import { isObject } from '../../model/values.ts';
 import { asciiJson } from '../../sdk/records.ts';
-import { specific, surfaceOf, withEventName } from '../event-table.ts';
+import { specific, surfaceOf, withEventName } from '../kit/event-table.ts';
 import { EVENTS } from './events.ts';
 
 /** Merged with another script's denial, a rewrite would make Codex discard both. */

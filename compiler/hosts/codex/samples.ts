@@ -1,9 +1,9 @@
-import type { JsonObject } from '../../runtime/values.ts';
-import type { EventName } from '../../sdk/event.ts';
+import type { EventName } from '../../model/event.ts';
+import type { JsonObject } from '../../model/values.ts';
 import { shellWord } from '../../support/text.ts';
-import { selects } from '../matcher.ts';
-import type { Sample, Samples } from '../samples.ts';
-import { AGENT_ID, addedLines, type Call, matchedNameIn, SESSION_ID, type Situation } from '../situation.ts';
+import { selects } from '../kit/matcher.ts';
+import type { Sample, Samples } from '../kit/samples.ts';
+import { AGENT_ID, addedLines, type Call, matchedNameIn, SESSION_ID, type Situation } from '../kit/situation.ts';
 import { SUBJECTS, SYNTAX } from './config.ts';
 import { EVENTS } from './events.ts';
 import { react } from './reaction.ts';

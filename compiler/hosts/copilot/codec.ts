@@ -1,6 +1,6 @@
-import type { Codec } from '../../runtime/codec.ts';
-import { isObject, type JsonObject, stringOr } from '../../runtime/values.ts';
-import { type Dialect, decodeFields, originOf, responseText } from '../snake-payload.ts';
+import type { Codec } from '../../model/codec.ts';
+import { isObject, type JsonObject, stringOr } from '../../model/values.ts';
+import { type Dialect, decodeFields, originOf, responseText } from '../kit/snake-payload.ts';
 import { capabilities } from './capabilities.ts';
 import { native } from './native.ts';
 import { tools } from './tools.ts';

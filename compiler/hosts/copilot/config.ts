@@ -1,4 +1,4 @@
-import { formatOf } from '../config/check.ts';
+import { formatOf } from '../kit/config/check.ts';
 import {
   BOOLEAN,
   type FieldTable,
@@ -10,11 +10,11 @@ import {
   STRING,
   STRING_LIST,
   STRING_MAP,
-} from '../config/fields.ts';
-import type { ConfigFormat } from '../config/format.ts';
-import { ignoredMatcher, matcherFlaws } from '../config/matcher-flaws.ts';
-import { blankFields, type Entry, type Flaw, neverRuns, oddity } from '../config/spec.ts';
-import { ANY_NAME, type MatcherSyntax, type Subjects } from '../matcher.ts';
+} from '../kit/config/fields.ts';
+import type { ConfigFormat } from '../kit/config/format.ts';
+import { ignoredMatcher, matcherFlaws } from '../kit/config/matcher-flaws.ts';
+import { blankFields, type Entry, type Flaw, neverRuns, oddity } from '../kit/config/spec.ts';
+import { ANY_NAME, type MatcherSyntax, type Subjects } from '../kit/matcher.ts';
 import { EVENTS, pascalName } from './events.ts';
 
 /** Each spelling of an event key, with the event that it names. */

@@ -1,7 +1,7 @@
-import { isObject, type JsonObject } from '../../runtime/values.ts';
-import { selects } from '../matcher.ts';
-import type { Sample } from '../samples.ts';
-import { matchedNameIn } from '../situation.ts';
+import { isObject, type JsonObject } from '../../model/values.ts';
+import { selects } from '../kit/matcher.ts';
+import type { Sample } from '../kit/samples.ts';
+import { matchedNameIn } from '../kit/situation.ts';
 import { EVENT_KEYS, hasMatcher, PASCAL_TOOLS, SYNTAX } from './config.ts';
 
 const ALWAYS_CAMEL = ['permissionRequest', 'preMcpToolCall', 'notification'];

@@ -1,11 +1,17 @@
 import { basename, dirname, join } from 'node:path';
-import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
-import { aboutFile, type ConfigFile, misplaced, type Plugin, readJsonConfig } from '../../doctor/config-file.ts';
-import { hasHooks } from '../../doctor/handlers.ts';
-import type { HostDoctor } from '../../doctor/host-doctor.ts';
-import { homeOf, type Site } from '../../doctor/site.ts';
-import { readState } from '../../doctor/state.ts';
-import { asList } from '../../runtime/values.ts';
+import {
+  aboutFile,
+  type ConfigFile,
+  misplaced,
+  type Plugin,
+  readJsonConfig,
+} from '../../commands/doctor/config-file.ts';
+import { hasHooks } from '../../commands/doctor/handlers.ts';
+import type { HostDoctor } from '../../commands/doctor/host-doctor.ts';
+import { homeOf, type Site } from '../../commands/doctor/site.ts';
+import { readState } from '../../commands/doctor/state.ts';
+import type { Diagnostic } from '../../model/diagnostic.ts';
+import { asList } from '../../model/values.ts';
 import { upFrom } from '../../support/paths.ts';
 import { filesUnder, ON_WINDOWS } from '../../support/probe.ts';
 import { enabledPlugins } from '../claude/doctor/plugins.ts';

@@ -1,4 +1,4 @@
-import { block, blockable, type EventTable } from '../event-table.ts';
+import { block, blockable, type EventTable } from '../kit/event-table.ts';
 
 export const COMMON_INPUT = {
   sessionId: 'string',

@@ -1,4 +1,4 @@
-import { HOOKS_IN_FRONTMATTER, type Importer } from '../../import/importer.ts';
+import { HOOKS_IN_FRONTMATTER, type Importer } from '../../commands/import/importer.ts';
 import { inherits } from './import/inherited.ts';
 import { copilot } from './index.ts';
 

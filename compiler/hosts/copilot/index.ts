@@ -1,5 +1,5 @@
-import type { Host } from '../host.ts';
-import { mapCommands } from '../relocate.ts';
+import type { Host } from '../kit/host.ts';
+import { mapCommands } from '../kit/relocate.ts';
 import { codec } from './codec.ts';
 import { configFormat } from './config.ts';
 import { moveHandler } from './relocate.ts';

@@ -1,6 +1,6 @@
 // The OpenAI Chat Completions API, as far as Copilot CLI uses it with a model of one's own.
 import { resolve } from 'node:path';
-import { type JsonObject, valueAt } from '../../runtime/values.ts';
+import { type JsonObject, valueAt } from '../../model/values.ts';
 import { objectsIn } from '../../support/json.ts';
 import {
   type ModelProtocol,
@@ -10,8 +10,8 @@ import {
   type ToolCall,
   type ToolStep,
   type Turn,
-} from '../driver.ts';
-import { messagesSince, patchText, textIn } from '../model-api.ts';
+} from '../kit/driver.ts';
+import { messagesSince, patchText, textIn } from '../kit/model-api.ts';
 
 function read(body: JsonObject): ModelRequest {
   const messages = objectsIn(body.messages);

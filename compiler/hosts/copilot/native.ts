@@ -1,7 +1,7 @@
-import type { NativeSurface, Reply } from '../../runtime/native.ts';
-import { withoutEmpty } from '../../runtime/values.ts';
+import type { NativeSurface, Reply } from '../../model/native.ts';
+import { withoutEmpty } from '../../model/values.ts';
 import { asciiJson } from '../../sdk/records.ts';
-import { specific, surfaceOf } from '../event-table.ts';
+import { specific, surfaceOf } from '../kit/event-table.ts';
 import { EVENTS, pascalName } from './events.ts';
 
 /** The CLI reads only a reply's top level, and VS Code reads these fields only inside `hookSpecificOutput`. */

@@ -1,8 +1,8 @@
-import type { Verdict } from '../../runtime/outcome.ts';
-import { type JsonObject, stringOr } from '../../runtime/values.ts';
+import type { Verdict } from '../../model/outcome.ts';
+import { type JsonObject, stringOr } from '../../model/values.ts';
 import { objectOr } from '../../support/json.ts';
-import { crashed, type HookOutput, type Reaction, refused, replyIn, unread } from '../reaction.ts';
-import type { Sample } from '../samples.ts';
+import { crashed, type HookOutput, type Reaction, refused, replyIn, unread } from '../kit/reaction.ts';
+import type { Sample } from '../kit/samples.ts';
 
 const DENIES_ON_CRASH = /^(?:preToolUse|permissionRequest)$/;
 const TAKES_BLOCK = /^(?:userPromptSubmitted|postToolUse|agentStop|subagentStop)$/;

@@ -1,5 +1,5 @@
-import { asList, type JsonObject, stringOr } from '../../runtime/values.ts';
-import { commandLine, type Mover, moveFolder, ownFolderIn, PLUGIN_ROOT, type Shell } from '../relocate.ts';
+import { asList, type JsonObject, stringOr } from '../../model/values.ts';
+import { commandLine, type Mover, moveFolder, ownFolderIn, PLUGIN_ROOT, type Shell } from '../kit/relocate.ts';
 import { SHELL_OF_FIELD } from './start.ts';
 
 const RELATIVE_SCRIPT = /(?<=^|[\s"'])(\.[/\\])?(\w[\w./\\-]*\.(?:[cm]?[jt]s|sh|py|ps1))(?=$|[\s"';&|)])/g;

@@ -1,8 +1,8 @@
-import { resolvePath } from '../../runtime/paths.ts';
-import { type JsonObject, stringOr } from '../../runtime/values.ts';
-import type { EventName } from '../../sdk/event.ts';
-import type { Sample, Samples } from '../samples.ts';
-import { AGENT_ID, addedLines, type Call, SESSION_ID, type Situation } from '../situation.ts';
+import type { EventName } from '../../model/event.ts';
+import { type JsonObject, stringOr } from '../../model/values.ts';
+import { resolvePath } from '../../support/portable-paths.ts';
+import type { Sample, Samples } from '../kit/samples.ts';
+import { AGENT_ID, addedLines, type Call, SESSION_ID, type Situation } from '../kit/situation.ts';
 import { deliver } from './delivery.ts';
 import { EVENTS } from './events.ts';
 import { react } from './reaction.ts';

@@ -1,8 +1,8 @@
 import { dirname, resolve } from 'node:path';
-import { asList, type JsonObject, stringOr } from '../../runtime/values.ts';
+import { asList, type JsonObject, stringOr } from '../../model/values.ts';
 import { objectOr } from '../../support/json.ts';
-import type { Shell } from '../relocate.ts';
-import { filledIn, type HandlerOrigin, pluginVariables, type Start, shellStarts } from '../start.ts';
+import type { Shell } from '../kit/relocate.ts';
+import { filledIn, type HandlerOrigin, pluginVariables, type Start, shellStarts } from '../kit/start.ts';
 
 export const SHELL_OF_FIELD: Record<string, Shell> = {
   bash: 'sh',

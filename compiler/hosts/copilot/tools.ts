@@ -1,5 +1,5 @@
-import type { ToolSpec, ToolTable } from '../../runtime/tools.ts';
-import { isObject, valueAt } from '../../runtime/values.ts';
+import { isObject, valueAt } from '../../model/values.ts';
+import type { ToolSpec, ToolTable } from '../kit/tools.ts';
 
 const view: ToolSpec = { kind: 'read', path: 'path' };
 const create: ToolSpec = { kind: 'write', path: 'path', content: 'file_text' };

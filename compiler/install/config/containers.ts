@@ -1,4 +1,4 @@
-import type { JsonPath } from '../../diagnostics/json.ts';
+import type { JsonPath } from '../../support/parse-json.ts';
 import type { JsonText } from './json-text.ts';
 
 /** What hookc did to a config's containers, by JSON pointer, so that it can be undone. */

@@ -1,5 +1,5 @@
-import type { ConfigEntry } from '../../output.ts';
-import { isObject, type JsonObject } from '../../runtime/values.ts';
+import type { ConfigEntry } from '../../model/output.ts';
+import { isObject, type JsonObject } from '../../model/values.ts';
 import { appendEntry, type Containers, releaseContainer } from './containers.ts';
 import { type Handler, handlersOf, handlersOfEntry, handlersOfEvent, isGroup, takeFrom } from './handlers.ts';
 import type { JsonText } from './json-text.ts';

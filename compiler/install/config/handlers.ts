@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { isObject, type JsonObject } from '../../runtime/values.ts';
+import { isObject, type JsonObject } from '../../model/values.ts';
 import { sortKeys } from '../../support/json.ts';
 
 /** One handler of an event's list. An entry is a group with a `hooks` list, or else is itself the handler. */

@@ -1,8 +1,8 @@
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree } from 'jsonc-parser';
-import { Refusal } from '../../diagnostics/diagnostic.ts';
-import type { JsonPath } from '../../diagnostics/json.ts';
-import type { JsonObject } from '../../runtime/values.ts';
+import { Refusal } from '../../model/diagnostic.ts';
+import type { JsonObject } from '../../model/values.ts';
 import { withShortListsJoined } from '../../support/json-layout.ts';
+import type { JsonPath } from '../../support/parse-json.ts';
 
 /** The white space and comma that went with a removed element. */
 export interface Gaps {

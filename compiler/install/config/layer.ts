@@ -1,5 +1,5 @@
-import { type Diagnostic, Refusal } from '../../diagnostics/diagnostic.ts';
-import type { SharedConfig } from '../../output.ts';
+import { type Diagnostic, Refusal } from '../../model/diagnostic.ts';
+import type { SharedConfig } from '../../model/output.ts';
 import { textsOf } from '../../support/json.ts';
 import { type Change, textChange } from '../change.ts';
 import type { Manifest } from '../manifest.ts';

@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { Refusal } from '../../diagnostics/diagnostic.ts';
+import { Refusal } from '../../model/diagnostic.ts';
 import { leadsOutside, readTextIfPresent, splitBom } from '../../support/disk.ts';
 import { trackedAmong } from '../../support/git.ts';
 import { foldersAbove } from '../../support/paths.ts';

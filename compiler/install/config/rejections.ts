@@ -1,7 +1,7 @@
 import { type Node, stripComments } from 'jsonc-parser';
-import { type Diagnostic, diagnosticAt, type Problem } from '../../diagnostics/diagnostic.ts';
-import { diagnosticInJson, type JsonPath, parseJson } from '../../diagnostics/json.ts';
-import { isObject } from '../../runtime/values.ts';
+import { type Diagnostic, diagnosticAt, type Problem } from '../../model/diagnostic.ts';
+import { isObject } from '../../model/values.ts';
+import { diagnosticInJson, type JsonPath, parseJson } from '../../support/parse-json.ts';
 import type { TargetHost } from '../target.ts';
 import type { ConfigFile } from './read.ts';
 

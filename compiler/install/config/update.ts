@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
-import { type Diagnostic, diagnosticAt } from '../../diagnostics/diagnostic.ts';
-import type { ConfigEntry } from '../../output.ts';
+import { type Diagnostic, diagnosticAt } from '../../model/diagnostic.ts';
+import type { ConfigEntry } from '../../model/output.ts';
 import { textsOf } from '../../support/json.ts';
 import type { TargetHost } from '../target.ts';
 import { displacedHandlers, type EntryRules, isVacant, type Ownership, ownedAmong, updateEntries } from './entries.ts';

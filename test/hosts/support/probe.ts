@@ -1,5 +1,5 @@
 import { cpSync } from 'node:fs';
-import { EVENT_NAMES } from '../../../compiler/sdk/event.ts';
+import { EVENT_NAMES } from '../../../compiler/model/event.ts';
 import { Repo } from '../../support/repo.ts';
 import { hookc } from './sandbox.ts';
 

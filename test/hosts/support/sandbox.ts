@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { resolve } from 'node:path';
 import { expect } from 'vitest';
+import { HostProgram } from '../../../compiler/commands/verify/host-program.ts';
 import { hostsNamed } from '../../../compiler/hosts/index.ts';
-import { HostProgram } from '../../../compiler/verify/host-program.ts';
 import { Repo } from '../../support/repo.ts';
 
 /** Copilot unpacks itself into the cache folder, which takes longer than a session. */

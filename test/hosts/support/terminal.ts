@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { HostProgram } from '../../../compiler/verify/host-program.ts';
+import { HostProgram } from '../../../compiler/commands/verify/host-program.ts';
 
 const { Terminal } = createRequire(new URL('../../../.cache/hosts/', import.meta.url))('@xterm/headless');
 

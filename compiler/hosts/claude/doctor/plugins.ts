@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
-import type { Plugin } from '../../../doctor/config-file.ts';
-import { readState } from '../../../doctor/state.ts';
-import { isObject, type JsonObject, stringOr } from '../../../runtime/values.ts';
+import type { Plugin } from '../../../commands/doctor/config-file.ts';
+import { readState } from '../../../commands/doctor/state.ts';
+import { isObject, type JsonObject, stringOr } from '../../../model/values.ts';
 import { objectAt } from '../../../support/json.ts';
 
 /** A marketplace in a local folder is read in place. */

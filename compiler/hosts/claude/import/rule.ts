@@ -1,9 +1,9 @@
-import type { NativeHandler } from '../../../import/importer.ts';
-import { PLACEHOLDER } from '../../../runtime/actions/placeholders.ts';
-import { asList, stringOr, withoutEmpty } from '../../../runtime/values.ts';
-import type { RuleSpec } from '../../../schema/hook.ts';
-import { EVENT_NAMES, type ToolKind } from '../../../sdk/event.ts';
-import { BUILTINS, quoteAt } from '../../command-line.ts';
+import type { RuleSpec } from '../../../build/schema/hook.ts';
+import type { NativeHandler } from '../../../commands/import/importer.ts';
+import { PLACEHOLDER } from '../../../engine/actions/placeholders.ts';
+import { EVENT_NAMES, type ToolKind } from '../../../model/event.ts';
+import { asList, stringOr, withoutEmpty } from '../../../model/values.ts';
+import { BUILTINS, quoteAt } from '../../kit/command-line.ts';
 import { SUBJECTS, SYNTAX, TOOLS } from '../matchers.ts';
 import { PROTOCOL_EVENTS } from '../protocol/events.ts';
 import { isSelected } from '../protocol/payloads.ts';

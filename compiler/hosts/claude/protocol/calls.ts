@@ -1,7 +1,7 @@
-import { resolvePath } from '../../../runtime/paths.ts';
-import { isObject, type JsonObject, stringOr } from '../../../runtime/values.ts';
-import type { Tool } from '../../../sdk/event.ts';
-import type { FileAccess } from '../../../sdk/subjects.ts';
+import type { Tool } from '../../../model/event.ts';
+import type { FileAccess } from '../../../model/subjects.ts';
+import { isObject, type JsonObject, stringOr } from '../../../model/values.ts';
+import { resolvePath } from '../../../support/portable-paths.ts';
 
 /** A tool call as Claude Code would have made it. The first of `names` that a matcher selects is the one reported. */
 export interface Call {

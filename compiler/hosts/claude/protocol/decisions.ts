@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { AnyEvent } from '../../../runtime/codec.ts';
-import { asText, isObject, type JsonObject, stringOr, valueAt } from '../../../runtime/values.ts';
-import { approve, ask, context, type Decision, deny, replaceOutput, rewrite, tell } from '../../../sdk/decisions.ts';
+import type { AnyEvent } from '../../../model/codec.ts';
+import { approve, ask, context, type Decision, deny, replaceOutput, rewrite, tell } from '../../../model/decisions.ts';
+import { asText, isObject, type JsonObject, stringOr, valueAt } from '../../../model/values.ts';
 import type { CommandResult } from '../../../sdk/script.ts';
 
 const BLOCKING_EXIT = 2;

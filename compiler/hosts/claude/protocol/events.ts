@@ -1,4 +1,4 @@
-import type { EventName } from '../../../sdk/event.ts';
+import type { EventName } from '../../../model/event.ts';
 
 /** The Claude Code event that a command on each portable event believes it is serving. */
 export const PROTOCOL_EVENTS: Record<EventName, string> = {

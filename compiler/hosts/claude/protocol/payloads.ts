@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import type { AnyEvent } from '../../../runtime/codec.ts';
-import { type JsonObject, stringOr, valueAt } from '../../../runtime/values.ts';
-import type { HookEvent } from '../../../sdk/event.ts';
-import { selects } from '../../matcher.ts';
+import type { AnyEvent } from '../../../model/codec.ts';
+import type { HookEvent } from '../../../model/event.ts';
+import { type JsonObject, stringOr, valueAt } from '../../../model/values.ts';
+import { selects } from '../../kit/matcher.ts';
 import { SUBJECTS, SYNTAX } from '../matchers.ts';
 import { type Call, callsFor } from './calls.ts';
 import { PROTOCOL_EVENTS } from './events.ts';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { posix, relative } from 'node:path';
-import type { Handler } from '../../../doctor/handlers.ts';
-import type { JsonObject } from '../../../runtime/values.ts';
+import type { Handler } from '../../../commands/doctor/handlers.ts';
+import type { JsonObject } from '../../../model/values.ts';
 import { sortKeys } from '../../../support/json.ts';
 import { ON_WINDOWS } from '../../../support/probe.ts';
 import { CLOSING, SUBJECTS } from '../config.ts';

@@ -1,6 +1,6 @@
-import type { Diagnostic } from '../../../diagnostics/diagnostic.ts';
-import type { ConfigFile } from '../../../doctor/config-file.ts';
-import { type Handler, handlersIn } from '../../../doctor/handlers.ts';
+import type { ConfigFile } from '../../../commands/doctor/config-file.ts';
+import { type Handler, handlersIn } from '../../../commands/doctor/handlers.ts';
+import type { Diagnostic } from '../../../model/diagnostic.ts';
 import { EVENT_KEYS, settingsFault } from '../config.ts';
 
 export const SILENCE_FIX =

@@ -1,8 +1,8 @@
-import type { Importer } from '../../../import/importer.ts';
+import type { Importer } from '../../../commands/import/importer.ts';
 import { handlersOf } from '../../../install/config/handlers.ts';
-import { asList, type JsonObject, valueAt, withoutEmpty } from '../../../runtime/values.ts';
+import { asList, type JsonObject, valueAt, withoutEmpty } from '../../../model/values.ts';
 import { objectOr } from '../../../support/json.ts';
-import { commandLine } from '../../relocate.ts';
+import { commandLine } from '../../kit/relocate.ts';
 import { EVENT_KEYS, hasMatcher, settingsFault } from '../config.ts';
 
 /** Keys that Claude Code ignores, and that change what Copilot runs. */

@@ -1,0 +1,38 @@
+import { HOSTS } from '../../hosts/index.ts';
+import type { Host } from '../../hosts/kit/host.ts';
+import type { OutputFile } from '../../model/output.ts';
+import { groupBy } from '../../support/groups.ts';
+import { jsonFile } from '../../support/json-layout.ts';
+import { type Target, targetsOn } from '../bundle/targets.ts';
+import { catalogue } from './catalogue.ts';
+import { copiedAlone, copiedTogether, type Destination } from './destination.ts';
+import { configOf, emitDispatcher } from './dispatcher.ts';
+import { emitPlugin } from './plugin.ts';
+
+const under = (folder: string, files: OutputFile[]): OutputFile[] =>
+  files.map((file) => ({ ...file, path: `${folder}/${file.path}` }));
+
+/** What to copy into a repo: one config for all hooks where the host reads only one, otherwise one for each. */
+function emitCopy(host: Host, targets: Target[]): OutputFile[] {
+  const { folder, sharedConfig } = host.layout;
+  const withConfig = (path: string, group: Target[], destination: Destination): OutputFile[] => {
+    const { files, entries } = emitDispatcher(host, group, destination);
+    return entries.length > 0 ? [...files, jsonFile(`${folder}/${path}`, configOf(host, entries))] : [];
+  };
+  if (sharedConfig) return withConfig(sharedConfig, targets, copiedTogether(host));
+  return targets.flatMap((target) => withConfig(`hooks/${target.hook.name}.json`, [target], copiedAlone(target)));
+}
+
+/** The whole of dist/, which is also a marketplace of that name. */
+export function emitDist(targets: Target[], marketplace: string): OutputFile[] {
+  const byHook = groupBy(targets, ({ hook }) => hook);
+  const plugins = [...byHook].map(([hook, own]) => emitPlugin(hook, own, marketplace));
+  const infos = plugins.map(({ info }) => info);
+  const listings = HOSTS.flatMap(({ layout }) => Object.entries(layout.plugin.marketplace?.(marketplace, infos) ?? {}));
+  return [
+    ...HOSTS.flatMap((host) => under(host.name, emitCopy(host, targetsOn(host, targets)))),
+    ...plugins.flatMap(({ info, files }) => under(`plugins/${info.name}`, files)),
+    ...listings.map(([path, value]) => jsonFile(path, value)),
+    { path: 'README.md', content: catalogue(marketplace, [...byHook]) },
+  ];
+}

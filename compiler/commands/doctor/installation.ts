@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import type { Target } from '../../build/bundle/targets.ts';
+import { compile } from '../../build/compile.ts';
+import { yamlFilesAt } from '../../build/load/hook.ts';
+import { loadProject } from '../../build/load/project.ts';
+import { driftOf } from '../../install/drift.ts';
+import { MANIFEST_FILE } from '../../install/manifest.ts';
+import { nestedProjects } from '../../install/nested-projects.ts';
+import { type Place, repoPlace, userPlaces } from '../../install/places.ts';
+import { personalRoot } from '../../install/project-file.ts';
+import { type Diagnostic, errorsAmong, hasErrors, Refusal } from '../../model/diagnostic.ts';
+import { shownPath } from '../../support/paths.ts';
+import { isFile } from '../../support/probe.ts';
+import { firstFew } from '../../support/text.ts';
+import { aboutFile } from './config-file.ts';
+import type { Site } from './site.ts';
+
+const NAMED_FILES = 3;
+
+async function staleOutput(
+  root: string,
+  placesOf: (targets: Target[]) => Place[],
+  install: string,
+): Promise<Diagnostic[]> {
+  const project = loadProject(root);
+  const { targets, diagnostics } = await compile(project);
+  if (hasErrors(diagnostics)) return errorsAmong(diagnostics);
+  try {
+    // What a clone's personal files lack is for their host's doctor to explain.
+    const stale = driftOf(placesOf(targets))
+      .filter(({ personal }) => !personal)
+      .map(({ path }) => shownPath(path));
+    if (stale.length === 0) return [];
+    const message = `what is installed differs from the hooks' source: ${firstFew(stale, NAMED_FILES)}`;
+    return [aboutFile(project.configPath, { code: 'stale-output', message, fix: `run \`${install}\`` })];
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    if (error.diagnostics.length > 0) return [...error.diagnostics];
+    return [
+      aboutFile(project.configPath, {
+        code: 'cannot-install',
+        message: error.message,
+        fix: `put that right, then run \`${install}\``,
+      }),
+    ];
+  }
+}
+
+/** Compiles the hooks that are on, in memory, and compares them with what is installed. */
+export async function installationFindings({ root }: Site): Promise<Diagnostic[]> {
+  const hasProjectFile = (folder: string): boolean => yamlFilesAt(folder, 'hookc').length > 0;
+  const isInstalledHere = root !== personalRoot() && (hasProjectFile(root) || isFile(join(root, MANIFEST_FILE)));
+  return [
+    ...nestedProjects(root),
+    ...(isInstalledHere ? await staleOutput(root, (targets) => [repoPlace(root, targets)], 'hookc install') : []),
+    ...(hasProjectFile(personalRoot()) ? await staleOutput(personalRoot(), userPlaces, 'hookc install --user') : []),
+  ];
+}

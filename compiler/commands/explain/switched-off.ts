@@ -1,0 +1,28 @@
+import type { Target } from '../../build/bundle/targets.ts';
+import { loadProject, type Project } from '../../build/load/project.ts';
+import type { HookSettings } from '../../build/schema/project.ts';
+import { unbundled } from './unbundled.ts';
+
+const rulesOff = ({ rules = {} }: HookSettings): string[] =>
+  Object.keys(rules).filter((id) => rules[id] === 'off' || rules[id] === false);
+
+/** The rules that hookc.yaml switches off, alone or with their hook, compiled as if it did not. */
+export function switchedOff({ root, spec }: Project): Target[] {
+  const off = new Map(
+    Object.entries(spec.hooks ?? {}).flatMap(([name, settings]) =>
+      settings && (settings.enabled === false || rulesOff(settings).length > 0) ? [[name, settings] as const] : [],
+    ),
+  );
+  if (off.size === 0) return [];
+  const on = [...off].map(([name, settings]) => [name, { ...settings, enabled: true, rules: {} }]);
+  const { hooks } = loadProject(root, JSON.stringify({ ...spec, hooks: Object.fromEntries(on) }));
+  // One at a time, since a hook may be off because it is broken.
+  return hooks
+    .filter(({ name }) => off.has(name))
+    .flatMap((hook) => unbundled({ hooks: [hook], diagnostics: [] }) ?? [])
+    .map((target) => {
+      const settings = off.get(target.hook.name) ?? {};
+      const rules = target.rules.filter(({ id }) => settings.enabled === false || rulesOff(settings).includes(id));
+      return { ...target, rules };
+    });
+}

@@ -1,0 +1,62 @@
+// Which hooks the differences that `install --check` would find belong to.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Target } from '../../build/bundle/targets.ts';
+import { copiedTogether, repoRuntimeFolder } from '../../build/emit/destination.ts';
+import { emitDispatcher } from '../../build/emit/dispatcher.ts';
+import type { Host } from '../../hosts/kit/host.ts';
+import { driftOf } from '../../install/drift.ts';
+import { MANIFEST_FILE, ORIGINALS_FILE } from '../../install/manifest.ts';
+import { repoPlace } from '../../install/places.ts';
+import type { Installation } from '../../model/output.ts';
+import { readIfPresent } from '../../support/disk.ts';
+import { objectsIn, parseObject } from '../../support/json.ts';
+import { relativePath } from '../../support/paths.ts';
+import { readInstalled } from './rehearsal.ts';
+
+export interface HostDrift {
+  /** The hooks whose own rules or files differ, including those that are no longer on. */
+  hooks: string[];
+  /** A file that all hooks share and that differs, when no single hook accounts for it. */
+  shared?: string;
+}
+
+function changedRules(installed: unknown, wanted: unknown): string[] {
+  const [before = [], after = []] = [installed, wanted].map((plan) => objectsIn(parseObject(String(plan))?.rules));
+  const rulesOf = (name: string, rules: typeof before): string =>
+    JSON.stringify(rules.filter(({ hook }) => hook === name));
+  const names = [...before, ...after].map(({ hook }) => String(hook));
+  return names.filter((name) => rulesOf(name, before) !== rulesOf(name, after));
+}
+
+/** `targets` are those of every hook that is on for `host`. */
+export function driftOn(host: Host, targets: Target[], root: string): HostDrift {
+  const { target, goal } = repoPlace(root, targets);
+  const { folder, sharedConfig } = host.layout;
+  // Another host's broken config must not matter here, but the record of replaced handlers can only be read whole.
+  const hosts = target.hosts.filter(({ name }) => name === host.name || existsSync(join(root, ORIGINALS_FILE)));
+  const changedFor = (installation: Installation): string[] =>
+    driftOf([{ target: { ...target, hosts }, goal: { ...goal, installation, committedOnly: true } }])
+      .map(({ path }) => relativePath(root, path))
+      .filter((path) => path.startsWith(`${folder}/`));
+  const { files, configs } = goal.installation;
+  let changed = changedFor({ files, configs: configs.filter((config) => config.host === host.name) });
+
+  // A copy from dist/ has handlers of its own, and no manifest that lists its files.
+  if (sharedConfig && changed.length > 0 && !existsSync(join(root, MANIFEST_FILE))) {
+    const copy = emitDispatcher(host, targets, copiedTogether(host));
+    const config = { path: `${folder}/${sharedConfig}`, host: host.name, entries: copy.entries };
+    const extra = readInstalled(root, host.name)
+      .map(({ path }) => path)
+      .filter((path) => !path.includes('/__pycache__/') && !copy.files.some((file) => file.path === path));
+    changed = [...changedFor({ files: copy.files, configs: [config] }), ...extra];
+  }
+
+  const hooks = changed.flatMap((path) => {
+    const [name = '', inner] = relativePath(repoRuntimeFolder(host), path).split('/');
+    if (inner) return name === '..' ? [] : [name];
+    const wanted = files.find((file) => file.path === path)?.content;
+    return name.endsWith('.plan') ? changedRules(readIfPresent(join(root, path)), wanted) : [];
+  });
+  return { hooks: [...new Set(hooks)], shared: hooks.length === 0 ? changed[0] : undefined };
+}

@@ -1,0 +1,46 @@
+import type { ShellCommand, ShellDialect } from '../../model/subjects.ts';
+import { PastLimit } from '../limits.ts';
+import type { ShellPlace } from './analysis.ts';
+import { Functions } from './functions.ts';
+import { MAX_EXPANSION, MAX_NESTING, TOO_DEEP, tooMany } from './limits.ts';
+import type { Scope } from './scope.ts';
+import { Unknowns } from './unknowns.ts';
+
+export type Language = ShellDialect | 'cmd';
+/** Follows a piece of code without executing it, and returns what it would print. */
+export type Interpreter = (code: string, stdin: string, scope: Scope) => string;
+
+/** What the analysis of one command line has found and spent so far. */
+export class Trace {
+  readonly place: ShellPlace;
+  readonly interpreters: Record<Language, Interpreter>;
+  readonly commands: ShellCommand[] = [];
+  readonly unknowns = new Unknowns();
+  readonly functions = new Functions();
+  /** The text of the files that the command line itself writes, by path. */
+  readonly written = new Map<string, string>();
+  readonly listings = new Map<string, string[]>();
+  /** The words that stand for what a search picks on disk, with the search. */
+  readonly searches = new Map<string, () => string[]>();
+  /** Followed last, when the variables that they clean up after have their values. */
+  readonly traps: (() => void)[] = [];
+  private readonly left = { ...MAX_EXPANSION };
+  private depth = 0;
+
+  constructor(place: ShellPlace, interpreters: Record<Language, Interpreter>) {
+    this.place = place;
+    this.interpreters = interpreters;
+  }
+
+  spend(what: keyof typeof MAX_EXPANSION, amount: number): void {
+    this.left[what] -= amount;
+    if (this.left[what] < 0) throw new PastLimit(tooMany(what));
+  }
+
+  nested<T>(work: () => T): T {
+    if (++this.depth > MAX_NESTING) throw new PastLimit(TOO_DEEP);
+    const result = work();
+    this.depth--;
+    return result;
+  }
+}

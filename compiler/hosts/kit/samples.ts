@@ -1,0 +1,75 @@
+import type { EventName } from '../../model/event.ts';
+import { isNativeEvent } from '../../model/policy.ts';
+import { isObject, type JsonObject } from '../../model/values.ts';
+import { portableEventOf } from '../index.ts';
+import type { Host } from './host.ts';
+import type { HookOutput, Reaction } from './reaction.ts';
+import type { Fields, Shape } from './shape.ts';
+import { eventOf, type Place, type SampleInput, type Situation, situationOf } from './situation.ts';
+
+/** One firing of a hook, as a host would send it. */
+export interface Sample {
+  /** The host's own name for the event. */
+  event: string;
+  payload: JsonObject;
+}
+
+/** A stand-in for one host. It shares no logic with the host's codec, so that each checks the other. */
+export interface Samples {
+  /** The fields of each of the host's events. */
+  events: Readonly<Record<string, { input: Fields }>>;
+  /** The fields that every payload has. */
+  common(hostEvent: string, cwd: string): JsonObject;
+  /** The event's own fields. Undefined where the host fires no hook. */
+  sample(event: EventName, situation: Situation): Sample | undefined;
+  /** What a config's entry under `key` is sent. Undefined when its event or matcher rules this firing out. */
+  deliver(sample: Sample, key: string, matcher: string | undefined): Sample | undefined;
+  /** What the host does with one handler's output. */
+  react(sample: Sample, output: HookOutput): Reaction;
+  /** The program and arguments with which the host starts a handler on a POSIX system. */
+  shell: string[];
+  /** A handler's command in each shell. */
+  commands(handler: JsonObject): { sh: unknown; powershell: unknown };
+  /** The folder that a handler starts in, and the variables that the host adds. */
+  launch(handler: JsonObject, place: Required<Place>): { cwd: string; env: Record<string, string> };
+}
+
+export const samplesOf = async ({ name }: Host): Promise<Samples> =>
+  ((await import(`./${name}/samples.ts`)) as { samples: Samples }).samples;
+
+const BLANKS: JsonObject = { number: 0, boolean: false, object: {}, 'string[]': [], 'object[]': [] };
+
+/** The plainest value of a shape. */
+function blank(shape: Shape): unknown {
+  if (typeof shape === 'string') return BLANKS[shape] ?? 'sample';
+  const first: unknown = Array.isArray(shape) ? shape[0] : shape;
+  if (!isObject(first)) return first;
+  const required = Object.entries(first as Fields).filter(([key]) => !key.endsWith('?'));
+  return Object.fromEntries(required.map(([key, inner]) => [key, blank(inner)]));
+}
+
+function nativeSample(host: Host, samples: Samples, event: string, situation: Situation): Sample {
+  const portable = portableEventOf(host, event);
+  const known = portable && samples.sample(portable, situation);
+  const fields = blank(samples.events[event]?.input ?? {}) as JsonObject;
+  const shared = Object.entries(known?.payload ?? {}).filter(([key]) => known?.event === event || key in fields);
+  return { event, payload: { ...fields, ...Object.fromEntries(shared) } };
+}
+
+/** What the host would send for a test case. Undefined where it would fire no hook. */
+export async function sampleFor(host: Host, input: SampleInput, place: Place): Promise<Sample | undefined> {
+  const samples = await samplesOf(host);
+  const situation = situationOf(input, place);
+  const event = eventOf(input);
+  const [owner, own = ''] = event.split(':');
+  if (isNativeEvent(event) && owner !== host.name) return undefined;
+  const sample = isNativeEvent(event)
+    ? nativeSample(host, samples, own, situation)
+    : samples.sample(event as EventName, situation);
+  return (
+    sample && {
+      event: sample.event,
+      payload: { ...samples.common(sample.event, situation.cwd), ...sample.payload, ...input.payload },
+    }
+  );
+}
