@@ -15,7 +15,7 @@ for (const path of fastGlob.sync(['compiler/**', 'scripts/build*', 'scripts/buil
 const sources = hash.digest('hex');
 
 if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== sources) {
-  for (const folder of ['lib', '.cache/code']) rmSync(folder, { recursive: true, force: true });
+  rmSync('lib', { recursive: true, force: true });
   mkdirSync('lib/runtime', { recursive: true });
   await Promise.all([(await import('./build/cli.ts')).buildCli(), (await import('./build/runtime.ts')).buildRuntime()]);
   (await import('./build/hooks.ts')).parseBundledHooks();

@@ -1,22 +1,22 @@
 import { Command, CommanderError } from 'commander';
-import manifest from '../../package.json' with { type: 'json' };
+import { VERSION } from '../package.ts';
 
-/** Each is a module in `commands/`, loaded only when it is asked for. */
-export const COMMANDS: Record<string, string> = {
-  add: 'switch hooks on in this repo, and install them',
-  remove: 'switch hooks off, and take them out',
-  install: "make the hosts' files match hookc.yaml",
-  uninstall: 'take out all that hookc installed',
-  list: 'show which hooks exist and which are on',
-  new: 'scaffold a working hook with tests',
-  import: "turn the hosts' hand-written hook configs into hooks",
-  validate: 'check hooks, and report every problem',
-  build: 'compile hooks into dist/: files to copy, plugins and a marketplace',
-  test: "run each hook's tests through the compiled output, for every host",
-  explain: 'show how a command or path is understood, and which rule decides',
-  verify: 'prove the installed hooks on the real host programs',
-  doctor: 'find out why a hook is not firing',
-  log: 'show recent denials, warnings and errors',
+/** Each is loaded only when it is asked for. */
+export const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
+  add: ['switch hooks on in this repo, and install them', () => import('./add.ts')],
+  remove: ['switch hooks off, and take them out', () => import('./remove.ts')],
+  install: ["make the hosts' files match hookc.yaml", () => import('./install.ts')],
+  uninstall: ['take out all that hookc installed', () => import('./uninstall.ts')],
+  list: ['show which hooks exist and which are on', () => import('./list.ts')],
+  new: ['scaffold a working hook with tests', () => import('./new.ts')],
+  import: ["turn the hosts' hand-written hook configs into hooks", () => import('./import/define.ts')],
+  validate: ['check hooks, and report every problem', () => import('./validate.ts')],
+  build: ['compile hooks into dist/: files to copy, plugins and a marketplace', () => import('./build.ts')],
+  test: ["run each hook's tests through the compiled output, for every host", () => import('./test.ts')],
+  explain: ['show how a command or path is understood, and which rule decides', () => import('./explain/define.ts')],
+  verify: ['prove the installed hooks on the real host programs', () => import('./verify/define.ts')],
+  doctor: ['find out why a hook is not firing', () => import('./doctor/define.ts')],
+  log: ['show recent denials, warnings and errors', () => import('./log/define.ts')],
 };
 
 interface CommandModule {
@@ -28,12 +28,12 @@ interface CommandModule {
 export async function createProgram(asked: string[]): Promise<Command> {
   const program = new Command('hookc')
     .description('Write a coding-agent hook once; run it on GitHub Copilot, Claude Code and Codex.')
-    .version(manifest.version)
+    .version(VERSION)
     .showHelpAfterError('(add --help for usage)')
     .exitOverride();
-  for (const [name, summary] of Object.entries(COMMANDS)) {
+  for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary);
-    if (asked.includes(name)) ((await import(`./commands/${name}.ts`)) as CommandModule).define(command);
+    if (asked.includes(name)) (await load()).define(command);
   }
   return program;
 }

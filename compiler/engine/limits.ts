@@ -1,6 +1,4 @@
 export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
-/** How long stdin may stay silent while the payload is incomplete. */
-export const STDIN_PATIENCE_MS = 3000;
 /** How long one rule's globs and regular expressions may take, given the length of the call's shell command. */
 export const matchTimeMs = (commandLength: number): number => 2000 + commandLength / 200;
 /** How long a shell command's analysis may take. Its limits bound the work, so this is only a backstop. */

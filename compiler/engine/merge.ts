@@ -1,21 +1,23 @@
+import type { Codec } from '../model/codec.ts';
 import type { Effect } from '../model/decisions.ts';
 import type { Outcome, Verdict } from '../model/outcome.ts';
-import { isObject, type JsonObject } from '../model/values.ts';
-import { type Finding, labelOf } from './findings.ts';
+import { labelOf } from '../model/policy.ts';
+import { asciiJson, isObject, type JsonObject } from '../model/values.ts';
+import type { RuleResult } from './trace.ts';
 
 const VERDICTS = ['deny', 'ask', 'approve'] as const;
 /** Values of hosts' own replies that no other script's reply may undo, the weakest first. */
 const STRICT_VALUES: unknown[] = ['ask', false, 'cancel', 'decline', 'block', 'deny'];
 
-export const verdictOf = (findings: Finding[]): Verdict =>
-  VERDICTS.find((verdict) => findings.some(({ counts }) => counts === verdict)) ?? 'pass';
+export const verdictOf = (results: RuleResult[]): Verdict =>
+  VERDICTS.find((verdict) => results.some(({ applied }) => applied === verdict)) ?? 'pass';
 
 /** Rules that say the same thing, as all do about a broken payload, share a paragraph. */
-function paragraphs(findings: Finding[]): string {
+function paragraphs(results: RuleResult[]): string {
   const labels = new Map<string, Set<string>>();
-  for (const { rule, counts, text } of findings) {
+  for (const { rule, applied, text } of results) {
     const group = labels.get(text) ?? new Set();
-    if (counts !== 'context' && ![...group].some((label) => label.startsWith(`[${rule.hook}/`)))
+    if (applied !== 'context' && ![...group].some((label) => label.startsWith(`[${rule.hook}/`)))
       group.add(labelOf(rule));
     labels.set(text, group);
   }
@@ -26,21 +28,21 @@ function paragraphs(findings: Finding[]): string {
 }
 
 /** Deny beats ask beats approve. Short of a deny, every hook's context, and the last rewrite, are kept. */
-export function mergeFindings(findings: Finding[], effects: readonly Effect[]): Outcome {
-  const verdict = verdictOf(findings);
-  const standing = verdict === 'deny' ? [] : findings;
-  const warnings = standing.filter(({ counts }) => counts === 'warn');
-  const failures = findings.filter(({ said }) => said === 'error');
-  const forUser = [...warnings, ...standing.filter(({ counts }) => counts === 'tell'), ...failures];
-  const forAgent = standing.filter(({ counts }) => counts === 'context' || counts === 'warn');
+export function mergeResults(results: RuleResult[], effects: readonly Effect[]): Outcome {
+  const verdict = verdictOf(results);
+  const standing = verdict === 'deny' ? [] : results;
+  const warnings = standing.filter(({ applied }) => applied === 'warn');
+  const failures = results.filter(({ decision }) => decision === 'error');
+  const forUser = [...warnings, ...standing.filter(({ applied }) => applied === 'tell'), ...failures];
+  const forAgent = standing.filter(({ applied }) => applied === 'context' || applied === 'warn');
   if (!effects.includes('tell')) forAgent.push(...failures);
   return {
     verdict,
-    reason: verdict === 'approve' ? '' : paragraphs(findings.filter(({ counts }) => counts === verdict)),
+    reason: verdict === 'approve' ? '' : paragraphs(results.filter(({ applied }) => applied === verdict)),
     context: effects.includes('context') ? paragraphs(forAgent) : '',
     notice: effects.includes('tell') ? paragraphs(forUser) : '',
-    input: standing.findLast(({ counts }) => counts === 'rewrite')?.value,
-    output: findings.findLast(({ counts }) => counts === 'replace-output')?.value,
+    input: standing.findLast(({ applied }) => applied === 'rewrite')?.value,
+    output: results.findLast(({ applied }) => applied === 'replace-output')?.value,
   };
 }
 
@@ -54,9 +56,24 @@ function mergeValues(key: string, first: unknown, second: unknown): unknown {
 }
 
 /** Joins two replies in a host's own format: texts and lists add up, and the stricter decision stays. */
-export function mergeReplies(first: JsonObject, second: JsonObject): JsonObject {
+function mergeReplies(first: JsonObject, second: JsonObject): JsonObject {
   const merged = { ...first };
   for (const [key, value] of Object.entries(second))
     merged[key] = key in first ? mergeValues(key, first[key], value) : value;
   return merged;
+}
+
+/** The stdout that tells a host an outcome, together with any replies that scripts gave in the host's own format. */
+export function formatReply(
+  codec: Codec,
+  hostEvent: string,
+  outcome: Outcome,
+  payload: JsonObject = {},
+  ownReplies: JsonObject[] = [],
+): string {
+  const reply = [...ownReplies, codec.native.encode(hostEvent, outcome)].reduce(mergeReplies);
+  const notice = outcome.notice ? codec.noticeLine?.(outcome.notice, payload) : undefined;
+  const lines = notice ? [asciiJson(notice)] : [];
+  if (Object.keys(reply).length > 0) lines.push(codec.native.print(hostEvent, reply));
+  return lines.map((line) => `${line}\n`).join('');
 }

@@ -1,45 +1,46 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import type { AnyEvent } from '../model/codec.ts';
 import type { Rule } from '../model/policy.ts';
-import { makePrivateFolder, removeOlderThan, shortName, stateFolder } from '../support/state.ts';
+import { makePrivateFolder, removeOlderThan, shortName } from '../support/state.ts';
 
 const KEEP_DAYS = 1;
 
-type Counts = Record<string, number>;
+type Stop = Omit<AnyEvent, 'name'>;
 
-const roundsFolder = (): string => `${stateFolder()}/rounds`;
-const countsFile = ({ host, sessionId, agent }: AnyEvent): string =>
-  `${roundsFolder()}/${shortName(`${host}-${sessionId}-${agent?.id ?? ''}`)}`;
+const countsFile = ({ host, sessionId, agent }: Stop, state: string): string =>
+  `${state}/rounds/${shortName(`${host}-${sessionId}-${agent?.id ?? ''}`)}`;
 
-function readCounts(event: AnyEvent): Counts {
+function readCounts(file: string): Record<string, number> {
   try {
-    return JSON.parse(readFileSync(countsFile(event), 'utf8'));
+    return JSON.parse(readFileSync(file, 'utf8'));
   } catch {
     return {};
   }
 }
 
 /** A fresh stop starts every rule's count again. Counts of sessions long over go too. */
-export function resetRounds(event: AnyEvent): void {
+export function resetRounds(stop: Stop, state: string): void {
+  removeOlderThan(`${state}/rounds`, KEEP_DAYS);
   try {
-    rmSync(countsFile(event), { force: true });
-    removeOlderThan(roundsFolder(), KEEP_DAYS);
+    rmSync(countsFile(stop, state), { force: true });
   } catch {
-    // Nothing has been counted yet.
+    // Nothing can have been counted there.
   }
 }
 
-export function spendRound(rule: Rule, event: AnyEvent): boolean {
-  const counts = readCounts(event);
+/** Counts a refused stop; false once the rule has used up its rounds. */
+export function spendRound(rule: Rule, stop: Stop, state: string): boolean {
+  const file = countsFile(stop, state);
+  const counts = readCounts(file);
   const key = `${rule.hook}/${rule.id}`;
   const spent = counts[key] ?? 0;
   if (spent >= (rule.rounds ?? 1)) return false;
   try {
-    makePrivateFolder(roundsFolder());
-    writeFileSync(countsFile(event), JSON.stringify({ ...counts, [key]: spent + 1 }));
+    makePrivateFolder(`${state}/rounds`, state);
+    writeFileSync(file, JSON.stringify({ ...counts, [key]: spent + 1 }));
     return true;
   } catch {
     // With nowhere to count, only the host's own flag can end the loop.
-    return !event.continued;
+    return !stop.continued;
   }
 }

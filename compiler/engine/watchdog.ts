@@ -1,19 +1,19 @@
-import { runInThisContext } from 'node:vm';
+import { Script } from 'node:vm';
 import { isObject } from '../model/values.ts';
+import { Timeout } from '../support/programs.ts';
 
-export class Timeout extends Error {
-  constructor(ms: number) {
-    super(`timed out after ${Math.round(ms / 100) / 10} s`);
-  }
-}
+/** Only code that node:vm starts can be interrupted, and a global is the one way to hand it a function. */
+const CALL_WORK = new Script('hookcWork()');
 
 /** Runs synchronous work, and interrupts even an endless loop or a runaway regular expression. */
 export function withinTime<T>(ms: number, work: () => T): T {
   Object.assign(globalThis, { hookcWork: work });
   try {
-    return runInThisContext('hookcWork()', { timeout: Math.max(1, Math.ceil(ms)), displayErrors: false });
+    return CALL_WORK.runInThisContext({ timeout: Math.max(1, Math.ceil(ms)), displayErrors: false });
   } catch (error) {
     throw isObject(error) && error.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? new Timeout(ms) : error;
+  } finally {
+    Object.assign(globalThis, { hookcWork: undefined });
   }
 }
 

@@ -1,37 +1,36 @@
 import { readFileSync, writeSync } from 'node:fs';
-import { MAX_PAYLOAD_BYTES, PastLimit, STDIN_PATIENCE_MS } from '../engine/limits.ts';
+import { MAX_PAYLOAD_BYTES, PastLimit } from '../engine/limits.ts';
 import { isObject, type JsonObject } from '../model/values.ts';
 
-/** Tells the runtime that the launcher has read the payload's first bytes and passes them on descriptor 3. */
-export const HEAD_FLAG = '--head';
+/** How long stdin may stay silent while the payload is incomplete. */
+const STDIN_PATIENCE_MS = 3000;
 /** How long stdin must be quiet before a large payload is tried as complete. */
 const PAUSE_MS = 50;
 const SMALL_PAYLOAD_BYTES = 64 * 1024;
 
-function parse(chunks: Buffer[]): JsonObject | Error {
+const tooLarge = (): Error =>
+  new PastLimit(`This call is larger than ${MAX_PAYLOAD_BYTES >> 20} MB, too large to check.`);
+
+export function parsePayload(received: string): JsonObject | Error {
   // To trim(), a BOM is white space.
-  const text = Buffer.concat(chunks).toString().trim();
+  const text = received.trim();
   try {
     const payload: unknown = JSON.parse(text);
     return isObject(payload) ? payload : new Error("the host's payload is not a JSON object");
   } catch {
     // The parser's own message would quote the payload, secrets and all.
-    return new Error(
-      text
-        ? "the host's payload is not valid JSON"
-        : 'the host sent no payload, or a first start of the hooks crashed with it',
-    );
+    return new Error(text ? "the host's payload is not valid JSON" : 'the host sent no payload');
   }
 }
 
 /** Does not wait for the end of input once the payload is complete, because some callers never close stdin. */
 function readRest(chunks: Buffer[]): Promise<JsonObject | Error> {
   return new Promise((resolve) => {
-    let size = 0;
+    let size = chunks[0]?.length ?? 0;
     let pause: NodeJS.Timeout | undefined;
-    const finish = (): void => resolve(parse(chunks));
+    const finish = (): void => resolve(parsePayload(Buffer.concat(chunks).toString()));
     const finishIfComplete = (): void => {
-      const payload = parse(chunks);
+      const payload = parsePayload(Buffer.concat(chunks).toString());
       if (!(payload instanceof Error)) resolve(payload);
     };
     const patience = setTimeout(finish, STDIN_PATIENCE_MS);
@@ -40,7 +39,7 @@ function readRest(chunks: Buffer[]): Promise<JsonObject | Error> {
       size += chunk.length;
       if (size > MAX_PAYLOAD_BYTES) {
         process.stdin.pause();
-        return resolve(new PastLimit(`This call is larger than ${MAX_PAYLOAD_BYTES >> 20} MB, too large to check.`));
+        return resolve(tooLarge());
       }
       chunks.push(chunk);
       patience.refresh();
@@ -50,12 +49,13 @@ function readRest(chunks: Buffer[]): Promise<JsonObject | Error> {
   });
 }
 
+/** With `hasHead`, run.sh has read the first bytes and passes them on descriptor 3. */
 export async function readPayload(hasHead: boolean): Promise<JsonObject | Error> {
   if (!hasHead) return readRest([]);
-  // A here-document ends with a newline of its own.
-  const chunks = [readFileSync(3).subarray(0, -1)];
-  const payload = parse(chunks);
-  return payload instanceof Error ? readRest(chunks) : payload;
+  const head = readFileSync(3);
+  if (head.length > MAX_PAYLOAD_BYTES) return tooLarge();
+  const payload = parsePayload(head.toString());
+  return payload instanceof Error ? readRest([head]) : payload;
 }
 
 /** Writes all of it before returning, also to a non-blocking pipe. */

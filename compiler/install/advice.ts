@@ -1,11 +1,12 @@
 import { dirname } from 'node:path';
 import { HOSTS } from '../hosts/index.ts';
 import { GENERATED_FOLDER } from '../model/output.ts';
+import { checkoutAround } from '../support/checkouts.ts';
 import { ignoredAmong } from '../support/git.ts';
 import { textsOf } from '../support/json.ts';
 import { relativePath } from '../support/paths.ts';
 import { firstFew } from '../support/text.ts';
-import { checkoutAround, checkoutAt } from './git.ts';
+import { checkoutAt } from './git.ts';
 import { MANIFEST_FILE, ORIGINALS_FILE } from './manifest.ts';
 import type { Run } from './run.ts';
 import { hostOfConfig } from './target.ts';

@@ -1,16 +1,25 @@
 import { statSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { FOLDER_SETTINGS, NOTICE_FILE } from '../build/emit/runtime-files.ts';
+import { FOLDER_SETTINGS } from '../build/emit/runtime-files.ts';
 import { Refusal } from '../model/diagnostic.ts';
 import type { OutputFile } from '../model/output.ts';
-import { ENTRY_FILE, hostFile, SHELL_FILE } from '../model/policy.ts';
+import { policyFile, RUNTIME_FILE, START_FILES, scriptsFile } from '../model/runtime.ts';
 import { readIfPresent, realLocation } from '../support/disk.ts';
 import { parseObject } from '../support/json.ts';
 import { namesIn, ON_WINDOWS } from '../support/probe.ts';
 import { withLf } from '../support/text.ts';
 import type { Change } from './change.ts';
 import { type InstallTarget, isGeneratedPath, isMarker } from './target.ts';
+
+/** How every .gitattributes that hookc has written begins. */
+const SIGNATURE = '* text=auto eol=lf linguist-generated';
+
+/** The runtime's files in an install of manifest format 1. */
+const formatOneFiles = (host: string): RegExp =>
+  new RegExp(
+    String.raw`^(?:(?:run|shell|${host}|\w+-protocol)\.cjs|${host}\.\w+\.(?:plan|sh)|NOTICE\.txt|\.prettierrc)$`,
+  );
 
 /** Git may have converted line ends, which breaks only a script, and a formatter may have been over a JSON file. */
 function isCurrent(path: string, found: Buffer, file: OutputFile): boolean {
@@ -46,17 +55,21 @@ export function recogniseFiles(target: InstallTarget, expected: OutputFile[]): s
     const { name, folder } = host;
     const place = join(target.root, folder);
     const names = namesIn(place);
-    const isRuntime = (file: string): boolean =>
-      [ENTRY_FILE, SHELL_FILE, NOTICE_FILE, ...Object.keys(FOLDER_SETTINGS)].includes(file) ||
-      new RegExp(`^(?:${name}\\.(?:\\w+\\.(?:plan|sh)|cjs)|\\w+-protocol\\.cjs)$`).test(file);
+    const own = [
+      RUNTIME_FILE,
+      policyFile(name),
+      scriptsFile(name),
+      ...Object.values(START_FILES),
+      ...Object.keys(FOLDER_SETTINGS),
+    ];
+    const isRuntime = (file: string): boolean => own.includes(file) || formatOneFiles(name).test(file);
     const isSigned =
-      names.includes('.gitattributes') &&
-      readIfPresent(join(place, '.gitattributes'))?.includes(FOLDER_SETTINGS['.gitattributes']);
-    const config = readIfPresent(`${place}.json`)?.includes(`${folder}/`) ? [`${folder}.json`] : [];
+      names.includes('.gitattributes') && readIfPresent(join(place, '.gitattributes'))?.includes(SIGNATURE);
+    const config = readIfPresent(`${place}.json`)?.includes(folder) ? [`${folder}.json`] : [];
     const markerFolder = posix.dirname(posix.dirname(folder));
     const markers = namesIn(join(target.root, markerFolder)).map((file) => posix.join(markerFolder, file));
     const beside = [...config, ...markers.filter((path) => isMarker(host, path))];
-    if (!isSigned && !(names.includes(ENTRY_FILE) && names.includes(hostFile(name)))) return beside;
+    if (!isSigned && names.filter((file) => isRuntime(file) && !file.startsWith('.')).length < 2) return beside;
     const shipped = expected.map(({ path }) => path).filter((path) => path.startsWith(`${folder}/`));
     return [...names.filter(isRuntime).map((file) => `${folder}/${file}`), ...shipped, ...beside];
   });

@@ -1,7 +1,6 @@
-import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { gitFolderOf } from '../support/checkouts.ts';
 import { readIfPresent, readTextIfPresent } from '../support/disk.ts';
-import { upFrom } from '../support/paths.ts';
 import { isFile, namesIn } from '../support/probe.ts';
 import { type Change, textChange } from './change.ts';
 
@@ -15,17 +14,11 @@ export interface Checkout {
   isWorktree: boolean;
 }
 
-/** The nearest folder at or above `start` that has `.git`. */
-export const checkoutAround = (start: string): string | undefined =>
-  upFrom(start).find((folder) => existsSync(join(folder, '.git')));
-
-/** Undefined unless `root` is the top of a checkout. Read from the files, because starting git costs more. */
+/** Undefined unless `root` is the top of a checkout. */
 export function checkoutAt(root: string): Checkout | undefined {
-  const dotGit = join(root, '.git');
-  if (!existsSync(dotGit)) return undefined;
-  const link = statSync(dotGit).isFile() ? String(readIfPresent(dotGit)).replace('gitdir:', '').trim() : '.git';
-  const gitFolder = resolve(root, link);
-  if (!existsSync(join(gitFolder, 'HEAD'))) return undefined;
+  const found = gitFolderOf(root);
+  if (!found) return undefined;
+  const gitFolder = resolve(found);
   const common = String(readIfPresent(join(gitFolder, 'commondir')) ?? '.').trim();
   const commonFolder = resolve(gitFolder, common);
   return { gitFolder, commonFolder, excludeFile: join(commonFolder, 'info', 'exclude'), isWorktree: common !== '.' };

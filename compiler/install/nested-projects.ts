@@ -4,9 +4,9 @@ import { isHookFolder, yamlFilesAt } from '../build/load/hook.ts';
 import { sourceOf } from '../build/load/source.ts';
 import { HOSTS } from '../hosts/index.ts';
 import { type Diagnostic, diagnosticAt } from '../model/diagnostic.ts';
+import { checkoutAround } from '../support/checkouts.ts';
 import { filesNamed } from '../support/git.ts';
 import { foldersAbove, relativePath, shownPath, upFrom } from '../support/paths.ts';
-import { checkoutAround } from './git.ts';
 
 /** Test data, and the folders that hold copies of the hooks' own files. */
 const SKIPPED = ['fixtures', '__fixtures__', 'testdata', 'dist', ...HOSTS.map(({ layout }) => layout.folder)];

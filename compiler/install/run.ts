@@ -15,6 +15,7 @@ import { nestedProjects } from './nested-projects.ts';
 import { type Place, repoPlace, userPlaces } from './places.ts';
 import { type InstallPlan, planInstall } from './plan.ts';
 import { ProjectFile, personalRoot } from './project-file.ts';
+import { updateSessions } from './sessions.ts';
 import { clearStaging } from './staging.ts';
 import { hostsWithUserHooks } from './user-hooks.ts';
 
@@ -91,8 +92,9 @@ async function perform(options: RunOptions, prepare: () => Promise<Run>): Promis
   const root = options.user ? homedir() : repoRoot();
   return changing(root, async () => {
     const run = await prepare();
-    for (const [index, { plan }] of run.plans.entries()) {
+    for (const [index, { target, plan }] of run.plans.entries()) {
       applyChanges(root, index === 0 ? { ...plan, changes: [...run.edits, ...plan.changes] } : plan);
+      updateSessions(target);
     }
     return run;
   });

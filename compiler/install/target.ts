@@ -40,7 +40,8 @@ export const isAboveGenerated = ({ hosts, isRepo }: InstallTarget, path: string)
 
 /** Whether a command starts something in one of the generated folders. */
 export const runsGenerated = ({ hosts }: InstallTarget, command: string): boolean =>
-  isOwnCommand(command) && hosts.some(({ folder }) => command.includes(`/${folder}/`));
+  isOwnCommand(command) &&
+  hosts.some(({ folder }) => command.includes(`/${folder}/`) || command.includes(`hookc ${folder} `));
 
 export function hostOfConfig({ hosts, isRepo }: InstallTarget, path: string): TargetHost | undefined {
   if (!isPlainRelative(path) || !path.endsWith('.json')) return undefined;

@@ -2,7 +2,7 @@ export const EFFECTS = ['deny', 'ask', 'context', 'tell', 'rewrite', 'replace-ou
 /** Something a host can do with a hook's answer. A warning is `context` and `tell` together. */
 export type Effect = (typeof EFFECTS)[number];
 
-/** A new shell command, new text for a single written file, or the host's own arguments in full. */
+/** A new shell command, text in place of what the call adds to a single file, or the host's own arguments in full. */
 export type InputChange = { command: string } | { content: string } | { input: unknown };
 
 export interface TextDecision<Kind extends string> {
@@ -43,3 +43,20 @@ export const replaceOutput = (text: string): TextDecision<'replace-output'> => (
 
 /** Answers a `permission-request` with yes, so the user is not asked. */
 export const approve = (): Extract<Decision, { kind: 'approve' }> => ({ kind: 'approve' });
+
+/** A portable decision, or a native event's own reply. */
+export type AnyDecision = Decision | { kind: 'reply'; reply: Record<string, unknown> };
+
+/** The nearest thing to `kind` that a host with these effects honours. */
+export function honouredAs(
+  kind: AnyDecision['kind'],
+  event: string,
+  effects: readonly Effect[],
+): AnyDecision['kind'] | undefined {
+  if (kind === 'warn') return effects.includes('context') || effects.includes('tell') ? kind : undefined;
+  if (kind === 'reply' || effects.includes(kind)) return kind;
+  if (kind === 'ask' && event === 'before-tool') return honouredAs('deny', event, effects);
+  // A call that has already failed can only be commented on.
+  if (kind === 'deny' && event === 'after-tool') return honouredAs('warn', event, effects);
+  return undefined;
+}

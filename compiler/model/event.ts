@@ -14,6 +14,8 @@ export const EVENT_NAMES = [
 ] as const;
 export type EventName = (typeof EVENT_NAMES)[number];
 
+export const TOOL_EVENTS: readonly string[] = ['before-tool', 'permission-request', 'after-tool'] satisfies EventName[];
+
 export const TOOL_KINDS = ['shell', 'read', 'write', 'search', 'fetch', 'mcp', 'agent', 'other'] as const;
 export type ToolKind = (typeof TOOL_KINDS)[number];
 

@@ -1,53 +1,18 @@
-import type { ToolKind } from './event.ts';
+import { withoutEmpty } from './values.ts';
 
 export const MODES = ['block', 'warn', 'observe'] as const;
 export type Mode = (typeof MODES)[number];
 
-export interface Pattern {
-  source: string;
-  flags: string;
-}
+/** Seconds that a script or command may take, unless its rule says otherwise. */
+export const DEFAULT_TIMEOUT = 10;
 
-/** A program name or operand. `needle` is lower-case text that every match contains. */
-export type WordGlob = { literal: string; needle: string } | { regex: string; needle: string };
-
-export interface PathGlob {
-  anchor: 'anywhere' | 'root' | 'home' | 'absolute';
-  /** Tested on the path relative to the anchor. */
-  regex: string;
-  /** The leading folders without wildcards. */
-  base: string;
-  /** Lower-case text that every match contains, as does every folder between the anchor and `base`. */
-  needle: string;
-}
-
-export interface PathSet {
-  include: PathGlob[];
-  exclude: PathGlob[];
-}
-
-export interface CommandPattern {
-  programs?: WordGlob[];
-  /** For each wanted operand, its alternatives. */
-  args?: WordGlob[][];
-  flags?: string[];
-}
-
-export interface Condition {
-  tool?: ToolKind[];
-  command?: CommandPattern[];
-  read?: PathSet;
-  write?: PathSet;
-  content?: Pattern[];
-  /** By dotted path into the event. */
-  fields?: Record<string, Pattern[]>;
-}
+/** Compiled values by key, such as `command` or `write`. Each key has a module in engine/conditions. */
+export type Condition = Record<string, unknown>;
 
 export type TextAction = { kind: 'deny' | 'ask' | 'warn' | 'context' | 'tell'; text: string };
 export type CommandAction = { kind: 'require' | 'run' | 'context-run'; argv: string[] };
 export type ProtocolAction = { kind: 'protocol'; argv: string[]; protocol: string; matcher?: string };
-/** An `isolated` script could hang where no in-process timeout reaches, so it gets a process of its own. */
-export type ScriptAction = { kind: 'script'; file: string; isolated: boolean };
+export type ScriptAction = { kind: 'script'; file: string };
 export type Action = TextAction | CommandAction | ProtocolAction | ScriptAction;
 
 export interface Rule {
@@ -62,49 +27,67 @@ export interface Rule {
   unless?: Condition[];
   action: Action;
   options?: Record<string, unknown>;
-  /** The hook's shipped folder, relative to the runtime's. */
+  /** The folder of the hook's shipped files, relative to the policy's. */
   folder?: string;
   /** A failure of this rule denies. */
   failClosed?: boolean;
   background?: boolean;
-  /** The action looks at the commands or files, whatever the conditions ask about. */
-  wantsSubjects?: boolean;
-  /** Set where a deny makes the agent try again: how many in a row are allowed. */
+  /** Set where a denial makes the agent try again: how many in a row are allowed. */
   rounds?: number;
   /** Runs only in a repo that the user has marked as trusted. */
   needsOptIn?: boolean;
 }
 
-/** Everything that one host does on one of its events. */
-export interface Plan {
-  /** The host's own name for the event. */
-  event: string;
-  /** The repo's root relative to the runtime's folder. Absent for plugins and user hooks, which serve any repo. */
+/** All the compiled rules of one host in one place. */
+export interface Policy {
+  /** The version of hookc that compiled it. */
+  version: string;
+  /** The repo's root, relative to the policy's folder. Absent for plugins and user hooks, which serve any repo. */
   root?: string;
-  /** Seconds until the answer must be out, ahead of the host's own timeout. */
-  deadline: number;
+  /** The repo's committed config, where a personal one repeats its handlers and can outlast them. */
+  config?: string;
+  /** For each host event that has rules: the seconds until the reply must be out. */
+  deadlines: Record<string, number>;
   rules: Rule[];
 }
 
-export const planFile = (host: string, event: string): string => `${host}.${event}.plan`;
-export const hostFile = (host: string): string => `${host}.cjs`;
-export const protocolFile = (host: string): string => `${host}-protocol.cjs`;
-export const SHELL_FILE = 'shell.cjs';
-export const ENTRY_FILE = 'run.cjs';
+type StoredRule = Omit<Rule, 'hook' | 'options' | 'folder' | 'mode' | 'timeout'> & Partial<Rule>;
+type StoredHook = Pick<Rule, 'options' | 'folder'> & { name: string; rules: StoredRule[] };
+
+/** For a reviewer to read: grouped by hook, one value a line, and without defaults. */
+export function formatPolicy({ version, root, config, deadlines, rules }: Policy): string {
+  const hooks = new Map<string, StoredHook>();
+  for (const { hook: name, options, folder, mode, timeout, ...rest } of rules) {
+    const hook = hooks.get(name) ?? { name, folder, options, rules: [] };
+    hook.options ??= options;
+    hook.rules.push({
+      ...rest,
+      ...withoutEmpty({
+        mode: mode === 'block' ? undefined : mode,
+        timeout: timeout === DEFAULT_TIMEOUT ? undefined : timeout,
+      }),
+    });
+    hooks.set(name, hook);
+  }
+  return `${JSON.stringify({ hookc: version, root, config, deadlines, hooks: [...hooks.values()] }, null, 2)}\n`;
+}
+
+/** Throws unless `text` is a whole policy. */
+export function parsePolicy(text: string): Policy {
+  const { hookc: version, root, config, deadlines, hooks } = JSON.parse(text);
+  const rules = (hooks as StoredHook[]).flatMap(({ name: hook, options, folder, rules }) =>
+    rules.map((rule): Rule => ({ hook, options, folder, mode: 'block', timeout: DEFAULT_TIMEOUT, ...rule })),
+  );
+  return { version, root, config, deadlines, rules };
+}
 
 export const isNativeEvent = (event: string): boolean => event.includes(':');
 
 export const canDeny = ({ action, background }: Rule): boolean =>
   !background && ['deny', 'ask', 'require', 'script', 'protocol'].includes(action.kind);
 
-export const conditionsOf = (rule: Rule): Condition[] => [...(rule.when ?? []), ...(rule.unless ?? [])];
+/** The texts of an action that may hold placeholders. */
+export const textsOf = (action: Action): string[] =>
+  'text' in action ? [action.text] : 'argv' in action ? action.argv : [];
 
-export const concernsFiles = (condition: Condition): boolean =>
-  Boolean(condition.read || condition.write || condition.content);
-
-/** After a search, `read` also covers the files that the output quotes. */
-export const asksWhatWasRead = ({ event, when }: Rule): boolean =>
-  event === 'after-tool' && Boolean(when?.some(({ read }) => read));
-
-export const needsShellAnalysis = (rule: Rule): boolean =>
-  rule.wantsSubjects === true || conditionsOf(rule).some((condition) => condition.command || concernsFiles(condition));
+export const labelOf = ({ hook, id }: Rule): string => `[${hook}/${id}]`;

@@ -5,8 +5,10 @@ export interface FileAccess {
   access: 'read' | 'write';
   /** Absolute and normalised, with forward slashes on every system (`C:/Users/a`). */
   path: string;
-  /** The text being added to the file, where the call shows it. */
+  /** The text being added to the file, where the call shows it. Of an edit or a patch, only the new lines. */
   content?: string;
+  /** `content` is the file's whole new text. */
+  whole?: boolean;
   /** The file is deleted or moved away. */
   removed?: boolean;
   /** If the path is a folder, everything in it is affected too. */

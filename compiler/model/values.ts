@@ -19,8 +19,25 @@ export const valueAt = (value: unknown, path: string): unknown =>
     .split('.')
     .reduce((inner, key) => (typeof inner === 'object' && inner ? (inner as JsonObject)[key] : undefined), value);
 
-/** Leaves out what is undefined, false or empty: hosts reject such fields, and plans stay short. */
+/** Leaves out what is undefined, false or empty: hosts reject such fields, and policies stay short. */
 export const withoutEmpty = <T extends object>(object: T): T =>
   Object.fromEntries(
     Object.entries(object).filter(([, value]) => value !== undefined && value !== false && value !== ''),
   ) as T;
+
+/** JSON in plain ASCII, which no console code page, terminal or line splitter can misread. */
+export function asciiJson(value: unknown): string {
+  return JSON.stringify(value).replace(
+    /[\u007f-\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** Remembers what a pure function gives for each text. */
+export function memoized<T>(compute: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => {
+    if (!known.has(text)) known.set(text, compute(text));
+    return known.get(text) as T;
+  };
+}

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { CommandResult } from './script.ts';
+import type { CommandResult } from '../model/program.ts';
 import { redactCredentials } from './secrets.ts';
 
 /** Characters of a command's output that reach the agent. */

@@ -1,6 +1,7 @@
 export type { Decision, InputChange } from '../model/decisions.ts';
 export { approve, ask, context, deny, replaceOutput, rewrite, tell, warn } from '../model/decisions.ts';
 export type { EventName, HookEvent, Tool, ToolKind } from '../model/event.ts';
+export type { CommandResult, RunOptions } from '../model/program.ts';
 export type { FileAccess, ShellCommand, ShellDialect, Subject } from '../model/subjects.ts';
 export { checkoutsOf, folderAround, foldersUpTo } from './checkouts.ts';
 export { withoutContents } from './contents.ts';
@@ -9,6 +10,6 @@ export { Git } from './git.ts';
 export type { NativeEventName, NativeInput, NativeReply } from './native.ts';
 export { tellOnce } from './once.ts';
 export { appendRecord } from './records.ts';
-export type { CommandResult, EventOf, Result, RunOptions, Script, ScriptContext } from './script.ts';
+export type { EventOf, Result, Script, ScriptContext } from './script.ts';
 export { defineScript } from './script.ts';
 export { findSecrets, isSecretFile, redact, redactCredentials } from './secrets.ts';

@@ -1,4 +1,5 @@
 import { appendFileSync, mkdirSync, renameSync, rmdirSync, statSync } from 'node:fs';
+import { asciiJson } from '../model/values.ts';
 
 const ABANDONED_LOCK_MS = 10_000;
 
@@ -29,12 +30,4 @@ function rotate(file: string, maxBytes: number): void {
 export function appendRecord(file: string, record: object, maxBytes: number): void {
   if (sizeOf(file) >= maxBytes) rotate(file, maxBytes);
   appendFileSync(file, `${asciiJson(record)}\n`, { mode: 0o600 });
-}
-
-/** JSON in plain ASCII, which no console code page, terminal or line splitter can misread. */
-export function asciiJson(value: unknown): string {
-  return JSON.stringify(value).replace(
-    /[\u007f-\uffff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 }

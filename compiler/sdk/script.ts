@@ -1,26 +1,8 @@
 import type { Decision } from '../model/decisions.ts';
 import type { EventBase, EventName, HookEvent } from '../model/event.ts';
+import type { CommandResult, RunOptions } from '../model/program.ts';
 import type { ShellCommand, ShellDialect, Subject } from '../model/subjects.ts';
 import type { NativeEffect, NativeEventName, NativeInput, NativeReply } from './native.ts';
-
-export interface CommandResult {
-  /** Null when a signal ended it. */
-  code: number | null;
-  stdout: string;
-  stderr: string;
-  /** Both streams in the order they arrived. Each of the three keeps only its last megabyte. */
-  output: string;
-}
-
-export interface RunOptions {
-  cwd?: string;
-  /** Text for stdin. */
-  input?: string;
-  /** Added to the hook's own environment. */
-  env?: Record<string, string>;
-  /** Ends the program and rejects after this long. Default: the rule's timeout. */
-  timeoutMs?: number;
-}
 
 /** What the hooks decided, as an observer is told. */
 export interface Result {

@@ -1,15 +1,22 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { resolvePath } from './portable-paths.ts';
 
-/** Loads node:os, which is not part of Node's quick start, only when the environment does not say. */
-const homedir = (): string =>
-  (process.platform !== 'win32' && process.env.HOME) || process.getBuiltinModule('node:os').homedir();
+export type Environment = Record<string, string | undefined>;
 
-export const homeFolder = (): string => resolvePath('/', homedir());
+const KEEP_SESSION_DAYS = 7;
+
+/** node:os is not part of Node's quick start, so it is loaded only when the environment does not say. */
+export const homeIn = (env: Environment): string =>
+  resolvePath(
+    '/',
+    (process.platform === 'win32' ? env.USERPROFILE : env.HOME) ||
+      process.getBuiltinModule('node:os').userInfo().homedir,
+  );
 
 /** Where hookc keeps what belongs to one person on one machine. */
-export const stateFolder = (env: Record<string, string | undefined> = process.env): string =>
-  `${env.XDG_STATE_HOME || `${env.HOME || homedir()}/.local/state`}/hookc`;
+export const stateFolderIn = (env: Environment): string =>
+  `${env.XDG_STATE_HOME || `${env.HOME || homeIn(env)}/.local/state`}/hookc`;
 
 /** A short file name for any text. FNV-1a, because loading node:crypto would cost every call milliseconds. */
 export function shortName(text: string): string {
@@ -21,43 +28,51 @@ export function shortName(text: string): string {
     .slice(0, 40)}-${hash.toString(36)}`;
 }
 
-export const repoStateFolder = (root: string, state: string = stateFolder()): string =>
-  `${state}/repos/${shortName(root)}`;
+export const repoStateFolder = (root: string, state: string): string => `${state}/repos/${shortName(root)}`;
 
-/** Makes a folder in the state folder. That is hidden from git, because some people's home is a repo. */
-export function makePrivateFolder(folder: string): string {
-  if (mkdirSync(folder, { recursive: true, mode: 0o700 })) writeFileSync(`${stateFolder()}/.gitignore`, '*\n');
-  return folder;
-}
-
-export function removeOlderThan(folder: string, days: number): void {
-  for (const name of readdirSync(folder)) {
-    const changed = statSync(`${folder}/${name}`, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
-    if (Date.now() - changed > days * 86_400_000) rmSync(`${folder}/${name}`, { force: true, recursive: true });
-  }
-}
-
-export const hookStateFolder = (root: string, hook: string): string => `${repoStateFolder(root)}/hooks/${hook}`;
-
-const KEEP_SESSION_DAYS = 7;
+export const hookStateFolder = (root: string, hook: string, state: string): string =>
+  `${repoStateFolder(root, state)}/hooks/${hook}`;
 
 type Session = { host: string; sessionId: string };
 
-export const sessionFolder = ({ host, sessionId }: Session, hook: string): string =>
-  `${stateFolder()}/sessions/${shortName(`${hook}-${host}-${sessionId}`)}`;
+export const sessionFolder = ({ host, sessionId }: Session, hook: string, state: string): string =>
+  `${state}/sessions/${shortName(`${hook}-${host}-${sessionId}`)}`;
 
-/** Makes a hook's folder for one session. A new one clears out those of old sessions. */
-export function makeSessionFolder(session: Session, hook: string): string {
-  const folder = sessionFolder(session, hook);
-  if (existsSync(folder)) return folder;
-  makePrivateFolder(folder);
+/** One level at a time, because Node's recursive `mkdirSync` never returns under /proc. */
+function makeFolders(folder: string): void {
+  if (existsSync(folder)) return;
+  if (dirname(folder) !== folder) makeFolders(dirname(folder));
   try {
-    removeOlderThan(`${stateFolder()}/sessions`, KEEP_SESSION_DAYS);
-  } catch {
-    // The next session tries again.
+    mkdirSync(folder, { mode: 0o700 });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
   }
+}
+
+/** Makes a folder in the state folder. That is hidden from git, because some people's home is a repo. */
+export function makePrivateFolder(folder: string, state: string): string {
+  if (existsSync(folder)) return folder;
+  makeFolders(folder);
+  writeFileSync(`${state}/.gitignore`, '*\n');
   return folder;
 }
 
-/** A launcher that cannot start the runtime writes the runtime's folder to `<prefix><host>.<event>` in the state folder. */
+/** Housekeeping, so a failure is left for the next time. */
+export function removeOlderThan(folder: string, days: number): void {
+  try {
+    for (const name of readdirSync(folder)) {
+      const changed = statSync(`${folder}/${name}`, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+      if (Date.now() - changed > days * 86_400_000) rmSync(`${folder}/${name}`, { force: true, recursive: true });
+    }
+  } catch {}
+}
+
+/** Makes a hook's folder for one session. A new one clears out those of old sessions. */
+export function makeSessionFolder(session: Session, hook: string, state: string): string {
+  const folder = sessionFolder(session, hook, state);
+  if (!existsSync(folder)) removeOlderThan(dirname(folder), KEEP_SESSION_DAYS);
+  return makePrivateFolder(folder, state);
+}
+
+/** When the runtime cannot start, its folder is written to `<prefix><host>.<event>` in the state folder. */
 export const CANNOT_START_PREFIX = 'cannot-start.';

@@ -1,7 +1,7 @@
 import type { Target } from '../build/bundle/targets.ts';
 import { compileOrRefuse } from '../build/compile.ts';
 import { installedInRepo } from '../build/emit/destination.ts';
-import { emitDispatcher } from '../build/emit/dispatcher.ts';
+import { emitHostFiles } from '../build/emit/host-files.ts';
 import { configure, type Hook, loadHook } from '../build/load/hook.ts';
 import type { TestSpec } from '../model/test-spec.ts';
 import { asList, type JsonObject } from '../model/values.ts';
@@ -37,7 +37,7 @@ export async function buildForTests(hooks: Hook[]): Promise<Builds> {
   const builds = new Map<Hook | undefined, TargetBuild[]>(all.map((hook) => [hook, []]));
   for (const target of targets) {
     const { hook, host } = target;
-    builds.get(hook)?.push({ host, target, ...emitDispatcher(host, [target], installedInRepo(host)) });
+    builds.get(hook)?.push({ host, target, ...emitHostFiles(host, [target], installedInRepo(host)) });
   }
   return (hook, options) => builds.get(variants.get(hook)?.get(keyOf(options))) ?? [];
 }

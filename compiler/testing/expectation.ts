@@ -1,10 +1,9 @@
-import { honouredAs } from '../engine/findings.ts';
-import { effectsOf } from '../engine/firing.ts';
 import type { LogRecord } from '../engine/log.ts';
 import type { Host } from '../hosts/kit/host.ts';
 import { decisionOf, type Expectation, type Reaction } from '../hosts/kit/reaction.ts';
 import { eventOf } from '../hosts/kit/situation.ts';
-import type { Effect } from '../model/decisions.ts';
+import { effectsOf } from '../model/codec.ts';
+import { type Effect, honouredAs } from '../model/decisions.ts';
 import { isNativeEvent } from '../model/policy.ts';
 import type { TestSpec } from '../model/test-spec.ts';
 import { asList } from '../model/values.ts';

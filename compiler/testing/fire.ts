@@ -1,9 +1,8 @@
 import { spawn } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Emitted } from '../build/emit/dispatcher.ts';
+import type { Emitted } from '../build/emit/host-files.ts';
 import { readLog, readStartFailures } from '../commands/log/read.ts';
-import { supervise } from '../engine/actions/children.ts';
 import type { LogRecord } from '../engine/log.ts';
 import type { Host } from '../hosts/kit/host.ts';
 import { combined, crashed, discarded, type HookOutput, type Reaction } from '../hosts/kit/reaction.ts';
@@ -11,8 +10,10 @@ import { type Sample, type Samples, sampleFor, samplesOf } from '../hosts/kit/sa
 import { eventOf, type SampleInput, type Setting, situationOf } from '../hosts/kit/situation.ts';
 import type { ConfigEntry } from '../model/output.ts';
 import { type JsonObject, messageOf } from '../model/values.ts';
+import { exitSignal } from '../support/exit.ts';
 import { relativeTo } from '../support/portable-paths.ts';
 import { ON_WINDOWS } from '../support/probe.ts';
+import { supervise } from '../support/programs.ts';
 import { writeFiles } from '../support/scratch.ts';
 import { makeStage, type Stage } from './stage.ts';
 
@@ -74,7 +75,7 @@ async function start(
       streams[name] += text;
     });
   }
-  const ended = supervise(child, Number(handler.timeoutSec ?? handler.timeout ?? PATIENCE_SECONDS) * 1000);
+  const ended = supervise(child, Number(handler.timeoutSec ?? handler.timeout ?? PATIENCE_SECONDS) * 1000, exitSignal);
   child.stdin.end(stdin);
   // Nobody waits for the answer of an `async` handler, so it decides nothing.
   const react = (output: HookOutput): Reaction =>

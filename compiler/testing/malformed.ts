@@ -1,8 +1,7 @@
 import type { Target } from '../build/bundle/targets.ts';
 import { mayLoop } from '../build/load/action.ts';
-import { effectsOf } from '../engine/firing.ts';
-import { hostEventsFor, portableEventOf } from '../hosts/index.ts';
 import { decisionOf } from '../hosts/kit/reaction.ts';
+import { effectsOf, hostEventsFor, portableEventOf } from '../model/codec.ts';
 import type { Rule } from '../model/policy.ts';
 import type { JsonObject } from '../model/values.ts';
 import type { Comparison } from './expectation.ts';
@@ -19,7 +18,7 @@ export interface Malformed {
 const cutShort = (payload: JsonObject): string => JSON.stringify(payload).slice(0, -10);
 
 function eventsOf({ host, rules, nativeEntries }: Target): string[] {
-  const own = nativeEntries.map(({ event }) => portableEventOf(host, event) ?? `${host.name}:${event}`);
+  const own = nativeEntries.map(({ event }) => portableEventOf(host.codec, event) ?? `${host.name}:${event}`);
   return [...new Set([...rules.map(({ event }) => event), ...own])];
 }
 
@@ -27,9 +26,9 @@ function eventsOf({ host, rules, nativeEntries }: Target): string[] {
 export function malformedFor(target: Target): Malformed[] {
   const { hook, host, rules, nativeEntries } = target;
   return eventsOf(target).flatMap((event): Malformed[] => {
-    const [hostEvent = ''] = hostEventsFor(host, event);
+    const [hostEvent = ''] = hostEventsFor(host.codec, event);
     const failsClosed = (rule: Rule): boolean =>
-      Boolean(rule.failClosed) && rule.mode === 'block' && hostEventsFor(host, rule.event).includes(hostEvent);
+      Boolean(rule.failClosed) && rule.mode === 'block' && hostEventsFor(host.codec, rule.event).includes(hostEvent);
     const mustDeny = rules.some(failsClosed) && effectsOf(host.codec, event, hostEvent).includes('deny');
     const mayDeny = hook.spec.onError === 'deny' && !mayLoop(event);
     const within =

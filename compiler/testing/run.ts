@@ -1,7 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { type Hook, rulesOf } from '../build/load/hook.ts';
-import { hostEventsFor, hostsNamed } from '../hosts/index.ts';
+import { hostsNamed } from '../hosts/index.ts';
 import { eventOf, inputsOf } from '../hosts/kit/situation.ts';
+import { hostEventsFor } from '../model/codec.ts';
 import type { TestSpec } from '../model/test-spec.ts';
 import { asList } from '../model/values.ts';
 import { inScratch } from '../support/scratch.ts';
@@ -30,7 +31,9 @@ function resultOf(fired: Fired | Skipped, judge: (fired: Fired) => Comparison) {
 
 /** The builds for the hosts that a test concerns. */
 export const buildsFor = (test: TestSpec, builds: Build[]): Build[] =>
-  builds.filter(({ host }) => hostsNamed(test.hosts).includes(host) && hostEventsFor(host, eventOf(test)).length > 0);
+  builds.filter(
+    ({ host }) => hostsNamed(test.hosts).includes(host) && hostEventsFor(host.codec, eventOf(test)).length > 0,
+  );
 
 function testJobs(scratch: string, hook: Hook, builds: Builds): Job[] {
   return asList<TestSpec>(hook.spec.tests).flatMap((test, index) => {

@@ -1,16 +1,16 @@
 import { contextFor } from '../engine/actions/script.ts';
-import { matchRules } from '../engine/match/rules.ts';
-import { analyseShell } from '../engine/shell/index.ts';
+import { callFor } from '../engine/call.ts';
+import { Matcher } from '../engine/match/matcher.ts';
 import { HOSTS } from '../hosts/index.ts';
 import type { Host } from '../hosts/kit/host.ts';
 import { sampleFor } from '../hosts/kit/samples.ts';
 import { eventOf, type SampleInput } from '../hosts/kit/situation.ts';
 import type { AnyEvent } from '../model/codec.ts';
 import type { EventName } from '../model/event.ts';
-import { isNativeEvent, type Rule } from '../model/policy.ts';
+import { DEFAULT_TIMEOUT, isNativeEvent, type Rule } from '../model/policy.ts';
 import type { AnyEventName, EventOf, ScriptContext } from '../sdk/script.ts';
 import { resolvePath } from '../support/portable-paths.ts';
-import { homeFolder } from '../support/state.ts';
+import { homeIn } from '../support/state.ts';
 
 /** What happens, in the keys of a test case. */
 export type EventInput<Name extends AnyEventName = AnyEventName> = Omit<SampleInput, 'event'> & {
@@ -26,18 +26,18 @@ const ANY_CALL: Rule = {
   id: 'test',
   event: '',
   mode: 'block',
-  timeout: 10,
-  action: { kind: 'script', file: '', isolated: false },
-  wantsSubjects: true,
+  timeout: DEFAULT_TIMEOUT,
+  action: { kind: 'script', file: '' },
 };
 
 async function eventOn(host: Host, input: EventInput): Promise<AnyEvent | undefined> {
   const name = eventOf(input);
   const root = resolvePath('/', input.root ?? '/repo');
-  const raw = (await sampleFor(host, input, { root, home: homeFolder() }))?.payload;
+  const home = homeIn(process.env);
+  const raw = (await sampleFor(host, input, { root, home }))?.payload;
   if (!raw) return undefined;
   const origin = host.codec.origin(raw);
-  const own = isNativeEvent(name) ? {} : host.codec.decode(name as EventName, raw, origin.cwd);
+  const own = isNativeEvent(name) ? {} : host.codec.decode(name as EventName, raw, { cwd: origin.cwd, home });
   return own && { name, host: host.name, ...origin, root, raw, ...own };
 }
 
@@ -62,15 +62,20 @@ export function makeContext<Options = Record<string, unknown>>(
   given: Partial<ScriptContext<Options>> = {},
 ): ScriptContext<Options> {
   const any = event as AnyEvent;
-  const subjects = given.subjects ?? matchRules([ANY_CALL], any, [any.root], analyseShell)[0]?.subjects ?? [];
+  const call = callFor('', process.cwd(), process.env);
+  const subjects =
+    given.subjects ?? new Matcher(any, [any.root], call.home).matchRule(ANY_CALL, any)[0]?.subjects ?? [];
+  const folders = { folder: call.cwd, hookFolder: call.cwd };
   const task = {
     rule: ANY_CALL,
     event: any,
     subjects,
-    hookFolder: resolvePath('/', process.cwd()),
-    timeoutMs: ANY_CALL.timeout * 1000,
+    call,
+    host: any.host,
+    ...folders,
+    timeoutMs: DEFAULT_TIMEOUT * 1000,
   };
-  return Object.defineProperties(contextFor(task, analyseShell), {
+  return Object.defineProperties(contextFor(task), {
     state: { get: () => missing('state'), enumerable: false },
     sessionState: { get: () => missing('sessionState'), enumerable: false },
     run: { value: async () => missing('run') },

@@ -31,13 +31,11 @@ export interface Stage extends Place {
   env: Record<string, string | undefined>;
 }
 
-/** Stages within one `scratch` folder share only the runtime's cache of compiled code. */
 export function makeStage(scratch: string, installed: OutputFile[], { files = {}, programs, env }: Setting): Stage {
   const base = resolvePath('/', mkdtempSync(`${scratch}/`));
   const [root, home, bin, temporary] = [`${base}/repo`, `${base}/home`, `${base}/bin`, `${base}/tmp`];
-  const [state, cache] = [`${base}/state/hookc`, `${scratch}/code-cache`];
-  for (const folder of [home, bin, temporary, state, cache]) mkdirSync(folder, { recursive: true });
-  symlinkSync(cache, `${state}/code-cache`, 'junction');
+  const state = `${base}/state/hookc`;
+  for (const folder of [home, bin, temporary, state]) mkdirSync(folder, { recursive: true });
   // A version manager's `node` would look for its installations in the scratch home.
   if (!ON_WINDOWS) symlinkSync(process.execPath, `${bin}/node`);
   const given = Object.entries(files).map(([path, content]) => ({

@@ -5,7 +5,7 @@ import { build, type Plugin } from 'esbuild';
 import { hookSchema } from '../../compiler/build/schema/hook.ts';
 import { projectSchema } from '../../compiler/build/schema/project.ts';
 import { AJV_OPTIONS } from '../../compiler/build/schema/validators.ts';
-import { buildCacheable, COMMON, noticesOf } from './common.ts';
+import { AS_SCRIPT, COMMON, NODE_CHECK, noticesOf } from './common.ts';
 
 const generatedValidators: Plugin = {
   name: 'generated-validators',
@@ -23,12 +23,13 @@ const generatedValidators: Plugin = {
 export async function buildCli(): Promise<void> {
   const compiler = { external: ['esbuild'], plugins: [generatedValidators] };
   const results = await Promise.all([
-    build({ ...COMMON, entryPoints: ['compiler/cli/index.ts'], outfile: 'lib/cli.cjs', format: 'cjs' }),
-    buildCacheable('lib/program.cjs', {
+    build({
+      ...AS_SCRIPT,
       ...compiler,
-      entryPoints: ['compiler/cli/program.ts'],
+      entryPoints: ['compiler/commands/cli.ts'],
+      outfile: 'lib/cli.cjs',
       define: { 'import.meta.url': '__url' },
-      banner: { js: "const __url=require('node:url').pathToFileURL(__filename);" },
+      banner: { js: `"use strict";${NODE_CHECK}const __url=require('node:url').pathToFileURL(__filename);` },
     }),
     build({
       ...COMMON,
@@ -44,7 +45,7 @@ export async function buildCli(): Promise<void> {
     build({ ...COMMON, entryPoints: ['compiler/sdk/index.ts'], outfile: 'lib/sdk.js', format: 'esm' }),
     build({
       ...COMMON,
-      entryPoints: ['compiler/verify/programs/*.ts'],
+      entryPoints: ['compiler/commands/verify/programs/*.ts'],
       outdir: 'lib/verify',
       outExtension: { '.js': '.cjs' },
       format: 'cjs',

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import fastGlob from 'fast-glob';
 import { eventSchema } from '../../compiler/build/schema/event.ts';
-import { commandPattern, condition, hook, hookSchema, option, rule } from '../../compiler/build/schema/hook.ts';
+import { condition, hook, hookSchema, option, rule } from '../../compiler/build/schema/hook.ts';
 import { hookSettings, project, projectSchema } from '../../compiler/build/schema/project.ts';
 import { testCase } from '../../compiler/build/schema/test-case.ts';
 import { HOSTS } from '../../compiler/hosts/index.ts';
+import { valueAt } from '../../compiler/model/values.ts';
 import { bundledHooks, commandReference, nativeMatrix, portableMatrix, testedVersions } from './product-tables.ts';
 import { eventTable, keyTable } from './schema-tables.ts';
 
@@ -15,6 +16,7 @@ const SCHEMAS: [string, object][] = [
   ...HOSTS.map(({ name, configFormat }): [string, object] => [`${name}-hooks`, configFormat.schema]),
 ];
 
+const commandPattern = valueAt(condition, 'properties.command.else.then') as object;
 const KEYS = { hook, rule, condition, commandPattern, option, testCase, project, hookSettings };
 const SECTION = /(<!-- generated: (\w+) -->\n).*?(<!-- end -->)/gs;
 

@@ -1,5 +1,4 @@
-import { execFileSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Repo } from '../support/repo.ts';
@@ -77,8 +76,8 @@ test("it ships no secret file, no absolute path, no needless parser, and no JSON
 });
 
 test('it keeps the licences of what it bundles', () => {
-  expect(clean['plugins/a/hooks/check.script.cjs.NOTICE.txt']).toBe('word 1.2.3 (ISC)\n\nThe licence of word.\n');
-  expect(clean['plugins/a/runtime/NOTICE.txt']).toContain('unbash');
+  expect(clean['plugins/a/runtime/claude.scripts.cjs']).toContain('// word 1.2.3 (ISC)\n//\n// The licence of word.\n');
+  expect(clean['plugins/a/runtime/runtime.cjs']).toMatch(/^\/\/ unbash [\d.]+ \(ISC\)$/m);
 });
 
 const each = (change) => Object.fromEntries(Object.entries(SOURCES).map(([path, text]) => [path, change(text, path)]));
@@ -149,12 +148,4 @@ test("building runs none of a hook's code", () => {
   });
   built(repo);
   expect(repo.has('ran')).toBe(false);
-});
-
-test("the CLI's first run, which fills its code cache, leaves the home alone", () => {
-  const repo = new Repo({ '../home/.local/state/hookc/.keep': '' });
-  for (const part of ['lib', 'package.json']) cpSync(part, repo.path(`../package/${part}`), { recursive: true });
-  execFileSync(process.execPath, [repo.path('../package/lib/cli.cjs'), '--help'], { env: repo.env });
-  expect(readdirSync(repo.path('../package/.cache/code/help'))).toHaveLength(1);
-  expect(readdirSync(`${repo.home}/.local/state/hookc`)).toEqual(['.keep']);
 });

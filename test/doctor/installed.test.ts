@@ -80,7 +80,7 @@ describe("hookc's own installation", () => {
   test("is stale in the user's home too", () => {
     const patient = new Patient();
     expect(patient.hookc('add', '--user', 'protect-files').status).toBe(0);
-    const planted = `${patient.home}/.claude/hooks/hookc-user/run.cjs`;
+    const planted = `${patient.home}/.claude/hooks/hookc-user/runtime.cjs`;
     expect(patient.codes()).toEqual(['unreviewed-hook']);
     patient.put({ [planted]: `${readFileSync(planted, 'utf8')}// edited\n` });
     expect(patient.findings()).toContainEqual(
@@ -118,7 +118,7 @@ describe("hookc's own installation", () => {
 
   test('names a missing runtime, and the start that failed for it', () => {
     const patient = installed();
-    rmSync(patient.path('.codex/hooks/hookc/run.cjs'));
+    rmSync(patient.path('.codex/hooks/hookc/runtime.cjs'));
     patient.fire('codex', 'SessionStart', START);
     expect(patient.codes().sort()).toEqual(['could-not-start', 'missing-script', 'stale-output']);
     patient.hookc('install');

@@ -8,6 +8,7 @@ import { Repo } from '../support/repo.ts';
 export class HookedRepo extends Repo {
   constructor(hooks, files = {}, name = 'repo') {
     super({ 'hookc.yaml': JSON.stringify({ source: 'agent-hooks', hooks }), 'agent-hooks/.keep': '', ...files }, name);
+    this.env.HOOKC_BACKGROUND = 'wait';
     this.git('init', '--quiet');
     const { status, output } = this.hookc('install');
     if (status !== 0) throw new Error(output);

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { HOSTS } from '../../compiler/hosts/index.ts';
 import { sampleFor, samplesOf } from '../../compiler/hosts/kit/samples.ts';
-import { launch, SHELLS } from '../gate/harness.ts';
 import { guardedRepo } from './support.ts';
 
 const repo = guardedRepo('protect-secrets', { '.env': '', 'my-api/.env.local': '', '.env.example': '', 'a.ts': '' });
@@ -39,27 +38,6 @@ describe.each(HOSTS)('on $name', (host) => {
     ['npm run lint | grep env', '.env:1: unsorted key'],
   ])('leaves the output of %j alone', async (shell, output) => {
     expect(await shown({ shell, output })).toBeUndefined();
-  });
-
-  test.each(SHELLS)('under %s only searches start Node, whatever the output', async (shell) => {
-    const calls = [
-      { shell: 'ls' },
-      { shell: 'cat a.ts' },
-      { write: 'a.ts', content: '"grep"' },
-      { shell: 'git commit -m "Merge the large package" && cat *.ts' },
-      { shell: 'cd src\nRG "a b"' },
-      { shell: 'ls; rg' },
-      { shell: 'grep -r KEY' },
-      { shell: 'echo },"; grep -r KEY .' },
-      { search: 'KEY' },
-    ];
-    for (const output of ['a', '["é\x1b"]},"\n'.repeat(2000)]) {
-      const samples = await Promise.all(calls.map((call) => sampleOf({ ...call, output })));
-      const payloads = samples.map(({ payload }) => JSON.stringify(payload));
-      expect(launch(repo, host.name, shell, payloads, 'after-tool').join(' ')).toBe(
-        'skip skip skip skip now now now now now',
-      );
-    }
   });
 
   test('reads a long output to its end', async () => {

@@ -1,15 +1,10 @@
 import { mkdirSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { Performer } from '../../compiler/engine/actions/performer.ts';
-import { dispatch } from '../../compiler/engine/dispatch.ts';
-import { HOSTS } from '../../compiler/hosts/index.ts';
-import { planFile } from '../../compiler/model/policy.ts';
+import { handleIn } from '../support/engine.ts';
 import { HOST_EVENTS, readCall, shellCall, writeCall } from '../support/payloads.ts';
-import { Repo, readReply } from '../support/repo.ts';
+import { Repo } from '../support/repo.ts';
 
 // Every command in these tests is text in a payload. None is ever executed.
-const require = createRequire(import.meta.url);
 
 /** A repo with bundled hooks installed, and a home folder called `user`. */
 export function guardedRepo(hooks, files = {}) {
@@ -32,15 +27,8 @@ export function payloadFor(repo, host, { tool, path, content, command, shell }) 
   return host === 'claude' ? { ...call, tool_name: 'PowerShell' } : { ...call, toolName: 'powershell' };
 }
 
-/** Judges a payload in this process, with the built plan, scripts and shell analysis. */
-export async function judge(repo, host, payload, home = repo.home) {
-  const { codec, layout } = HOSTS.find(({ name }) => name === host);
-  const folder = repo.path(`${layout.folder}/hooks/hookc`);
-  const plan = JSON.parse(readFileSync(`${folder}/${planFile(host, HOST_EVENTS['before-tool'][host])}`, 'utf8'));
-  const services = new Performer({ folder, host, require, load: (file) => require(`${folder}/${file}`) });
-  process.env.HOME = home;
-  return readReply(await dispatch({ plan, codec, services, folder }, payload));
-}
+export const judge = (repo, host, payload, home = repo.home) =>
+  handleIn(repo, host, HOST_EVENTS['before-tool'][host], payload, { env: { HOME: home } });
 
 export const casesIn = (name) =>
   readFileSync(`test/fixtures/corpus/${name}.jsonl`, 'utf8')

@@ -5,9 +5,9 @@ import { guardedRepo } from './support.ts';
 
 const place = { cwd: 'D:/dev/app', root: 'D:/dev/app', home: 'C:/Users/Ann' };
 const repo = guardedRepo('block-dangerous-commands');
-const script = createRequire(import.meta.url)(
-  repo.path('.claude/hooks/hookc/block-dangerous-commands/deletes.script.cjs'),
-);
+const script = { exports: {} };
+const scripts = createRequire(import.meta.url)(repo.path('.claude/hooks/hookc/claude.scripts.cjs'));
+scripts['block-dangerous-commands/deletes.ts'](script, script.exports, createRequire(import.meta.url));
 
 test.each([
   ['powershell', 'rm -r c:\\users\\ANN', 'deny'],
@@ -25,5 +25,5 @@ test.each([
   vi.stubEnv('HOME', 'C:\\Users\\Ann');
   vi.stubEnv('USERPROFILE', 'C:\\Users\\Ann');
   const subjects = analyse(line, dialect, place).commands.map((command) => ({ command }));
-  expect(script.default(place, { subjects, options: { keep: [], disposable: [] } })?.kind).toBe(decision);
+  expect(script.exports.default(place, { subjects, options: { keep: [], disposable: [] } })?.kind).toBe(decision);
 });

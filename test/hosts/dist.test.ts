@@ -126,7 +126,7 @@ describe.each(DRIVERS)('$host', (driver) => {
   test('lets the agent work and stop when the hook files are gone', async () => {
     const repo = new Repo();
     const host = hostTrusting(driver, repo.root);
-    const filter = (path) => !path.endsWith('run.cjs');
+    const filter = (path) => !path.endsWith('runtime.cjs');
     cpSync(collection.path(`dist/${driver.host}`), repo.root, { recursive: true, filter });
     const played = await host.play({ cwd: repo.root, steps: [{ shell: 'touch by-rule' }] });
     expect([played.exitCode, played.heard.filter(({ from }) => from === 'agent').length, repo.has('by-rule')]).toEqual([

@@ -160,7 +160,7 @@ describe('a sabotaged host', () => {
       (repo) => repo.write({ '.claude/settings.local.json': '{"disableAllHooks":true}' }),
       NOT_STARTED,
     ],
-    ['a missing runtime', 'claude', (repo) => rmSync(repo.path('.claude/hooks/hookc/run.cjs')), 'could not start'],
+    ['a missing runtime', 'claude', (repo) => rmSync(repo.path('.claude/hooks/hookc/runtime.cjs')), 'could not start'],
     [
       'the feature off',
       'codex',
@@ -168,18 +168,18 @@ describe('a sabotaged host', () => {
       NOT_STARTED,
     ],
     [
-      'a pre-check that skips all',
+      'a start script that skips all',
       'codex',
-      (repo) => repo.write({ '.codex/hooks/hookc/codex.PreToolUse.sh': 'exit 70' }),
+      (repo) => repo.write({ '.codex/hooks/hookc/run.sh': 'exit 70' }),
       'said nothing',
     ],
     [
       'noise before the reply',
       'codex',
-      replace('.codex/hooks/hookc/run.cjs', /^/, 'console.log("hello");'),
+      replace('.codex/hooks/hookc/runtime.cjs', /^/, 'console.log("hello");'),
       'did not follow',
     ],
-    ['an edited command', 'copilot', replace(COPILOT, 'run.cjs', 'rum.cjs'), NOT_STARTED],
+    ['an edited command', 'copilot', replace(COPILOT, 'run.sh', 'rum.sh'), NOT_STARTED],
   ])('fails for %s on %s', async (_, host, sabotage, cause) => {
     const repo = install({ guard: GUARD });
     sabotage(repo);

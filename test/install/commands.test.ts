@@ -49,7 +49,7 @@ describe('add and remove', () => {
   it('set hosts and options', () => {
     const repo = new Repo(GUARDED);
     ok(repo, 'add', 'guard', '--hosts', 'claude,codex', '--option', 'word=*Ask: first # please');
-    expect(repo.read('.codex/hooks/hookc/codex.PreToolUse.plan')).toContain('*Ask: first # please');
+    expect(repo.read('.codex/hooks/hookc/codex.policy')).toContain('*Ask: first # please');
     expect(repo.has('.github')).toBe(false);
   });
 

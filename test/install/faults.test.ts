@@ -32,7 +32,7 @@ const FOLDER = '.claude/hooks/hookc';
 const MINE = { hooks: [{ type: 'command', command: './mine.sh' }] };
 const entries = [{ event: 'Stop', entry: { hooks: [{ type: 'prompt', prompt: 'Done?' }] } }];
 const installation = {
-  files: ['run.cjs', 'claude.Stop.plan', 'guard/data.txt'].map((name) => ({
+  files: ['runtime.cjs', 'claude.Stop.plan', 'guard/data.txt'].map((name) => ({
     path: `${FOLDER}/${name}`,
     content: name,
   })),

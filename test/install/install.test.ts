@@ -79,7 +79,7 @@ describe('install, then uninstall', () => {
   });
 
   it('replaces its own handler after an edit by hand, and leaves one that only mentions its files', () => {
-    const watcher = { hooks: [command('grep -q .claude/hooks/hookc/run.cjs && exit 2')] };
+    const watcher = { hooks: [command('grep -q .claude/hooks/hookc/runtime.cjs && exit 2')] };
     const repo = new Repo({ ...GUARDED, '.claude/settings.json': json({ hooks: { PreToolUse: [watcher] } }) });
     ok(repo, 'install');
     const settings = repo.read('.claude/settings.json');
@@ -137,7 +137,7 @@ describe('nothing at all is written', () => {
     ['.codex/hooks.json', '{"hooks": {}, "hooks": {}}', /1:15: error\[json-duplicate-key/],
     ['.codex/hooks.json', '{"version": 1}', /unknown-top-level-key/],
     ['.github/hooks/hookc.json', '{"hooks": {}}', /hookc did not write it/],
-    ['.codex/hooks/hookc/run.cjs', 'mine', /hookc did not write it/],
+    ['.codex/hooks/hookc/runtime.cjs', 'mine', /hookc did not write it/],
     ['.codex', 'a file', /a file is in the place/],
     ['agent-hooks/guard/hook.yaml', 'name: guard\nrulez: []', /hook\.yaml:2:1/],
     [MANIFEST, '{"format": 2}', /newer hookc/],
@@ -255,10 +255,10 @@ describe('clones and worktrees', () => {
 
 describe('--check and --dry-run', () => {
   it.each([
-    ['agent-hooks/guard/hook.yaml', (text) => text.replace('Stop.', 'No.'), 'codex.PreToolUse.plan'],
+    ['agent-hooks/guard/hook.yaml', (text) => text.replace('Stop.', 'No.'), 'codex.policy'],
     ['.codex/hooks.json', () => '{}', '.codex/hooks.json'],
-    ['.claude/hooks/hookc/run.cjs', (text) => `${text};`, '.claude/hooks/hookc/run.cjs'],
-    ['.claude/hooks/hookc/claude.PreToolUse.sh', (text) => text.replaceAll('\n', '\r\n'), 'claude.PreToolUse.sh'],
+    ['.claude/hooks/hookc/runtime.cjs', (text) => `${text};`, '.claude/hooks/hookc/runtime.cjs'],
+    ['.claude/hooks/hookc/run.sh', (text) => text.replaceAll('\n', '\r\n'), 'run.sh'],
   ])('names the drift after a change to %s', (path, change, named) => {
     const repo = new Repo(GUARDED);
     ok(repo, 'install');

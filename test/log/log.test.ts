@@ -91,7 +91,7 @@ describe('hookc log', { timeout: 60_000 }, () => {
   test("reports a hook that could not start, but not another repo's", () => {
     const [own, other] = [makeRepo(), new Repo()];
     other.env = own.env;
-    rmSync(own.path('.codex/hooks/hookc/run.cjs'));
+    rmSync(own.path('.codex/hooks/hookc/runtime.cjs'));
     call(own, 'codex', 'terraform apply');
     expect(own.hookc('log').stdout).toMatch(/could not start {2}PreToolUse on codex.*hookc doctor/);
     expect(logOf(other).startFailures).toEqual([]);

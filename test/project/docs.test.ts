@@ -69,7 +69,7 @@ test('every link between pages leads somewhere', () => {
 });
 
 test("every code of the compiler's is explained", () => {
-  const source = fastGlob.sync('compiler/{load,check,plan,bundle,diagnostics}/*.ts').map(read).join('');
+  const source = fastGlob.sync(['compiler/build/**/*.ts', 'compiler/engine/conditions/*.ts']).map(read).join('');
   const codes = [...source.matchAll(/(?:code: |\.(?:error|warn)\(\s*)'([a-z0-9-]+)'/g)].map(([, code]) => code);
   expect(codes.length).toBeGreaterThan(40);
   expect(codes.filter((code) => !read('docs/diagnostics.md').includes(`\`${code}\``))).toEqual([]);

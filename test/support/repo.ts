@@ -39,7 +39,7 @@ export class Repo {
     scratchFolders.push(scratch);
     this.root = join(scratch, name);
     this.home = join(scratch, 'home');
-    this.env = { PATH: process.env.PATH, HOME: this.home };
+    this.env = { PATH: process.env.PATH, HOME: this.home, HOOKC_RESIDENT: 'off' };
     mkdirSync(this.home);
     this.write({ '.git/HEAD': 'ref: refs/heads/main\n', '.git/objects/.keep': '', '.git/refs/.keep': '', ...files });
   }

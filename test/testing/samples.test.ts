@@ -57,13 +57,13 @@ describe.each(HOSTS)('$name', (host) => {
   test.each(EVENT_NAMES)('the codec reads the sample of %s as that event', async (event) => {
     const sample = await sampleFor(host, { event }, place);
     expect(Object.keys(host.codec.capabilities[event])).toContain(sample.event);
-    expect(host.codec.decode(event, sample.payload, '/repo')).toBeDefined();
+    expect(host.codec.decode(event, sample.payload, { cwd: '/repo', home: place.home })).toBeDefined();
   });
 
   test.each(['before-tool', 'permission-request'])('written text survives on %s', async (event) => {
     const content = 'one\n\n*** Add File: other\n';
     const { payload } = await sampleFor(host, { event, write: "~/it's é.txt", content }, place);
-    expect(host.codec.decode(event, payload, '/repo').tool.files).toEqual([
+    expect(host.codec.decode(event, payload, { cwd: '/repo', home: place.home }).tool.files).toMatchObject([
       { access: 'write', path: "/home/user/it's é.txt", content },
     ]);
   });

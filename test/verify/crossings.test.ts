@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { CANARY_CONTENT, Canary } from '../../compiler/commands/verify/canary.ts';
 import { planHostRepo } from '../../compiler/commands/verify/host-repo.ts';
 import { payloadForHooks, replyForHost } from '../../compiler/commands/verify/swap.ts';
-import { printOutcome } from '../../compiler/engine/dispatch.ts';
+import { formatReply } from '../../compiler/engine/merge.ts';
 import { HOSTS } from '../../compiler/hosts/index.ts';
 import { sampleFor } from '../../compiler/hosts/kit/samples.ts';
 import { SILENCE } from '../../compiler/model/outcome.ts';
@@ -31,7 +31,7 @@ test.each(HOSTS)(
       }),
     );
     const toolOf = ({ payload }, cwd) => {
-      const { command, files } = host.codec.decode('before-tool', payload, cwd).tool;
+      const { command, files } = host.codec.decode('before-tool', payload, { cwd, home: '/home/user' }).tool;
       return { command, files };
     };
     await fc.assert(
@@ -54,7 +54,7 @@ test.each(HOSTS)(
 test.each(HOSTS)('a rewrite becomes a second canary, however it is laid out, on $name', ({ codec }) => {
   const canary = canaryFor({ shell: 'true' });
   const [event] = Object.keys(codec.capabilities['before-tool']);
-  const reply = printOutcome(codec, event, { ...SILENCE, input: { command: FOREIGN } });
+  const reply = formatReply(codec, event, { ...SILENCE, input: { command: FOREIGN } });
   const cross = (stdout) => replyForHost(stdout, canary, { command: canary.command });
   expect(cross(reply)).toContain(`touch ${canary.rewrittenFile}`);
   for (const stdout of [

@@ -1,105 +1,125 @@
-import type { CommandPattern, Condition, PathGlob, PathSet, Pattern, WordGlob } from '../../model/policy.ts';
-import { asList, withoutEmpty } from '../../model/values.ts';
-import { didYouMean } from '../../support/suggest.ts';
-import type { CommandSpec, ConditionSpec } from '../schema/hook.ts';
-import { checkCondition } from './condition.ts';
-import { valuesOfField } from './fields.ts';
-import { expandBraces, pathGlob, wordGlob } from './globs.ts';
-import { rejectHopeless } from './hopeless.ts';
+import braces from 'braces';
+import type { CompileContext, Value } from '../../engine/conditions/condition.ts';
+import { CONDITIONS } from '../../engine/conditions/index.ts';
+import { regexOf } from '../../engine/match/patterns.ts';
+import type { Host } from '../../hosts/kit/host.ts';
+import type { Problem } from '../../model/diagnostic.ts';
+import type { ToolKind } from '../../model/event.ts';
+import type { Condition } from '../../model/policy.ts';
+import { asList, asText, messageOf, valueAt } from '../../model/values.ts';
+import { fieldFix, hasField, valuesOfField } from './fields.ts';
+import { checkOptionName, placeholdersIn } from './placeholders.ts';
 import type { Scope } from './scope.ts';
-import { compiled, type Value, valuesOf } from './values.ts';
 
-const words = (values: Value[]): WordGlob[] =>
-  values.flatMap((value) => compiled(value, 'glob', (text) => expandBraces(text).map(wordGlob)));
-
-function planCommand(spec: CommandSpec | string, scope: Scope): CommandPattern {
-  const { program, args, flags } =
-    typeof spec === 'string' ? { program: spec, args: undefined, flags: undefined } : spec;
-  const operands = (written: string | string[], index: number): Value[] =>
-    rejectHopeless('operand', valuesOf(written, scope.at('args', index)));
-  // An option that stands for the whole list gives the operands; one that stands for an operand, its alternatives.
-  const wanted = Array.isArray(args)
-    ? args.map((written, index) => words(operands(written, index)))
-    : operands(args ?? [], 0).map((value) => words([value]));
-  return withoutEmpty({
-    programs: program ? words(rejectHopeless('program', valuesOf(program, scope.at('program')))) : undefined,
-    args: args ? (wanted.length > 0 ? wanted : [[]]) : undefined,
-    flags: flags ? rejectHopeless('flag', valuesOf(flags, scope.at('flags'))).map(({ text }) => text) : undefined,
-  });
-}
-
-function planPaths(written: string | string[], scope: Scope): PathSet {
-  const values = rejectHopeless('path', valuesOf(written, scope));
-  const globsOf = (chosen: Value[]): PathGlob[] =>
-    chosen.flatMap((value) => compiled(value, 'glob', (text) => expandBraces(text.replace(/^!/, '')).map(pathGlob)));
-  const negative = values.filter(({ text }) => text.startsWith('!'));
-  // In a longer list, an option may be empty on purpose.
-  const meantSo = Array.isArray(written) && written.length > 1 && written.some((text) => !text.startsWith('!'));
-  if (negative.length === values.length && !meantSo) {
-    negative[0]?.report({
-      code: 'never-matches',
-      message: 'these globs only subtract',
-      fix: "add what to subtract from, such as '**'",
-    });
+/** Fills in options. A list gives one value for each of its items. */
+function withOptions(value: Value, scope: Scope): Value[] {
+  const { hook, diagnostics } = scope;
+  const [name] = placeholdersIn(value.text);
+  if (!name) return [value];
+  if (!name.startsWith('options.')) {
+    const fix = 'use {options.x} here, or decide in a script';
+    scope.error('unknown-placeholder', `{${name}} is not known when conditions are compiled`, fix);
+    return [];
   }
-  return { include: globsOf(values.filter((value) => !negative.includes(value))), exclude: globsOf(negative) };
-}
-
-function planPatterns(written: string | string[], flags: string, scope: Scope): Pattern[] {
-  const values = rejectHopeless('regex', valuesOf(written, scope));
-  return values.flatMap((value) =>
-    compiled(value, 'regex', (text) => {
-      if (/^\/.+\/(?:i[gms]*|[gm]+i?)$/.test(text)) {
-        value.report({
-          severity: 'warning',
-          code: 'regex-slashes',
-          message: 'the slashes are matched as text',
-          fix: 'leave them out; start with (?i) to ignore case',
-        });
-      }
-      const [, inline = '', source = text] = /^\(\?([ims]+)\)(.*)$/s.exec(text) ?? [];
-      const unicode = /\\p\{/i.test(source) ? 'u' : '';
-      return [{ source, flags: new RegExp(source, [...new Set(flags + inline + unicode)].join('')).flags }];
-    }),
+  checkOptionName(name, scope);
+  const at = value.text.indexOf(`{${name}}`);
+  const tails = withOptions({ ...value, text: value.text.slice(at + name.length + 2) }, scope);
+  const report = (problem: Problem): void => {
+    diagnostics.push(hook.atOption(name.split('.')[1] ?? '', problem));
+  };
+  const items = asList(valueAt(hook, name)).filter((item) => item !== '');
+  return items.flatMap((item) =>
+    tails.map(({ text }) => ({ text: value.text.slice(0, at) + asText(item) + text, report })),
   );
 }
 
-function planField(path: string, written: string | string[], events: string[], scope: Scope): Pattern[] {
-  const patterns = planPatterns(written, '', scope);
-  const values = events.flatMap((event) => valuesOfField(event, path));
-  const vain = patterns.find(({ source, flags }) => !values.some((value) => new RegExp(source, flags).test(value)));
-  if (vain && values.length > 0)
-    scope.error(
-      'never-matches',
-      `"${vain.source}" can never match ${path}`,
-      didYouMean(vain.source, [...new Set(values)]),
+/** Each alternative becomes a glob of its own, so that it has its own anchor. */
+function expandBraces({ text, report }: Value): string[] {
+  try {
+    return text.includes('{')
+      ? braces(text, { expand: true, keepEscaping: true, keepQuotes: true, nodupes: true })
+      : [text];
+  } catch (error) {
+    report({ code: 'invalid-glob', message: messageOf(error), fix: 'correct the pattern' });
+    return [];
+  }
+}
+
+function checkedPattern({ text, report }: Value): string[] {
+  if (/^\/.+\/(?:i[gms]*|[gm]+i?)$/.test(text)) {
+    const fix = 'leave them out; start with (?i) to ignore case';
+    report({ severity: 'warning', code: 'regex-slashes', message: 'the slashes are matched as text', fix });
+  }
+  try {
+    regexOf(text);
+    return [text];
+  } catch (error) {
+    const fix = 'use JavaScript syntax, and put \\ before a literal ( [ { * + or ?';
+    report({ code: 'invalid-regex', message: messageOf(error), fix });
+    return [];
+  }
+}
+
+function contextAt(scope: Scope, condition: Condition, events: string[]): CompileContext {
+  const values: CompileContext['values'] = (written, mistakes = []) => {
+    const all = asList(written).flatMap((text, index) =>
+      withOptions({ text, report: (problem) => scope.at(index).report(problem) }, scope.at(index)),
     );
-  return patterns;
+    // A guard made of such a text would look installed and do nothing.
+    for (const { text, report } of all) {
+      const [, fix] = mistakes.find(([sign]) => sign.test(text)) ?? [];
+      if (fix) report({ code: 'never-matches', message: `${JSON.stringify(text)} can never match`, fix });
+    }
+    return all;
+  };
+  return {
+    events,
+    condition,
+    values,
+    at: (...path) => contextAt(scope.at(...path), condition, events),
+    report: (problem) => scope.report(problem),
+    globs: (given) => given.flatMap(expandBraces),
+    patterns: (written) =>
+      values(written, [[/[\b]/, 'in double quotes YAML reads \\b as a backspace; use single quotes']]).flatMap(
+        checkedPattern,
+      ),
+    field(path) {
+      const [first] = events;
+      if (first && !events.some((event) => hasField(event, path)))
+        scope.error('unknown-field', `${first} has no field "${path}"`, fieldFix(first, path));
+      return [...new Set(events.flatMap((event) => valuesOfField(event, path)))];
+    },
+  };
 }
 
-function planCondition(spec: ConditionSpec, events: string[], scope: Scope): Condition {
-  checkCondition(spec, events, scope);
-  const { tool, command, read, write, content, prompt, match = {} } = spec;
-  const fields = Object.entries(match).map(([path, written]) => [
-    path,
-    planField(path, written, events, scope.at('match', path)),
-  ]);
-  if (prompt) fields.push(['prompt', planPatterns(prompt, 'm', scope.at('prompt'))]);
-  return withoutEmpty({
-    tool: tool && asList(tool),
-    command: command ? asList(command).map((one, index) => planCommand(one, scope.at('command', index))) : undefined,
-    read: read ? planPaths(read, scope.at('read')) : undefined,
-    write: write ? planPaths(write, scope.at('write')) : undefined,
-    content: content ? planPatterns(content, 'm', scope.at('content')) : undefined,
-    fields: fields.length > 0 ? Object.fromEntries(fields) : undefined,
-  });
+function compileCondition(written: Condition, events: string[], scope: Scope): Condition {
+  const kinds = asList(written.tool) as ToolKind[];
+  const compiled: Condition = {};
+  for (const [key, { needs, tools, compile }] of Object.entries(CONDITIONS)) {
+    if (written[key] === undefined) continue;
+    const at = scope.at(key);
+    if (needs && events.length > 0 && !events.some((event) => hasField(event, needs))) {
+      const fix = `use event: ${['before-tool', 'prompt', 'stop'].find((event) => hasField(event, needs))}, or match`;
+      at.error('never-matches', `${events[0]} has no ${key} to test`, fix);
+    } else if (kinds.length > 0 && tools?.every((kind) => !kinds.includes(kind))) {
+      const fix = 'remove tool, or make this a list of two conditions';
+      at.error('never-matches', `a ${kinds.join(' or ')} tool has no ${key}`, fix);
+    }
+    compiled[key] = compile(written[key], contextAt(at, written, events));
+  }
+  return compiled;
 }
 
-/** Turns globs and regular expressions into what the runtime tests, and reports those that are unsound. */
-export function planConditions(
-  specs: ConditionSpec | ConditionSpec[] | undefined,
+/** Has each key's module check and compile its value. */
+export const compileConditions = (
+  written: Condition | Condition[] | undefined,
   events: string[],
   scope: Scope,
-): Condition[] | undefined {
-  return specs && asList(specs).map((spec, index) => planCondition(spec, events, scope.at(index)));
+): Condition[] | undefined =>
+  written && asList(written).map((one, index) => compileCondition(one, events, scope.at(index)));
+
+/** The kinds of tool that a rule waits for in vain, because on this host that work is a shell call. */
+export function kindsUnseenOn({ viaShell }: Host, when: Condition[]): ToolKind[] {
+  const seesShell = when.some(({ tool }) => tool === undefined || asList(tool).includes('shell'));
+  return seesShell ? [] : viaShell.filter((kind) => when.some(({ tool }) => asList(tool).includes(kind)));
 }

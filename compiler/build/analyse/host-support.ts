@@ -1,7 +1,7 @@
-import { honouredAs } from '../../engine/findings.ts';
-import { effectsOf } from '../../engine/firing.ts';
-import { HOST_NAMES, HOSTS, hostEventsFor, hostsNamed } from '../../hosts/index.ts';
+import { HOST_NAMES, HOSTS, hostsNamed } from '../../hosts/index.ts';
 import type { Host } from '../../hosts/kit/host.ts';
+import { effectsOf, hostEventsFor } from '../../model/codec.ts';
+import { honouredAs } from '../../model/decisions.ts';
 import { EVENT_NAMES } from '../../model/event.ts';
 import type { Action } from '../../model/policy.ts';
 import { didYouMean, nearest } from '../../support/suggest.ts';
@@ -52,7 +52,7 @@ const NEEDED_EFFECT = { require: 'deny', 'context-run': 'context' } as const;
 
 /** Nothing is dropped in silence: the host honours the action, or something stricter, or the build fails. */
 export function checkSupport(host: Host, event: string, action: Action, scope: Scope): void {
-  const [hostEvent] = hostEventsFor(host, event);
+  const [hostEvent] = hostEventsFor(host.codec, event);
   if (!hostEvent || action.kind === 'run' || action.kind === 'script' || action.kind === 'protocol') return;
   const wanted = action.kind === 'require' || action.kind === 'context-run' ? NEEDED_EFFECT[action.kind] : action.kind;
   const honoured = honouredAs(wanted, event, effectsOf(host.codec, event, hostEvent));
@@ -68,7 +68,7 @@ export function checkSupport(host: Host, event: string, action: Action, scope: S
     return;
   }
   const honours = (one: Host, name: string): boolean =>
-    hostEventsFor(one, name)
+    hostEventsFor(one.codec, name)
       .slice(0, 1)
       .some((own) => honouredAs(wanted, name, effectsOf(one.codec, name, own)));
   const hosts = HOSTS.filter((one) => honours(one, event));

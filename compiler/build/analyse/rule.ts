@@ -1,10 +1,10 @@
-import { hostEventsFor } from '../../hosts/index.ts';
+import { hostEventsFor } from '../../model/codec.ts';
 import { type Action, isNativeEvent } from '../../model/policy.ts';
 import { asList } from '../../model/values.ts';
 import { ACTION_KEYS, actionKeysOf, actionOf, mayLoop, roundsOf } from '../load/action.ts';
 import type { RuleSpec } from '../schema/hook.ts';
 import { checkCommand } from './command.ts';
-import { kindsUnseenOn } from './condition.ts';
+import { kindsUnseenOn } from './conditions.ts';
 import { checkNativeName, checkSupport, hostsOf, isUnused } from './host-support.ts';
 import { checkLookalikes, checkOptionName, checkPlaceholders } from './placeholders.ts';
 import type { Scope } from './scope.ts';
@@ -56,7 +56,7 @@ function checkAction(rule: Partial<RuleSpec>, action: Action, events: string[], 
     }
     for (const event of events) {
       checkSupport(host, event, action, scope.at(key));
-      const takesOver = hostEventsFor(host, event).some((own) => host.codec.native.needsReply?.(own));
+      const takesOver = hostEventsFor(host.codec, event).some((own) => host.codec.native.needsReply?.(own));
       if (takesOver && (action.kind !== 'script' || rule.background)) {
         scope
           .at(key)

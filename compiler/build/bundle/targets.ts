@@ -3,14 +3,13 @@ import { join } from 'node:path';
 import type { Host } from '../../hosts/kit/host.ts';
 import type { ConfigEntry, OutputFile } from '../../model/output.ts';
 import type { Rule } from '../../model/policy.ts';
-import { withoutEmpty } from '../../model/values.ts';
 import type { PlannedRule } from '../analyse/compile-rules.ts';
 import { NODE_SCRIPT, sourceNamed } from '../analyse/native.ts';
 import type { PlannedTarget } from '../analyse/targets.ts';
 import type { Hook } from '../load/hook.ts';
 import { copiedFiles, copiesOf } from './files.ts';
 import { checkPrivateFiles } from './private-files.ts';
-import { type Bundle, type Bundled, bundleScripts } from './scripts.ts';
+import { type Bundle, type Bundled, bundleScripts, NOT_FOR_LINTERS, withoutDefault } from './scripts.ts';
 
 /** One hook on one host, ready to be put in any destination. */
 export interface Target {
@@ -19,6 +18,8 @@ export interface Target {
   rules: Rule[];
   /** As its own hooks.json has them. */
   nativeEntries: ConfigEntry[];
+  /** The bundles of its rules' scripts, by the script's path in the hook's folder. */
+  scripts: Map<string, Bundle>;
   /** By their paths in the hook's shipped folder. */
   files: OutputFile[];
   /** The shipped name of a file that a native entry mentions. */
@@ -26,13 +27,6 @@ export interface Target {
 }
 
 export const targetsOn = (host: Host, targets: Target[]): Target[] => targets.filter((target) => target.host === host);
-
-/** A script with any of these could wait, or print, where no timeout in the dispatcher's process reaches. */
-const NEEDS_OWN_PROCESS =
-  /\b(?:await|async|Promise|Atomics|set(?:Timeout|Interval|Immediate)|child_process|worker_threads|reallyExit)\b|\.then\(|\.run\(|\/dev\/std|Sync\)?\([01][,)]|process\.(?:kill|abort|chdir)/;
-
-const EXPORTS_DEFAULT =
-  /\bexport\s+default\b|\bas\s+default\b|[{,]\s*default\s*[,}]|\bmodule\.exports\b|\bexports\.default\b/;
 
 const scriptOf = ({ rule: { action } }: PlannedRule): string[] =>
   action.kind === 'script' && NODE_SCRIPT.test(action.file) ? [action.file] : [];
@@ -44,49 +38,40 @@ const sourcesOf = ({ files }: PlannedTarget, paths: string[]): string[] =>
   paths.flatMap((path) => files.get(path) ?? []).map((path) => realpathSync(path));
 
 /** What can be told about a script's export without running it. */
-function checkExport({ rule, scope }: PlannedRule, path: string, source: string): void {
+function checkExport({ rule, scope }: PlannedRule, path: string, source: string, hasDefault: boolean): void {
   const text = readFileSync(source, 'utf8').replace(/^\s*(?:\/\/|\*).*/gm, '');
   const [only, another] = text.matchAll(/\bdefineScript\s*(?:<[^(]*>)?\(\s*(\[[^\].]*\]|['"][\w:-]+['"])/g);
   const events: string[] = only?.[1]?.match(/(?<=['"])[\w:-]+(?=['"])/g) ?? [];
-  if (!EXPORTS_DEFAULT.test(text)) {
-    scope
-      .at('script')
-      .error(
-        'invalid-script',
-        `${path} has no default export`,
-        `write export default defineScript('${rule.event}', (event) => { … })`,
-      );
-  } else if (!another && events.length > 0 && !events.includes(rule.event)) {
-    scope
-      .at('script')
-      .error('invalid-script', `${path} is defined for ${events.join(', ')}, not ${rule.event}`, 'make the two agree');
-  }
+  const invalid = (message: string, fix: string): void =>
+    scope.at('script').error('invalid-script', `${path} ${message}`, fix);
+  if (!hasDefault)
+    invalid('has no default export', `write export default defineScript('${rule.event}', (event) => { … })`);
+  else if (!another && events.length > 0 && !events.includes(rule.event))
+    invalid(`is defined for ${events.join(', ')}, not ${rule.event}`, 'make the two agree');
 }
 
 /** For a target without errors. */
 export function finishTarget(target: PlannedTarget, bundles: Map<string, Bundle>): Target {
   const { hook, host, native, files } = target;
   const shipped = new Map<string, OutputFile>();
-  const ship = (path: string, suffix: string): { name: string; code: string } => {
-    const { code, extension, notices } = bundles.get(sourcesOf(target, [path])[0] ?? '') as Bundle;
-    const name = path.replace(NODE_SCRIPT, suffix + extension);
-    shipped.set(name, { path: name, content: code, executable: code.startsWith('#!') });
+  const bundleOf = (path: string): Bundle => bundles.get(sourcesOf(target, [path])[0] ?? '') as Bundle;
+  const ship = (path: string): string => {
+    const { code, extension, notices } = bundleOf(path);
+    const name = path.replace(NODE_SCRIPT, extension);
+    const content = code.replace(/^(?:#!.*\n)?/, (shebang) => shebang + NOT_FOR_LINTERS);
+    shipped.set(name, { path: name, content, executable: code.startsWith('#!') });
     if (notices) shipped.set(`${name}.NOTICE.txt`, { path: `${name}.NOTICE.txt`, content: notices });
-    return { name, code };
+    return name;
   };
 
   for (const file of copiesOf(copiedFiles(target, bundledIn(target)))) shipped.set(file.path, file);
 
-  const programs = new Map(programsOf(target).map((path) => [path, ship(path, '').name]));
-  const rules = target.rules.map(({ rule }): Rule => {
-    if (rule.action.kind !== 'script') return rule;
-    const { name, code } = ship(rule.action.file, '.script');
-    const action = { ...rule.action, file: name, isolated: NEEDS_OWN_PROCESS.test(code) };
-    return withoutEmpty({ ...rule, action, wantsSubjects: /\bsubjects\b/.test(code) });
-  });
+  const programs = new Map(programsOf(target).map((path) => [path, ship(path)]));
+  const rules = target.rules.map(({ rule }) => rule);
+  const scripts = new Map(target.rules.flatMap(scriptOf).map((path) => [path, bundleOf(path)]));
   const shippedName = (path: string): string | undefined =>
     programs.get(sourceNamed(path, files) ?? '') ?? sourceNamed(path, files);
-  return { hook, host, rules, nativeEntries: native.entries, files: [...shipped.values()], shippedName };
+  return { hook, host, rules, nativeEntries: native.entries, scripts, files: [...shipped.values()], shippedName };
 }
 
 /** An import names one file, so a host's copy of an imported file would be passed over. */
@@ -107,22 +92,19 @@ function checkOverrides({ hook, host, files }: PlannedTarget, planned: PlannedRu
 }
 
 export async function bundleScriptsOf(planned: PlannedTarget[]): Promise<Bundled> {
-  const modules = planned.flatMap((target) =>
-    target.rules.flatMap((rule) => {
-      const [path = ''] = scriptOf(rule);
-      const sources = sourcesOf(target, [path]);
-      for (const source of sources) checkExport(rule, path, source);
-      return sources;
-    }),
-  );
+  const modules = [...new Set(planned.flatMap((target) => sourcesOf(target, target.rules.flatMap(scriptOf))))];
   const bundled = await bundleScripts(
     modules,
     planned.flatMap((target) => sourcesOf(target, programsOf(target))),
   );
+  const lacking = bundled.diagnostics.length === 0 ? await withoutDefault(modules) : [];
   for (const target of planned) {
     for (const rule of target.rules) {
-      for (const source of sourcesOf(target, scriptOf(rule)))
+      const [path = ''] = scriptOf(rule);
+      for (const source of sourcesOf(target, [path])) {
+        checkExport(rule, path, source, !lacking.includes(source));
         checkOverrides(target, rule, bundled.bundles.get(source)?.inputs ?? []);
+      }
     }
   }
   const shipped = planned.map((target) => ({

@@ -1,8 +1,8 @@
-import { honouredAs } from '../../engine/findings.ts';
-import { effectsOf } from '../../engine/firing.ts';
-import { HOSTS, hostEventsFor } from '../../hosts/index.ts';
+import { HOSTS } from '../../hosts/index.ts';
+import { effectsOf, hostEventsFor } from '../../model/codec.ts';
+import { honouredAs } from '../../model/decisions.ts';
 import type { Rule } from '../../model/policy.ts';
-import { kindsUnseenOn } from '../analyse/condition.ts';
+import { kindsUnseenOn } from '../analyse/conditions.ts';
 import type { Target } from '../bundle/targets.ts';
 import type { Hook } from '../load/hook.ts';
 
@@ -17,7 +17,7 @@ export const markdownTable = (head: string[], rows: string[][]): string =>
   [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |\n`).join('');
 
 function actionOn({ host }: Target, { action, event, mode, when = [] }: Rule): string {
-  const effects = effectsOf(host.codec, event, hostEventsFor(host, event)[0] ?? '');
+  const effects = effectsOf(host.codec, event, hostEventsFor(host.codec, event)[0] ?? '');
   const honoured =
     'text' in action ? honouredAs(action.kind, event, effects) : action.kind.replace('context-run', 'context');
   const notes = [

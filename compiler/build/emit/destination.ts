@@ -7,7 +7,7 @@ export type Base =
   /** By searching upward from where the session started. */
   { kind: 'repo' } | { kind: 'home'; variable: string; folder: string } | { kind: 'plugin'; variable: string };
 
-/** Where one dispatcher's files go. Paths are relative to the base. */
+/** Where the files for one host go. Paths are relative to the base. */
 export interface Destination {
   base: Base;
   runtime: string;

@@ -6,17 +6,14 @@ import { jsonFile } from '../../support/json-layout.ts';
 import { type Target, targetsOn } from '../bundle/targets.ts';
 import { catalogue } from './catalogue.ts';
 import { copiedAlone, copiedTogether, type Destination } from './destination.ts';
-import { configOf, emitDispatcher } from './dispatcher.ts';
+import { configOf, emitHostFiles, under } from './host-files.ts';
 import { emitPlugin } from './plugin.ts';
-
-const under = (folder: string, files: OutputFile[]): OutputFile[] =>
-  files.map((file) => ({ ...file, path: `${folder}/${file.path}` }));
 
 /** What to copy into a repo: one config for all hooks where the host reads only one, otherwise one for each. */
 function emitCopy(host: Host, targets: Target[]): OutputFile[] {
   const { folder, sharedConfig } = host.layout;
   const withConfig = (path: string, group: Target[], destination: Destination): OutputFile[] => {
-    const { files, entries } = emitDispatcher(host, group, destination);
+    const { files, entries } = emitHostFiles(host, group, destination);
     return entries.length > 0 ? [...files, jsonFile(`${folder}/${path}`, configOf(host, entries))] : [];
   };
   if (sharedConfig) return withConfig(sharedConfig, targets, copiedTogether(host));

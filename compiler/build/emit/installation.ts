@@ -3,7 +3,7 @@ import type { Installation } from '../../model/output.ts';
 import { jsonFile } from '../../support/json-layout.ts';
 import { type Target, targetsOn } from '../bundle/targets.ts';
 import { type Destination, installedForUser, installedInRepo } from './destination.ts';
-import { configOf, emitDispatcher } from './dispatcher.ts';
+import { configOf, emitHostFiles } from './host-files.ts';
 
 function emitFor(
   host: Host,
@@ -11,7 +11,7 @@ function emitFor(
   destination: Destination,
   configs: (string | undefined)[],
 ): Installation {
-  const { files, entries } = emitDispatcher(host, targetsOn(host, targets), destination);
+  const { files, entries } = emitHostFiles(host, targetsOn(host, targets), destination);
   const [shared, personal] = configs;
   if (entries.length === 0) return { files: [], configs: [] };
   if (!shared)

@@ -8,7 +8,7 @@ import { type Target, targetsOn } from '../bundle/targets.ts';
 import type { Hook } from '../load/hook.ts';
 import { hookPage } from './catalogue.ts';
 import { inPlugin } from './destination.ts';
-import { configOf, emitDispatcher } from './dispatcher.ts';
+import { configOf, emitHostFiles } from './host-files.ts';
 
 /** The hosts share the runtime's files, so those come several times. Any other clash would lose a file. */
 function distinct(hook: Hook, files: OutputFile[]): OutputFile[] {
@@ -41,7 +41,7 @@ function versionOf(files: OutputFile[], author: string): string {
 /** One folder that installs on every host. An unlisted host gets an empty config, or it would take another's. */
 export function emitPlugin(hook: Hook, targets: Target[], author: string): { info: PluginInfo; files: OutputFile[] } {
   const content = HOSTS.flatMap((host) => {
-    const { files, entries } = emitDispatcher(host, targetsOn(host, targets), inPlugin(host));
+    const { files, entries } = emitHostFiles(host, targetsOn(host, targets), inPlugin(host));
     return [...files, jsonFile(host.layout.plugin.config, configOf(host, entries))];
   });
   const files = distinct(hook, [...content, { path: 'README.md', content: hookPage(hook, targets, '#') }]);

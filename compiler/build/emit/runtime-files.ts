@@ -1,32 +1,39 @@
 import { readFileSync } from 'node:fs';
-import type { Host } from '../../hosts/kit/host.ts';
-import { ENTRY_FILE, hostFile, needsShellAnalysis, protocolFile, type Rule, SHELL_FILE } from '../../model/policy.ts';
+import type { OutputFile } from '../../model/output.ts';
+import { RUNTIME_FILE, START_FILES, scriptKey } from '../../model/runtime.ts';
+import { memoized } from '../../model/values.ts';
 import { inPackage } from '../../package.ts';
+import { asGenerated } from '../bundle/scripts.ts';
 import type { Target } from '../bundle/targets.ts';
 
-export const NOTICE_FILE = 'NOTICE.txt';
-
-/** What each generated folder carries, so that git keeps its line ends and Prettier leaves it alone. */
+/** Git keeps the folder's line ends and leaves its bundles out of diffs and searches. ripgrep skips all of it. */
 export const FOLDER_SETTINGS = {
-  '.gitattributes': '* text=auto eol=lf linguist-generated\n*.bat -text\n*.cmd -text\n',
-  '.prettierrc': '{ "requirePragma": true }\n',
+  '.gitattributes':
+    '* text=auto eol=lf linguist-generated\n*.bat -text\n*.cmd -text\n*.cjs -diff\n*.policy -linguist-generated linguist-language=JSON\n',
+  '.ignore': '*\n',
 };
 
-const contents = new Map<string, Buffer>();
+/** Keeps Prettier off the files that a hook ships. */
+export const SHIPPED_SETTINGS = { '.prettierrc': '{ "requirePragma": true }\n' };
 
-/** One of the runtime's files, which the package carries ready built. */
-export function prebuilt(name: string): Buffer {
-  const content = contents.get(name) ?? readFileSync(inPackage('lib', 'runtime', name));
-  contents.set(name, content);
-  return content;
-}
+const prebuilt = memoized((name) => readFileSync(inPackage('lib', 'runtime', name)));
 
-const analysesShell = ({ files }: Target): boolean =>
-  files.some(({ path, content }) => path.endsWith('.script.cjs') && String(content).includes('analyseShell'));
+/** The same for every host and policy. The package carries them ready built. */
+export const runtimeFiles = (): OutputFile[] =>
+  [RUNTIME_FILE, ...Object.values(START_FILES)].map((path) => ({ path, content: prebuilt(path) }));
 
-/** The runtime's files that these rules need, and no more. */
-export function runtimeFilesFor(host: Host, rules: Rule[], targets: Target[]): string[] {
-  const protocols = rules.flatMap(({ action }) => (action.kind === 'protocol' ? protocolFile(action.protocol) : []));
-  const shell = rules.some(needsShellAnalysis) || targets.some(analysesShell) ? [SHELL_FILE] : [];
-  return [ENTRY_FILE, hostFile(host.name), ...shell, ...new Set(protocols)];
+/** Every script's bundle as a function, so that one is evaluated only when it is needed, and afresh each time. */
+export function scriptsModule(targets: Target[]): string | undefined {
+  const scripts = targets.flatMap(({ hook, scripts }) =>
+    [...scripts].map(([file, bundle]) => ({ key: scriptKey(hook.name, file), ...bundle })),
+  );
+  if (scripts.length === 0) return undefined;
+  const functions = scripts.map(
+    ({ key, code }) =>
+      `exports[${JSON.stringify(key)}]=function(module,exports,require,__filename,__dirname){\n${code.replace(/^#!.*/, '')}};\n`,
+  );
+  return asGenerated(
+    functions.join(''),
+    [...new Set(scripts.map(({ notices }) => notices))].filter(Boolean).join('\n---\n\n'),
+  );
 }

@@ -10,14 +10,13 @@ const DEFAULT_ROUNDS = 3;
 export const actionKeysOf = (rule: Partial<RuleSpec>): (typeof ACTION_KEYS)[number][] =>
   ACTION_KEYS.filter((key) => rule[key] !== undefined);
 
-/** A script's `file` is still its source here; bundling replaces it. */
 export function actionOf(rule: Partial<RuleSpec>): Action | undefined {
   const { context, require, run, script, protocol, matcher } = rule;
   if (typeof context === 'object') return { kind: 'context-run', argv: asList(context.run) };
   if (require) return { kind: 'require', argv: asList(require) };
   if (run && protocol) return withoutEmpty({ kind: 'protocol', argv: asList(run), protocol, matcher });
   if (run) return { kind: 'run', argv: asList(run) };
-  if (script) return { kind: 'script', file: script.replaceAll('\\', '/').replace(/^\.\//, ''), isolated: false };
+  if (script) return { kind: 'script', file: script.replaceAll('\\', '/').replace(/^\.\//, '') };
   const kind = (['deny', 'ask', 'warn', 'context', 'tell'] as const).find((key) => rule[key] !== undefined);
   return kind && { kind, text: String(rule[kind]).trimEnd() };
 }

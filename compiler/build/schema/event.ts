@@ -21,7 +21,8 @@ const file: Field = {
   properties: {
     access: { description: 'What is done to it.', enum: ['read', 'write'] },
     path: text('Absolute, with forward slashes.'),
-    content: text('The text being added.'),
+    content: text('The text being added. Of an edit or a patch, only the new lines.'),
+    whole: flag("`content` is the file's whole new text."),
     removed: flag('It is deleted or moved away.'),
     recursive: flag('If it is a folder, everything in it is affected.'),
   },

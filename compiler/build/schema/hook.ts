@@ -1,6 +1,8 @@
 import Type, { type Static } from 'typebox';
+import { CONDITIONS } from '../../engine/conditions/index.ts';
 import { HOSTS } from '../../hosts/index.ts';
-import { TOOL_KINDS } from '../../model/event.ts';
+import type { Condition } from '../../model/policy.ts';
+import * as builders from '../../support/schema.ts';
 import {
   byType,
   choice,
@@ -16,30 +18,9 @@ import {
 import { eventName, header, hosts, mode, onError, timeout } from './shared.ts';
 import { testCase } from './test-case.ts';
 
-export const commandPattern = settings({
-  program: oneOrMany(text(), 'The base name of the program, or a glob. Any of a list.'),
-  args: oneOrMany(
-    oneOrMany(text()),
-    "Operands or globs in this order, starting at the first operand. Options, and settings such as make's `A=b`, are skipped. An inner list gives alternatives.",
-  ),
-  flags: oneOrMany(text(), 'Any of these options. `-f` is found in `-uf`, and `-rf` in `-f -r`.'),
-});
-
-const GLOBS =
-  'Globs: no slash or a leading `**/` means anywhere, `~/` is home, `/` is the file system root, the rest start at the repo root, and `!` subtracts.';
-
-export const condition = settings({
-  tool: oneOrMany(choice(TOOL_KINDS), 'The kind of tool.'),
-  command: oneOrMany(
-    byType('object', commandPattern, text()),
-    'A command that the shell would really run; never quoted text, a comment or heredoc data. Plain text is short for `program`.',
-  ),
-  read: oneOrMany(text(), `A file that a tool or a shell command reads. ${GLOBS}`),
-  write: oneOrMany(text(), `A file that a tool, a patch or a shell command writes, moves or deletes. ${GLOBS}`),
-  content: oneOrMany(text(), 'A regular expression on the text being written. Start it with `(?i)` to ignore case.'),
-  prompt: oneOrMany(text(), 'A regular expression on the prompt.'),
-  match: mapOf(oneOrMany(text()), 'Regular expressions on fields of the event, by dotted path, such as `tool.url`.'),
-});
+export const condition = Type.Unsafe<Condition>(
+  settings(Object.fromEntries(Object.entries(CONDITIONS).map(([key, type]) => [key, type.schema(builders)]))),
+);
 
 const conditions = (description: string) => oneOrMany(definition<typeof condition>('condition'), description);
 const argv = (description: string) => oneOrMany(Type.String(), description);
@@ -66,7 +47,7 @@ export const rule = closed({
     script: text("A TypeScript or JavaScript file in the hook's folder that decides."),
     background: flag('Starts the `run` or `script` after the decision, tells it the outcome, and does not wait.'),
     protocol: choice(
-      HOSTS.filter(({ hasProtocol }) => hasProtocol).map(({ name }) => name),
+      HOSTS.filter(({ protocol }) => protocol).map(({ name }) => name),
       "The `run` command is a hook in this host's protocol, and may decide.",
     ),
     matcher: text("With `protocol`: the matcher that the command had in that host's config."),
@@ -128,6 +109,4 @@ export const hookSchema = { title: 'hook.yaml', ...hook, definitions: { rule, co
 
 export type HookSpec = Static<typeof hook>;
 export type RuleSpec = Static<typeof rule>;
-export type ConditionSpec = Static<typeof condition>;
-export type CommandSpec = Static<typeof commandPattern>;
 export type OptionSpec = Static<typeof option>;

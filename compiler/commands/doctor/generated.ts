@@ -1,16 +1,18 @@
 import { join } from 'node:path';
 import { isOwnCommand } from '../../build/emit/launcher.ts';
+import { listensTo } from '../../engine/engine.ts';
+import { HOSTS } from '../../hosts/index.ts';
 import type { Host } from '../../hosts/kit/host.ts';
+import { readPolicy } from '../../install/policies.ts';
 import type { Diagnostic } from '../../model/diagnostic.ts';
-import { ENTRY_FILE, hostFile, type Mode, planFile, type Rule } from '../../model/policy.ts';
+import type { Rule } from '../../model/policy.ts';
+import { policyFile, RUNTIME_FILE, START_FILES, scriptsFile } from '../../model/runtime.ts';
 import { stringOr } from '../../model/values.ts';
-import { objectsIn } from '../../support/json.ts';
 import { shownPath } from '../../support/paths.ts';
 import { findProgram, isFile } from '../../support/probe.ts';
 import { missingProgram } from './commands.ts';
 import type { Handler } from './handlers.ts';
 import { homeOf, type Site } from './site.ts';
-import { readState } from './state.ts';
 
 /** A handler that starts hookc's runtime. */
 export interface Launcher {
@@ -28,20 +30,17 @@ export const isGenerated = ({ fields }: Handler): boolean =>
 
 /** `line` is what the host would run of this handler. */
 export function launcherOf(host: Host, site: Site, handler: Handler, line: string): Launcher | undefined {
-  const [, runtime, entry, name = '', event = ''] =
-    /node "\$hookc_base\/([^"]+)\/([^"]+)" (\w+) (\w+)/.exec(line) ?? [];
-  if (!runtime || entry !== ENTRY_FILE) return undefined;
+  const [, runtime = '', name, event = ''] = /(?:^|[;\n])hookc (\S+) (\w+) (\w+) '.*'$/.exec(line) ?? [];
+  const codec = HOSTS.find((one) => one.name === name)?.codec;
+  if (!codec) return undefined;
   const { plugin } = handler.config;
   const folder = join(plugin?.folder ?? (line.includes(host.layout.home.variable) ? homeOf(host) : site.root), runtime);
-  const plan = join(folder, planFile(name, event));
-  const rules = objectsIn(readState(plan).rules).map(({ hook, mode }) => ({
-    hook: stringOr(hook),
-    mode: mode as Mode,
-  }));
+  const rules = readPolicy(folder, codec.host)?.rules.filter((rule) => listensTo(codec, event, rule)) ?? [];
+  const scripts = rules.some(({ action }) => action.kind === 'script') ? [scriptsFile(codec.host)] : [];
   return {
     handler,
     folder,
-    needs: [join(folder, ENTRY_FILE), join(folder, hostFile(name)), plan],
+    needs: [START_FILES.sh, RUNTIME_FILE, policyFile(codec.host), ...scripts].map((file) => join(folder, file)),
     hooks: [...new Set(rules.map(({ hook }) => hook))],
     rules,
   };

@@ -27,4 +27,4 @@ export interface HostDoctor {
 }
 
 export const doctorOf = async ({ name }: Host): Promise<HostDoctor> =>
-  (await import(`../hosts/${name}/doctor.ts`)).doctor;
+  (await import(`../../hosts/${name}/doctor.ts`)).doctor;

@@ -2,8 +2,9 @@ import { realpathSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { findProjectRoot } from '../../build/load/project.ts';
 import type { Host } from '../../hosts/kit/host.ts';
-import { checkoutAround, checkoutAt } from '../../install/git.ts';
+import { checkoutAt } from '../../install/git.ts';
 import { userTarget } from '../../install/places.ts';
+import { checkoutAround } from '../../support/checkouts.ts';
 
 /** Where a host would be started. */
 export interface Site {

@@ -9,7 +9,7 @@ import { MODES, type Mode } from '../../model/policy.ts';
 import { ignoredAmong } from '../../support/git.ts';
 import { shownPath, upFrom } from '../../support/paths.ts';
 import { isFile, isFolder } from '../../support/probe.ts';
-import { repoStateFolder } from '../../support/state.ts';
+import { repoStateFolder, stateFolderIn } from '../../support/state.ts';
 import { firstFew } from '../../support/text.ts';
 import { aboutFile } from './config-file.ts';
 import type { Launcher } from './generated.ts';
@@ -29,7 +29,7 @@ function canWrite(path: string): boolean {
 }
 
 function unwritableState(root: string): Diagnostic[] {
-  const log = join(repoStateFolder(root), LOG_FILE);
+  const log = join(repoStateFolder(root, stateFolderIn(process.env)), LOG_FILE);
   const nearest = upFrom(log).find((path) => existsSync(path)) ?? log;
   if (canWrite(nearest) && isFolder(nearest) === (nearest !== log)) return [];
   return [

@@ -5,7 +5,7 @@ import { compileFunction } from 'node:vm';
 import { isObject, type JsonObject } from '../../model/values.ts';
 
 /** Notes what a script was about to do, and throws. */
-export type Refuse = (deed: string) => never;
+export type Refuse = (attempt: string) => never;
 
 const ACTING_MODULES = /^(?:child_process|cluster|worker_threads|net|tls|dgram|dns.*|https?|http2|sqlite)$/;
 const READS =

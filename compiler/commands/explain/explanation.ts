@@ -1,4 +1,4 @@
-import type { Finding } from '../../engine/findings.ts';
+import type { RuleResult } from '../../engine/trace.ts';
 import type { Expectation, Reaction } from '../../hosts/kit/reaction.ts';
 import type { Mode } from '../../model/policy.ts';
 import type { FileAccess, ShellCommand } from '../../model/subjects.ts';
@@ -15,7 +15,7 @@ export interface RuleNote {
    * What the rule said, or why it said nothing: `would-act` and `afterwards` are held back by `explain`,
    * `not-reached` follows another rule's denial, `excused` is by its `unless`, and `off` is by hookc.yaml.
    */
-  status: Finding['said'] | 'would-act' | 'afterwards' | 'not-reached' | 'excused' | 'off';
+  status: RuleResult['decision'] | 'would-act' | 'afterwards' | 'not-reached' | 'excused' | 'off';
   /** The commands and files that it matched. */
   subjects: string[];
   /** The condition that matched, or excused, as its author wrote it. */

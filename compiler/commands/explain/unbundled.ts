@@ -12,6 +12,7 @@ export function unbundled(project: Pick<Project, 'hooks' | 'diagnostics'>): Targ
     host,
     rules: rules.map(({ rule }) => rule),
     nativeEntries: native.entries,
+    scripts: new Map(),
     files: [],
     shippedName: () => undefined,
   }));

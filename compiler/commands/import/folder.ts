@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { Document } from 'yaml';
 import { NATIVE_CONFIG } from '../../build/analyse/native.ts';
 import { compile } from '../../build/compile.ts';
-import { configOf } from '../../build/emit/dispatcher.ts';
+import { configOf } from '../../build/emit/host-files.ts';
 import { loadHook } from '../../build/load/hook.ts';
 import type { Host } from '../../hosts/kit/host.ts';
 import { type Diagnostic, errorsAmong } from '../../model/diagnostic.ts';

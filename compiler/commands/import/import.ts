@@ -33,7 +33,7 @@ export interface ImportOptions {
 
 const loadImporters = (): Promise<Importer[]> =>
   Promise.all(
-    HOSTS.map(async ({ name }) => ((await import(`../hosts/${name}/import.ts`)) as { importer: Importer }).importer),
+    HOSTS.map(async ({ name }) => ((await import(`../../hosts/${name}/import.ts`)) as { importer: Importer }).importer),
   );
 
 function repoDrafts(root: string, importers: Importer[], own: Hook[]): { drafts: Draft[]; diagnostics: Diagnostic[] } {

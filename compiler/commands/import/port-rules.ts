@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import type { Document } from 'yaml';
-import { configOf } from '../../build/emit/dispatcher.ts';
+import { configOf } from '../../build/emit/host-files.ts';
 import type { HookSpec, RuleSpec } from '../../build/schema/hook.ts';
 import { hostsNamed } from '../../hosts/index.ts';
 import type { Host } from '../../hosts/kit/host.ts';
 import { handlersOfEntry } from '../../install/config/handlers.ts';
-import { checkoutAround } from '../../install/git.ts';
 import type { ConfigEntry } from '../../model/output.ts';
 import { asList, type JsonObject, stringOr } from '../../model/values.ts';
+import { checkoutAround } from '../../support/checkouts.ts';
 import { readIfPresent } from '../../support/disk.ts';
 import { listed } from '../../support/text.ts';
 import { entriesIn, firstErrorIn, type HookFolder, withEntries } from './folder.ts';

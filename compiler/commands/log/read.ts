@@ -1,11 +1,12 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { LOG_FILE, type LogRecord } from '../../engine/log.ts';
-import { checkoutAround, checkoutsOf } from '../../install/git.ts';
+import { checkoutsOf } from '../../install/git.ts';
 import { RUNTIME_NAMES } from '../../model/output.ts';
+import { checkoutAround } from '../../support/checkouts.ts';
 import { parseObject } from '../../support/json.ts';
 import { relativeTo, resolvePath } from '../../support/portable-paths.ts';
-import { CANNOT_START_PREFIX, repoStateFolder, stateFolder } from '../../support/state.ts';
+import { CANNOT_START_PREFIX, repoStateFolder, stateFolderIn } from '../../support/state.ts';
 
 const TEXT_FIELDS = 'time host session event hook rule mode decision applied text subject'.split(' ');
 
@@ -49,7 +50,7 @@ function spellingsOf(root: string): string[] {
 const byTime = (a: { time: string }, b: { time: string }): number => Date.parse(a.time) - Date.parse(b.time);
 
 /** A repo's decision log, with the file that it was last rotated to. */
-export function readLog(root: string, state: string = stateFolder()): Log {
+export function readLog(root: string, state: string = stateFolderIn(process.env)): Log {
   const files = spellingsOf(root).map((path) => `${repoStateFolder(path, state)}/${LOG_FILE}`);
   const lines = files
     .flatMap((file) => [`${file}.1`, file])
@@ -61,7 +62,7 @@ export function readLog(root: string, state: string = stateFolder()): Log {
 }
 
 /** The launchers' marks that concern this repo, the oldest first: its own, and those of plugins and user hooks. */
-export function readStartFailures(root: string, state: string = stateFolder()): StartFailure[] {
+export function readStartFailures(root: string, state: string = stateFolderIn(process.env)): StartFailure[] {
   const roots = spellingsOf(root);
   const marks = existsSync(state) ? readdirSync(state).filter((name) => name.startsWith(CANNOT_START_PREFIX)) : [];
   return marks

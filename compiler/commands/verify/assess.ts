@@ -1,7 +1,6 @@
 import type { Target } from '../../build/bundle/targets.ts';
 import type { TestSpec } from '../../build/schema/test-case.ts';
 import type { LogRecord } from '../../engine/log.ts';
-import { RUNTIME_NAMES } from '../../model/output.ts';
 import type { Canary } from './canary.ts';
 import type { Transcript } from './host-program.ts';
 import type { Rehearsal } from './rehearsal.ts';
@@ -78,10 +77,8 @@ function meets({ expect }: TestSpec, kinds: string[]): boolean {
 /** What was withheld from this hook, rather than from another one in the same trial. */
 function withheldFrom({ hook, rules }: Target, own: LogRecord[], rehearsal: Rehearsal): string[] {
   const actions = rules.filter(({ id }) => own.some(({ rule }) => rule === id)).map(({ action }) => action);
-  const actsInDispatcher = actions.some((action) => 'argv' in action || (action.kind === 'script' && !action.isolated));
-  const asked = rehearsal
-    .withheld()
-    .filter(({ script }) => script?.includes(`/${RUNTIME_NAMES.repo}/${hook.name}/`) ?? actsInDispatcher);
+  const hasCommands = actions.some((action) => 'argv' in action);
+  const asked = rehearsal.withheld().filter((one) => (one.hook ? one.hook === hook.name : hasCommands));
   return [...new Set(asked.map(({ what }) => what))];
 }
 

@@ -3,14 +3,15 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Target } from '../../build/bundle/targets.ts';
 import { copiedTogether, repoRuntimeFolder } from '../../build/emit/destination.ts';
-import { emitDispatcher } from '../../build/emit/dispatcher.ts';
+import { emitHostFiles } from '../../build/emit/host-files.ts';
 import type { Host } from '../../hosts/kit/host.ts';
 import { driftOf } from '../../install/drift.ts';
 import { MANIFEST_FILE, ORIGINALS_FILE } from '../../install/manifest.ts';
 import { repoPlace } from '../../install/places.ts';
+import { policyIn } from '../../install/policies.ts';
 import type { Installation } from '../../model/output.ts';
+import { policyFile, scriptsFile } from '../../model/runtime.ts';
 import { readIfPresent } from '../../support/disk.ts';
-import { objectsIn, parseObject } from '../../support/json.ts';
 import { relativePath } from '../../support/paths.ts';
 import { readInstalled } from './rehearsal.ts';
 
@@ -22,10 +23,10 @@ export interface HostDrift {
 }
 
 function changedRules(installed: unknown, wanted: unknown): string[] {
-  const [before = [], after = []] = [installed, wanted].map((plan) => objectsIn(parseObject(String(plan))?.rules));
+  const [before = [], after = []] = [installed, wanted].map((text) => policyIn(text)?.rules ?? []);
   const rulesOf = (name: string, rules: typeof before): string =>
     JSON.stringify(rules.filter(({ hook }) => hook === name));
-  const names = [...before, ...after].map(({ hook }) => String(hook));
+  const names = [...before, ...after].map(({ hook }) => hook);
   return names.filter((name) => rulesOf(name, before) !== rulesOf(name, after));
 }
 
@@ -44,7 +45,7 @@ export function driftOn(host: Host, targets: Target[], root: string): HostDrift 
 
   // A copy from dist/ has handlers of its own, and no manifest that lists its files.
   if (sharedConfig && changed.length > 0 && !existsSync(join(root, MANIFEST_FILE))) {
-    const copy = emitDispatcher(host, targets, copiedTogether(host));
+    const copy = emitHostFiles(host, targets, copiedTogether(host));
     const config = { path: `${folder}/${sharedConfig}`, host: host.name, entries: copy.entries };
     const extra = readInstalled(root, host.name)
       .map(({ path }) => path)
@@ -56,7 +57,11 @@ export function driftOn(host: Host, targets: Target[], root: string): HostDrift 
     const [name = '', inner] = relativePath(repoRuntimeFolder(host), path).split('/');
     if (inner) return name === '..' ? [] : [name];
     const wanted = files.find((file) => file.path === path)?.content;
-    return name.endsWith('.plan') ? changedRules(readIfPresent(join(root, path)), wanted) : [];
+    const found = String(readIfPresent(join(root, path)));
+    if (name === policyFile(host.name)) return changedRules(found, wanted);
+    const isStale = ({ scripts }: Target): boolean =>
+      [...scripts.values()].some(({ code }) => !found.includes(code.replace(/^#!.*/, '')));
+    return name === scriptsFile(host.name) ? targets.filter(isStale).map(({ hook }) => hook.name) : [];
   });
   return { hooks: [...new Set(hooks)], shared: hooks.length === 0 ? changed[0] : undefined };
 }

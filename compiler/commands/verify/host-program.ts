@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { spawn } from 'cross-spawn';
-import { endTree } from '../../engine/actions/children.ts';
 import type { Driver, Invocation, Scene, Step } from '../../hosts/kit/driver.ts';
+import { endTree } from '../../support/programs.ts';
 import { type Heard, ScriptedModel } from './scripted-model.ts';
 
 const TIME_LIMIT_MS = 120_000;

@@ -5,9 +5,10 @@ import { parse as parseToml, stringify as toToml } from 'smol-toml';
 import { copiedTogether, installedInRepo, repoRuntimeFolder } from '../../build/emit/destination.ts';
 import { launcherFor } from '../../build/emit/launcher.ts';
 import { DRIVERS } from '../../hosts/drivers.ts';
-import { HOSTS, portableEventOf } from '../../hosts/index.ts';
+import { HOSTS } from '../../hosts/index.ts';
 import type { Host } from '../../hosts/kit/host.ts';
 import { rejections } from '../../install/config/rejections.ts';
+import { portableEventOf } from '../../model/codec.ts';
 import type { Diagnostic } from '../../model/diagnostic.ts';
 import { type JsonObject, valueAt } from '../../model/values.ts';
 import { readTextIfPresent, splitBom } from '../../support/disk.ts';
@@ -41,7 +42,7 @@ const handlersIn = (entry: JsonObject): JsonObject[] => ('hooks' in entry ? obje
 function ownCommands(host: Host, event: string): unknown[] {
   return [installedInRepo(host), copiedTogether(host)]
     .flatMap((destination) => [false, true].map((failsClosed) => launcherFor(host, event, destination, failsClosed)))
-    .flatMap((launcher) => handlersIn(host.entryFor(launcher, 1)).map(({ command, bash }) => command ?? bash));
+    .flatMap((launcher) => handlersIn(host.entryFor(launcher, event, 1)).map(({ command, bash }) => command ?? bash));
 }
 
 /** Keeps the shape of `hooks.<event>`, but only hookc's handlers, and no other text that a host could run. */
@@ -62,7 +63,7 @@ function copyEntries(entries: unknown, host: Host, event: string, redirect: Redi
 }
 
 function copyConfig({ hooks, ...rest }: JsonObject, host: Host, redirect: Redirect): JsonObject {
-  const events = Object.entries(objectOr(hooks)).filter(([event]) => portableEventOf(host, event));
+  const events = Object.entries(objectOr(hooks)).filter(([event]) => portableEventOf(host.codec, event));
   const header = Object.keys(host.configHeader).map((key) => [key, rest[key]]);
   const kept = events.map(([event, entries]) => [event, copyEntries(entries, host, event, redirect)]);
   return { ...Object.fromEntries(header), disableAllHooks: rest.disableAllHooks, hooks: Object.fromEntries(kept) };

@@ -4,13 +4,16 @@ import { delimiter, dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import fastGlob from 'fast-glob';
 import { repoRuntimeFolder } from '../../build/emit/destination.ts';
-import { supervise } from '../../engine/actions/children.ts';
 import type { LogRecord } from '../../engine/log.ts';
 import { hostsNamed } from '../../hosts/index.ts';
+import { policyIn } from '../../install/policies.ts';
 import type { OutputFile } from '../../model/output.ts';
-import type { Plan } from '../../model/policy.ts';
+import { formatPolicy } from '../../model/policy.ts';
+import { policyFile } from '../../model/runtime.ts';
 import { inPackage } from '../../package.ts';
 import { readTextIfPresent } from '../../support/disk.ts';
+import { exitSignal } from '../../support/exit.ts';
+import { supervise } from '../../support/programs.ts';
 import { writeFiles } from '../../support/scratch.ts';
 import { shellWord } from '../../support/text.ts';
 import { prepareCall } from '../../testing/fire.ts';
@@ -40,19 +43,14 @@ export function readInstalled(root: string, host: string): OutputFile[] {
 const expectsFailure = ({ event, test }: Trial): boolean =>
   test?.expect === 'deny' || test?.expect === 'warn' || (test?.expect === 'context' && event === 'after-tool');
 
-/** Options that scripts and commands read are in the plans. Those in conditions stay as installed. */
-function withOptions(file: OutputFile, { test, targets }: Trial): OutputFile {
-  if (!test?.options || !file.path.endsWith('.plan')) return file;
-  try {
-    const plan: Plan = JSON.parse(String(file.content));
-    for (const rule of plan.rules.filter(({ hook }) => hook === targets[0]?.hook.name)) {
-      rule.options = { ...rule.options, ...test.options };
-    }
-    return { ...file, content: JSON.stringify(plan) };
-  } catch {
-    // The runtime will find it broken too.
-    return file;
-  }
+/** Options that scripts and commands read are in the policy. Those in conditions stay as installed. */
+function withOptions(file: OutputFile, { test, targets: [target] }: Trial): OutputFile {
+  const isPolicy = target && file.path.endsWith(`/${policyFile(target.host.name)}`);
+  const policy = isPolicy && test?.options && policyIn(file.content);
+  if (!policy) return file;
+  for (const rule of policy.rules.filter(({ hook }) => hook === target.hook.name))
+    rule.options = { ...rule.options, ...test.options };
+  return { ...file, content: formatPolicy(policy) };
 }
 
 /** One trial's copy of the installed hook files, where they run contained. No host ever looks in it. */
@@ -108,7 +106,7 @@ export class Rehearsal {
       HOOKC_VERIFY: JSON.stringify(this.containment),
     };
     const child = spawn(shell, ['-c', command], { cwd: root, env, detached: true, stdio: ['pipe', 'pipe', 'ignore'] });
-    const ended = supervise(child, TIME_LIMIT_MS);
+    const ended = supervise(child, TIME_LIMIT_MS, exitSignal);
     child.stdin.end(payload);
     // A host, too, takes a handler that hangs to have said nothing.
     return Promise.all([text(child.stdout), ended]).then(

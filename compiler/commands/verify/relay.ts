@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
-import { portableEventOf } from '../../hosts/index.ts';
+import { portableEventOf } from '../../model/codec.ts';
 import { Refusal } from '../../model/diagnostic.ts';
 import type { JsonObject } from '../../model/values.ts';
 import { inPackage } from '../../package.ts';
@@ -82,7 +82,7 @@ export class Relay {
     const payload: JsonObject = JSON.parse(call.payload);
     // The stop that follows a refused one is a new event.
     if (!handler || payload.stop_hook_active) return '';
-    const event = portableEventOf(handler.host, handler.event) ?? '';
+    const event = portableEventOf(handler.host.codec, handler.event) ?? '';
     const pair = this.playing.find(
       ({ canary }) =>
         canary.trial.event === event && (!TOOL_EVENTS.includes(event) || call.payload.includes(canary.file)),

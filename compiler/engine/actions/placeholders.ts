@@ -26,14 +26,15 @@ export const filesOf = ({ subjects }: Pick<Task, 'subjects'>): string[] => [
   ...new Set(subjects.flatMap(({ file, command }) => file?.path ?? command?.files.map(({ path }) => path) ?? [])),
 ];
 
-export const stateOf = ({ event, rule }: Task): string => makePrivateFolder(hookStateFolder(event.root, rule.hook));
+export const stateOf = ({ event, rule, call: { stateFolder } }: Task): string =>
+  makePrivateFolder(hookStateFolder(event.root, rule.hook, stateFolder), stateFolder);
 
 function valueNamed(name: string, task: Task, files: string[]): unknown {
   if (name === 'path') return files[0];
   if (name === 'files') return files;
   if (name === 'hook') return task.hookFolder;
   if (name === 'state') return stateOf(task);
-  return valueAt({ options: task.rule.options, event: task.event, env: process.env }, name);
+  return valueAt({ options: task.rule.options, event: task.event, env: task.call.env }, name);
 }
 
 export function fillText(text: string, task: Task): string {

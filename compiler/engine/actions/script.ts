@@ -1,21 +1,24 @@
+import type { AnyDecision } from '../../model/decisions.ts';
 import { isNativeEvent } from '../../model/policy.ts';
 import { asList, isObject } from '../../model/values.ts';
 import type { ScriptContext } from '../../sdk/script.ts';
-import { homeFolder, makeSessionFolder } from '../../support/state.ts';
-import type { AnalyseShell } from '../shell/analysis.ts';
-import { Timeout, withinTime } from '../watchdog.ts';
+import { Timeout } from '../../support/programs.ts';
+import { makeSessionFolder } from '../../support/state.ts';
+import { analyseShell } from '../shell/index.ts';
+import { withinTime } from '../watchdog.ts';
+import { runFor } from './command.ts';
 import { filesOf, stateOf } from './placeholders.ts';
-import type { Answer, Task } from './task.ts';
+import type { Task } from './task.ts';
 
 type LoadedScript = ((event: unknown, context: ScriptContext) => unknown) & { events?: string[] };
 
 const TEXT_KINDS: unknown[] = ['deny', 'ask', 'warn', 'context', 'tell', 'replace-output'];
 
-export function contextFor(task: Task, analyseShell: AnalyseShell): ScriptContext {
-  const { cwd, root } = task.event;
+export function contextFor(task: Task): ScriptContext {
+  const { event, rule, call } = task;
   const files = filesOf(task);
   return {
-    options: task.rule.options ?? {},
+    options: rule.options ?? {},
     subjects: task.subjects.filter(({ command, file }) => command || file),
     path: files[0],
     files,
@@ -24,25 +27,28 @@ export function contextFor(task: Task, analyseShell: AnalyseShell): ScriptContex
       return stateOf(task);
     },
     get sessionState() {
-      return makeSessionFolder(task.event, task.rule.hook);
+      return makeSessionFolder(event, rule.hook, call.stateFolder);
     },
     deadline: Date.now() + task.timeoutMs,
     outcome: task.outcome,
     analyseShell(command, dialect = 'bash') {
-      const { commands, refusal } = analyseShell(command, dialect, { cwd, root, home: homeFolder() });
+      const { commands, refusal } = analyseShell(command, dialect, {
+        cwd: event.cwd,
+        root: event.root,
+        home: call.home,
+      });
       if (refusal) throw new Error(refusal);
       return commands;
     },
-    run: async (argv, options) =>
-      (await import('./children.ts')).runProgram(argv, { cwd: root, ...options }, options?.timeoutMs ?? task.timeoutMs),
+    run: (argv, options) => runFor(task, argv, { ...options, inOwnGroup: false }),
   };
 }
 
-function toAnswer(value: unknown, event: string): Answer {
+function toDecision(value: unknown, event: string): AnyDecision {
   if (isObject(value)) {
     if (value.kind === undefined && isNativeEvent(event))
       return { kind: 'reply', reply: JSON.parse(JSON.stringify(value)) };
-    if (TEXT_KINDS.includes(value.kind)) return { kind: value.kind, text: String(value.text ?? '') } as Answer;
+    if (TEXT_KINDS.includes(value.kind)) return { kind: value.kind, text: String(value.text ?? '') } as AnyDecision;
     if (value.kind === 'approve') return { kind: 'approve' };
     if (value.kind === 'rewrite' && isObject(value.change)) return JSON.parse(JSON.stringify(value));
   }
@@ -51,19 +57,9 @@ function toAnswer(value: unknown, event: string): Answer {
   );
 }
 
-/** Scripts share one event, so one of them must not be able to change what the next one judges. */
-function deepFreeze(value: unknown): void {
-  const pending = [value];
-  for (const next of pending) {
-    if (typeof next !== 'object' || next === null || Object.isFrozen(next)) continue;
-    for (const inner of Object.values(Object.freeze(next))) pending.push(inner);
-  }
-}
-
-/** Runs a script in this process. `load` returns its module. */
-export async function callScript(task: Task, load: () => unknown, context: ScriptContext): Promise<Answer[]> {
+/** Runs a script in this process. `load` evaluates its module and gives the exports. */
+export async function callScript(task: Task, load: () => unknown, context: ScriptContext): Promise<AnyDecision[]> {
   const { event, timeoutMs } = task;
-  deepFreeze([event, task.subjects]);
   let returned = withinTime(timeoutMs, () => {
     const module = load();
     const script = (isObject(module) ? module.default : module) as LoadedScript;
@@ -80,5 +76,5 @@ export async function callScript(task: Task, load: () => unknown, context: Scrip
     });
     returned = await Promise.race([returned, expiry]).finally(() => clearTimeout(timer));
   }
-  return asList(returned).flatMap((value) => (value ? toAnswer(value, event.name) : []));
+  return asList(returned).flatMap((value) => (value ? toDecision(value, event.name) : []));
 }

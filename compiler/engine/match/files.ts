@@ -1,12 +1,10 @@
 import { posix } from 'node:path';
-import type { PathGlob, PathSet } from '../../model/policy.ts';
 import type { FileAccess } from '../../model/subjects.ts';
 import { isWindowsPath, relativeTo, resolvePath } from '../../support/portable-paths.ts';
-import { homeFolder } from '../../support/state.ts';
 import { MAX_FOLDER_ENTRIES, PastLimit } from '../limits.ts';
-import { hasWorktrees, worktreeAround } from '../root.ts';
+import { hasWorktrees, worktreeAround } from '../roots.ts';
 import { Disk } from './disk.ts';
-import { regexFor } from './regex.ts';
+import { type PathGlob, type PathSet, pathSet } from './globs.ts';
 
 /** Decides whether a file access falls under a set of globs, under every spelling of its path. */
 export class FileMatcher {
@@ -15,19 +13,21 @@ export class FileMatcher {
   private readonly disk: Disk;
   private readonly anchors = new Map<string, string[]>();
   private readonly roots: string[];
+  private readonly home: string;
   /** By folder, the matcher that knows its worktree. False in a repo that has none. */
   private byFolder: Map<string, FileMatcher> | false | undefined;
 
-  constructor(roots: string[], disk = new Disk()) {
+  constructor(roots: string[], home: string, disk = new Disk()) {
+    this.home = home;
     this.roots = roots;
     this.disk = disk;
     this.caseBlind = process.platform === 'darwin' || process.platform === 'win32' || roots.some(isWindowsPath);
   }
 
   /** The paths that make the access match: its own, a symlink's target, or for each glob a file inside the folder. */
-  find(set: PathSet, file: FileAccess): string[] {
+  find(globs: string[], file: FileAccess): string[] {
     const real = file.removed ? this.disk.inRealFolder(file.path) : this.disk.realPath(file.path);
-    return this.matcherFor(real).findHere(set, file, real);
+    return this.matcherFor(real).findHere(pathSet(globs), file, real);
   }
 
   /** In another worktree of the repo, globs start at that worktree too. */
@@ -38,7 +38,7 @@ export class FileMatcher {
     let matcher = this.byFolder.get(folder);
     if (!matcher) {
       const worktree = worktreeAround(this.foldersFor('root'), folder);
-      matcher = worktree ? new FileMatcher([worktree, ...this.roots], this.disk) : this;
+      matcher = worktree ? new FileMatcher([worktree, ...this.roots], this.home, this.disk) : this;
       this.byFolder.set(folder, matcher);
     }
     return matcher;
@@ -78,10 +78,12 @@ export class FileMatcher {
   }
 
   private matches(glob: PathGlob, path: string): boolean {
-    const regex = regexFor(glob.regex, this.caseBlind || isWindowsPath(path) ? 'is' : 's');
+    const ignoreCase = this.caseBlind || isWindowsPath(path);
     const below = this.below(glob.anchor, path);
-    if (below.length > 0) return below.some((relative) => regex.test(relative));
-    return (glob.anchor === 'anywhere' || glob.anchor === 'absolute') && regex.test(path.replace(/^\//, ''));
+    if (below.length > 0) return below.some((relative) => glob.matches(relative, ignoreCase));
+    return (
+      (glob.anchor === 'anywhere' || glob.anchor === 'absolute') && glob.matches(path.replace(/^\//, ''), ignoreCase)
+    );
   }
 
   /** The anchored globs' own folders that lie in the affected one. */
@@ -123,7 +125,7 @@ export class FileMatcher {
   private foldersFor(anchor: PathGlob['anchor']): string[] {
     let folders = this.anchors.get(anchor);
     if (!folders) {
-      const given = anchor === 'absolute' ? ['/'] : anchor === 'home' ? [homeFolder()] : this.roots;
+      const given = anchor === 'absolute' ? ['/'] : anchor === 'home' ? [this.home] : this.roots;
       folders = [...new Set([...given, ...given.map((folder) => this.disk.realPath(folder))])];
       this.anchors.set(anchor, folders);
     }

@@ -1,5 +1,6 @@
+import type { ShellDialect } from '../../model/subjects.ts';
 import { PastLimit } from '../limits.ts';
-import type { AnalyseShell } from './analysis.ts';
+import type { ShellAnalysis, ShellPlace } from './analysis.ts';
 import { interpretBash } from './bash/index.ts';
 import { interpretCmd } from './cmd.ts';
 import { MAX_COMMAND_LENGTH, TOO_DEEP, TOO_LONG } from './limits.ts';
@@ -8,7 +9,7 @@ import { interpretPowerShell } from './powershell/index.ts';
 import { Scope } from './scope.ts';
 import { Trace } from './trace.ts';
 
-export const analyseShell: AnalyseShell = (command, dialect, place) => {
+export function analyseShell(command: string, dialect: ShellDialect, place: ShellPlace): ShellAnalysis {
   if (command.length > MAX_COMMAND_LENGTH) return { commands: [], refusal: TOO_LONG };
   const trace = new Trace(place, { bash: interpretBash, powershell: interpretPowerShell, cmd: interpretCmd });
   const scope = new Scope(trace);
@@ -19,11 +20,11 @@ export const analyseShell: AnalyseShell = (command, dialect, place) => {
     scope.interpret(dialect, command.replaceAll('\r\n', '\n').replace(/^\ufeff/, ''), '');
     // A copy, since a handler may set its own trap again.
     for (const trap of [...trace.traps]) trap();
-    return { commands: trace.commands };
+    return { commands: trace.commands, redirected: trace.redirected, unlisted: trace.unlisted };
   } catch (error) {
     if (error instanceof PastLimit) return { commands: trace.commands, refusal: error.message };
     // The stack or a string ran out before a stated limit was reached.
     if (error instanceof RangeError) return { commands: trace.commands, refusal: TOO_DEEP };
     throw error;
   }
-};
+}

@@ -9,6 +9,10 @@ import { isAllUnknown } from './unknowns.ts';
 
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 
+const OWN_PATH = /^(?!(?:\/usr)?\/bin\/[^/]+$).*[/\\]/;
+/** Like a variable, these can name a program for git to run. */
+const GIT_SETTING = /^(?:-c$|--config-env|--exec-path)/;
+
 const programName = (word: string): string =>
   /[./\\]/.test(word) ? baseName(word).replace(/(?<=.)\.(?:exe|cmd|bat|com)$/i, '') : word;
 
@@ -35,6 +39,7 @@ function runWrapped({ command, args, stdin, scope }: Call): string | undefined {
   for (const word of args.wrapped.slice(0, start)) {
     const [, name = '', value = ''] = ASSIGNMENT.exec(word) ?? [];
     inner.set(name, [value]);
+    scope.trace.unlisted ??= `the variable ${name}`;
   }
   // A package runner takes `name@version`.
   const program = (args.wrapped[start] as string).replace(/(?<=\w)@[^/]*$/, '');
@@ -75,6 +80,10 @@ export function invoke(words: string[], stdin: string, outer: Scope): string {
   const scope = inItsFolder(args, outer);
   const command = record(program, argv, listed(args), scope);
   const call: Call = { command, argv, args, stdin, scope, invoke };
+  // A rule names a program by its base name, which any file can have.
+  if (word !== program && OWN_PATH.test(word)) scope.trace.unlisted ??= `the program ${word}`;
+  if (name === 'git' && argv.slice(0, argv.indexOf(args.operands[0] ?? '')).some((one) => GIT_SETTING.test(one)))
+    scope.trace.unlisted ??= 'a setting for git';
   if (isAllUnknown(word)) runUnknown(word, call);
   addAccesses(call, args.program.operands === 'write' ? stdin : undefined);
   const behaviour = BEHAVIOURS.get(args.name) ?? runWrapped;

@@ -3,6 +3,9 @@ import { MAX_PATH_LENGTH } from './limits.ts';
 import { locate } from './locate.ts';
 import type { Language, Trace } from './trace.ts';
 
+/** In PowerShell and cmd, the signs of anything but plain commands. */
+const BEYOND_COMMANDS = /[$(){}<>@`[\]]|%\w+%|(?<!&)&(?!&)/;
+
 /** Each variable's elements; undefined when the command line does not show its value. */
 export type Variables = Map<string, string[] | undefined>;
 
@@ -87,6 +90,8 @@ export class Scope {
   interpret(language: Language, code: string, stdin: string, executor?: ShellCommand): string {
     const outer = { language: this.language, executor: this.executor };
     this.trace.spend('characters', code.length);
+    if (language !== 'bash' && BEYOND_COMMANDS.test(code.replace(/\b2>(?:&1|\$null)/g, '')))
+      this.trace.unlisted ??= 'a variable, expression or redirection';
     this.language = language;
     this.executor = executor;
     const output = this.trace.nested(() => this.trace.interpreters[language](code, stdin, this));

@@ -1,4 +1,4 @@
-import type { ShellCommand, ShellDialect } from '../../model/subjects.ts';
+import type { FileAccess, ShellCommand, ShellDialect } from '../../model/subjects.ts';
 import { PastLimit } from '../limits.ts';
 import type { ShellPlace } from './analysis.ts';
 import { Functions } from './functions.ts';
@@ -24,6 +24,9 @@ export class Trace {
   readonly searches = new Map<string, () => string[]>();
   /** Followed last, when the variables that they clean up after have their values. */
   readonly traps: (() => void)[] = [];
+  readonly redirected = new Set<FileAccess>();
+  /** The first thing that the line does beyond running its commands. */
+  unlisted: string | undefined;
   private readonly left = { ...MAX_EXPANSION };
   private depth = 0;
 

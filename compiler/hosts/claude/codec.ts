@@ -1,7 +1,15 @@
 import type { Codec } from '../../model/codec.ts';
 import { isObject, type JsonObject, stringOr, valueAt } from '../../model/values.ts';
-import { type Dialect, decodeFields, mcpNameOf, originOf, responseText, withInput } from '../kit/snake-payload.ts';
-import type { ToolTable } from '../kit/tools.ts';
+import {
+  type Dialect,
+  decodeFields,
+  isContinued,
+  mcpNameOf,
+  originOf,
+  responseText,
+  withInput,
+} from '../kit/snake-payload.ts';
+import { changeInput, type ToolTable } from '../kit/tools.ts';
 import { capabilities } from './capabilities.ts';
 import { cursorCodec } from './cursor.ts';
 import { native } from './native.ts';
@@ -15,9 +23,9 @@ const tools: ToolTable = {
     PowerShell: { kind: 'shell', command: 'command', shell: 'powershell' },
     Monitor: { kind: 'shell', command: 'command', shell: 'bash' },
     Read: { kind: 'read', path: 'file_path' },
-    Write: { kind: 'write', path: 'file_path', content: 'content' },
-    Edit: { kind: 'write', path: 'file_path', content: 'new_string' },
-    MultiEdit: { kind: 'write', path: 'file_path', content: 'new_string', each: 'edits' },
+    Write: { kind: 'write', path: 'file_path', content: 'content', form: 'whole' },
+    Edit: { kind: 'write', path: 'file_path', content: 'new_string', old: 'old_string' },
+    MultiEdit: { kind: 'write', path: 'file_path', content: 'new_string', old: 'old_string', each: 'edits' },
     NotebookEdit: { kind: 'write', path: 'notebook_path', content: 'new_source' },
     Grep: { kind: 'search', pattern: 'pattern', path: 'path', filter: 'glob' },
     Glob: { kind: 'search', pattern: 'pattern' },
@@ -59,14 +67,31 @@ export const codec: Codec = {
   native,
   tools,
   launchFolderVariable: 'CLAUDE_PROJECT_DIR',
-  guestFor: (payload) => (typeof payload.cursor_version === 'string' ? cursorCodec : undefined),
+  processVariable: 'CLAUDE_PID',
+  guestFor(payload) {
+    if (typeof payload.cursor_version === 'string') return cursorCodec;
+    // Copilot and VS Code read this host's settings too. Only their payloads have a time.
+    return 'timestamp' in payload ? 'none' : undefined;
+  },
+  blocksOnExit: [
+    'PreToolUse',
+    'PreSkillShellCommand',
+    'UserPromptSubmit',
+    'PostToolUse',
+    'PostToolUseFailure',
+    'Stop',
+    'SubagentStop',
+    'PreCompact',
+  ],
   origin: originOf,
-  decode(name, payload, cwd) {
+  decode(name, payload, folders) {
     if (name === 'prompt' && stringOr(payload.prompt).startsWith('<task-notification>')) return undefined;
     // Compaction runs as a nameless subagent.
     if (name === 'subagent-stop' && payload.agent_type === '') return undefined;
-    return decodeFields(dialect, name, payload, cwd);
+    return decodeFields(dialect, name, payload, folders);
   },
+  isContinued,
+  changeInput: (tool, change) => changeInput(tools, tool, change),
   withInput,
   shapeOutput,
 };

@@ -1,7 +1,7 @@
 import type { Codec } from '../../model/codec.ts';
 import { asList, stringOr, valueAt } from '../../model/values.ts';
-import { type Dialect, decodeFields, originOf, responseText, withInput } from '../kit/snake-payload.ts';
-import type { ToolTable } from '../kit/tools.ts';
+import { type Dialect, decodeFields, isContinued, originOf, responseText, withInput } from '../kit/snake-payload.ts';
+import { changeInput, type ToolTable } from '../kit/tools.ts';
 import { capabilities } from './capabilities.ts';
 import { native } from './native.ts';
 
@@ -12,7 +12,7 @@ const tools: ToolTable = {
   specs: {
     Shell: { kind: 'shell', command: 'command', shell: 'unknown' },
     Read: { kind: 'read', path: 'file_path' },
-    Write: { kind: 'write', path: 'file_path', content: 'content' },
+    Write: { kind: 'write', path: 'file_path', content: 'content', form: 'whole' },
     Delete: { kind: 'write', path: 'file_path', removes: true },
     Grep: { kind: 'search', pattern: 'pattern', path: 'path', filter: 'glob' },
     Task: { kind: 'agent', prompt: 'prompt', agentType: 'subagent_type' },
@@ -28,12 +28,13 @@ export const cursorCodec: Codec = {
   capabilities: { ...capabilities, 'before-tool': { PreToolUse: ['deny', 'context', 'tell', 'rewrite'] } },
   native,
   tools,
+  blocksOnExit: ['PreToolUse'],
   origin: (payload) => ({
     ...originOf(payload),
     sessionId: stringOr(payload.conversation_id ?? payload.session_id),
     cwd: stringOr(valueAt(payload, 'tool_input.cwd') || payload.cwd || asList(payload.workspace_roots)[0]),
   }),
-  decode(name, payload, cwd) {
+  decode(name, payload, folders) {
     const { loop_count: loops, status } = payload;
     // A turn that the user cut short, or that failed, is not the agent's wish to stop.
     if (name.endsWith('stop') && (status === 'aborted' || status === 'error')) return undefined;
@@ -41,9 +42,11 @@ export const cursorCodec: Codec = {
       dialect,
       name,
       { ...payload, stop_hook_active: typeof loops === 'number' ? loops > 0 : undefined },
-      cwd,
+      folders,
     );
   },
+  isContinued,
+  changeInput: (tool, change) => changeInput(tools, tool, change),
   withInput,
   shapeOutput() {
     throw new Error("Cursor cannot replace a tool's output");

@@ -12,6 +12,7 @@ import {
 import { filledIn, type HandlerOrigin, pluginVariables, type Start } from '../kit/start.ts';
 import { codec } from './codec.ts';
 import { configFormat } from './config.ts';
+import { protocol } from './protocol.ts';
 
 /** Copilot also reads this host's settings, and prefers these keys, which Claude Code ignores. */
 const NOT_FOR_COPILOT = { bash: 'exit 0', powershell: 'exit 0' };
@@ -83,7 +84,7 @@ export const claude: Host = {
       ],
     },
   },
-  hasProtocol: true,
+  protocol,
   positionalTrust: false,
   viaShell: [],
   toleratesBom: true,
@@ -92,8 +93,8 @@ export const claude: Host = {
   // The host would wait longer, but the user is waiting to leave.
   timeoutCaps: { SessionEnd: 3 },
   configHeader: {},
-  entryFor: (launch, timeout) => ({
-    hooks: [{ type: 'command', command: polyglot(launch), timeout, ...NOT_FOR_COPILOT }],
+  entryFor: (launcher, _, timeout) => ({
+    hooks: [{ type: 'command', command: `${polyglot(launcher)}\n${launcher.call}`, timeout, ...NOT_FOR_COPILOT }],
   }),
   startsOf,
   relocate: (entry, mover) => mapCommands(entry, (handler) => moveHandler(handler, mover)),

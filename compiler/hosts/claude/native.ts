@@ -1,10 +1,9 @@
-import type { NativeSurface } from '../../model/native.ts';
-import { valueAt } from '../../model/values.ts';
-import { asciiJson } from '../../sdk/records.ts';
+import type { NativeEvents } from '../../model/codec.ts';
+import { asciiJson, valueAt } from '../../model/values.ts';
 import { surfaceOf, withEventName } from '../kit/event-table.ts';
 import { EVENTS } from './events.ts';
 
-export const native: NativeSurface = {
+export const native: NativeEvents = {
   ...surfaceOf(EVENTS, withEventName),
   needsReply: (event) => event === 'WorktreeCreate',
   print(event, reply) {

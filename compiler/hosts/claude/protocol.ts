@@ -1,4 +1,4 @@
-import type { Protocol } from '../../engine/actions/task.ts';
+import type { Protocol } from '../../model/codec.ts';
 import { decisions } from './protocol/decisions.ts';
 import { payloads } from './protocol/payloads.ts';
 

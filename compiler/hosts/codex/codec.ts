@@ -1,6 +1,14 @@
 import type { Codec } from '../../model/codec.ts';
-import { type Dialect, decodeFields, mcpNameOf, originOf, responseText, withInput } from '../kit/snake-payload.ts';
-import type { ToolSpec, ToolTable } from '../kit/tools.ts';
+import {
+  type Dialect,
+  decodeFields,
+  isContinued,
+  mcpNameOf,
+  originOf,
+  responseText,
+  withInput,
+} from '../kit/snake-payload.ts';
+import { changeInput, type ToolSpec, type ToolTable } from '../kit/tools.ts';
 import { capabilities } from './capabilities.ts';
 import { native } from './native.ts';
 
@@ -30,8 +38,11 @@ export const codec: Codec = {
   capabilities,
   native,
   tools,
+  blocksOnExit: ['PreToolUse', 'PermissionRequest', 'UserPromptSubmit', 'PostToolUse', 'Stop', 'SubagentStop'],
   origin: originOf,
-  decode: (name, payload, cwd) => decodeFields(dialect, name, payload, cwd),
+  decode: (name, payload, folders) => decodeFields(dialect, name, payload, folders),
+  isContinued,
+  changeInput: (tool, change) => changeInput(tools, tool, change),
   withInput,
   shapeOutput: (_, text) => text,
 };

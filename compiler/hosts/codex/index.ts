@@ -48,9 +48,15 @@ export const codex: Host = {
     "install in the main checkout too: in a linked worktree, Codex reads only the main checkout's hooks.json",
   timeoutCaps: Object.fromEntries(CLOSING.events.map((event) => [event, CLOSING.maxTimeout])),
   configHeader: {},
-  entryFor: ({ sh, powershell }, timeout) => ({
-    hooks: [{ type: 'command', command: sh, commandWindows: powershell, timeout }],
-  }),
+  entryFor({ sh, powershell, call }, event, timeout) {
+    // Without this, Codex cuts context to about 10 kB.
+    const limit = codec.native.effects(event).includes('context') && { additionalContextLimit: 0 };
+    return {
+      hooks: [
+        { type: 'command', command: `${sh};${call}`, commandWindows: `${powershell};${call}`, timeout, ...limit },
+      ],
+    };
+  },
   startsOf: (handler, origin) =>
     shellStarts(
       handler.type === 'command' ? handler : {},

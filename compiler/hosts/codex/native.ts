@@ -1,6 +1,5 @@
-import type { NativeSurface, Reply } from '../../model/native.ts';
-import { isObject } from '../../model/values.ts';
-import { asciiJson } from '../../sdk/records.ts';
+import type { NativeEvents, Reply } from '../../model/codec.ts';
+import { asciiJson, isObject } from '../../model/values.ts';
 import { specific, surfaceOf, withEventName } from '../kit/event-table.ts';
 import { EVENTS } from './events.ts';
 
@@ -11,7 +10,7 @@ function withoutDeniedRewrite(reply: Reply): Reply {
   return fields.permissionDecision === 'deny' ? { ...reply, ...specific(fields) } : reply;
 }
 
-export const native: NativeSurface = {
+export const native: NativeEvents = {
   ...surfaceOf(EVENTS, withEventName),
   print: (event, reply) => asciiJson(withEventName(event, withoutDeniedRewrite(reply))),
 };

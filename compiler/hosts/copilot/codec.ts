@@ -1,6 +1,7 @@
 import type { Codec } from '../../model/codec.ts';
 import { isObject, type JsonObject, stringOr } from '../../model/values.ts';
-import { type Dialect, decodeFields, originOf, responseText } from '../kit/snake-payload.ts';
+import { type Dialect, decodeFields, isContinued, originOf, responseText } from '../kit/snake-payload.ts';
+import { changeInput } from '../kit/tools.ts';
 import { capabilities } from './capabilities.ts';
 import { native } from './native.ts';
 import { tools } from './tools.ts';
@@ -49,8 +50,11 @@ export const codec: Codec = {
   capabilities,
   native,
   tools,
+  blocksOnExit: ['preToolUse', 'permissionRequest'],
   origin: (payload) => originOf(inSnakeCase(payload)),
-  decode: (name, payload, cwd) => decodeFields(dialect, name, inSnakeCase(payload), cwd),
+  decode: (name, payload, folders) => decodeFields(dialect, name, inSnakeCase(payload), folders),
+  isContinued,
+  changeInput: (tool, change) => changeInput(tools, tool, change),
   withInput: (payload, input) => ({ ...payload, [inputKeyOf(payload)]: input }),
   shapeOutput: (_, text) => ({ resultType: 'success', textResultForLlm: text }),
   // VS Code would take a second line as invalid output, and lose the decision.

@@ -31,7 +31,15 @@ export const copilot: Host = {
   nextSteps: ['restart Copilot and trust this folder; `copilot -p` skips the hooks of an untrusted one without a word'],
   timeoutCaps: {},
   configHeader: { version: 1 },
-  entryFor: ({ sh, powershell }, timeoutSec) => ({ type: 'command', bash: sh, powershell, cwd: '.', timeoutSec }),
+  entryFor: ({ sh, powershell, call }, _, timeoutSec) => ({
+    type: 'command',
+    bash: `${sh};${call}`,
+    powershell: `${powershell};${call}`,
+    cwd: '.',
+    // A line that bash's start-up file prints would void the reply.
+    env: { BASH_ENV: '' },
+    timeoutSec,
+  }),
   startsOf,
   relocate: (entry, mover) => mapCommands(entry, (handler) => moveHandler(handler, mover)),
 };

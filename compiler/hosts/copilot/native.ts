@@ -1,6 +1,5 @@
-import type { NativeSurface, Reply } from '../../model/native.ts';
-import { withoutEmpty } from '../../model/values.ts';
-import { asciiJson } from '../../sdk/records.ts';
+import type { NativeEvents, Reply } from '../../model/codec.ts';
+import { asciiJson, withoutEmpty } from '../../model/values.ts';
 import { specific, surfaceOf } from '../kit/event-table.ts';
 import { EVENTS, pascalName } from './events.ts';
 
@@ -18,7 +17,7 @@ function sayTwice(event: string, reply: Reply): Reply {
   return { ...reply, ...specific({ hookEventName: pascalName(event), ...repeated }) };
 }
 
-export const native: NativeSurface = {
+export const native: NativeEvents = {
   ...surfaceOf(EVENTS, sayTwice),
   print: (event, reply) => asciiJson(sayTwice(event, reply)),
 };

@@ -2,7 +2,7 @@ import { isObject, valueAt } from '../../model/values.ts';
 import type { ToolSpec, ToolTable } from '../kit/tools.ts';
 
 const view: ToolSpec = { kind: 'read', path: 'path' };
-const create: ToolSpec = { kind: 'write', path: 'path', content: 'file_text' };
+const create: ToolSpec = { kind: 'write', path: 'path', content: 'file_text', form: 'whole' };
 const grep: ToolSpec = { kind: 'search', pattern: 'pattern', path: 'paths', filter: 'glob' };
 const glob: ToolSpec = { kind: 'search', pattern: 'pattern' };
 const fetch: ToolSpec = { kind: 'fetch', url: 'url' };
@@ -14,8 +14,8 @@ const patch = (input: unknown): ToolSpec =>
 /** One name covers an edit, a patch, and the diff of a permission request. */
 function edit(input: unknown): ToolSpec {
   if (!isObject(input) || 'input' in input) return patch(input);
-  if ('diff' in input) return { kind: 'write', path: 'file_path', content: 'diff', isDiff: true };
-  return 'file_text' in input ? create : { kind: 'write', path: 'path', content: 'new_str' };
+  if ('diff' in input) return { kind: 'write', path: 'file_path', content: 'diff', form: 'diff' };
+  return 'file_text' in input ? create : { kind: 'write', path: 'path', content: 'new_str', old: 'old_str' };
 }
 
 const search = (input: unknown): ToolSpec => (valueAt(input, 'path') ? { ...grep, path: 'path' } : grep);
@@ -50,9 +50,15 @@ const PASCAL_TOOLS: ToolTable['specs'] = {
 const VS_CODE_TOOLS: ToolTable['specs'] = {
   run_in_terminal: { kind: 'shell', command: 'command', shell: 'unknown' },
   read_file: { kind: 'read', path: 'filePath' },
-  create_file: { kind: 'write', path: 'filePath', content: 'content' },
-  replace_string_in_file: { kind: 'write', path: 'filePath', content: 'newString' },
-  multi_replace_string_in_file: { kind: 'write', path: 'filePath', content: 'newString', each: 'replacements' },
+  create_file: { kind: 'write', path: 'filePath', content: 'content', form: 'whole' },
+  replace_string_in_file: { kind: 'write', path: 'filePath', content: 'newString', old: 'oldString' },
+  multi_replace_string_in_file: {
+    kind: 'write',
+    path: 'filePath',
+    content: 'newString',
+    old: 'oldString',
+    each: 'replacements',
+  },
   insert_edit_into_file: { kind: 'write', path: 'filePath', content: 'code' },
   edit_notebook_file: { kind: 'write', path: 'filePath', content: 'newCode' },
   grep_search: { kind: 'search', pattern: 'query', path: 'path', filter: 'includePattern' },

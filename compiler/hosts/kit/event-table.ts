@@ -1,5 +1,5 @@
+import type { NativeEvents, Reply } from '../../model/codec.ts';
 import type { Effect } from '../../model/decisions.ts';
-import type { NativeSurface, Reply } from '../../model/native.ts';
 import type { Outcome } from '../../model/outcome.ts';
 import { isObject } from '../../model/values.ts';
 import { type Fields, mismatches } from './shape.ts';
@@ -66,7 +66,7 @@ function withoutEventName(event: string, reply: Reply): Reply {
 export function surfaceOf(
   events: EventTable,
   finish: (event: string, reply: Reply) => Reply,
-): Omit<NativeSurface, 'print'> {
+): Omit<NativeEvents, 'print'> {
   return {
     eventNames: Object.keys(events),
     effects: (event) => Object.keys(events[event]?.says ?? {}) as Effect[],

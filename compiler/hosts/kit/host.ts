@@ -1,4 +1,4 @@
-import type { Codec } from '../../model/codec.ts';
+import type { Codec, Protocol } from '../../model/codec.ts';
 import type { ToolKind } from '../../model/event.ts';
 import type { JsonObject } from '../../model/values.ts';
 import type { ConfigFormat } from './config/format.ts';
@@ -9,6 +9,11 @@ import type { HandlerOrigin, Start } from './start.ts';
 export interface Launch {
   sh: string;
   powershell: string;
+}
+
+/** A function in each shell, and the call that both shells read alike. */
+export interface Launcher extends Launch {
+  call: string;
 }
 
 export interface PluginInfo {
@@ -50,8 +55,8 @@ export interface Host {
   codec: Codec;
   configFormat: ConfigFormat;
   layout: Layout;
-  /** Its folder has a `protocol.ts`, with which commands written for it run on every host. */
-  hasProtocol?: boolean;
+  /** From its folder's `protocol.ts`. Lets commands written for it run on every host. */
+  protocol?: Protocol;
   /** The user's review of a handler is tied to its position in the config. */
   positionalTrust: boolean;
   /** The kinds of work for which its agent has no tool but the shell. */
@@ -67,7 +72,7 @@ export interface Host {
   /** Keys that a config needs beside `hooks`. */
   configHeader: JsonObject;
   /** The element of `hooks.<event>` that starts hookc's runtime. */
-  entryFor(launch: Launch, timeout: number): JsonObject;
+  entryFor(launcher: Launcher, event: string, timeout: number): JsonObject;
   /** How it starts a hand-written handler, on every system. Empty for one that is no command. */
   startsOf(handler: JsonObject, origin: HandlerOrigin): Start[];
   /** An element of a hook's own hooks.json, with its paths fixed for one destination. */

@@ -19,10 +19,10 @@ export interface Mover {
 
 /**
  * One string for both shells. To PowerShell the sh part is a comment; to sh the PowerShell part is a here-document,
- * because zsh parses all of it before it runs any. Each part must end with an exit.
+ * because zsh parses all of it before it runs any.
  */
 export const polyglot = ({ sh, powershell }: Launch): string =>
-  `echo \`# <#\` >/dev/null; ${sh}; : <<'#end' #> >$null\n${powershell}\n#end`;
+  `echo \`# <#\`>/dev/null;${sh};:<<'#' #> >$null\n${powershell}\n#`;
 
 const PLAIN_WORD = /^[\w./:=%+-]+$/;
 

@@ -1,7 +1,7 @@
+import { portableEventOf } from '../../model/codec.ts';
 import type { EventName } from '../../model/event.ts';
 import { isNativeEvent } from '../../model/policy.ts';
 import { isObject, type JsonObject } from '../../model/values.ts';
-import { portableEventOf } from '../index.ts';
 import type { Host } from './host.ts';
 import type { HookOutput, Reaction } from './reaction.ts';
 import type { Fields, Shape } from './shape.ts';
@@ -35,7 +35,7 @@ export interface Samples {
 }
 
 export const samplesOf = async ({ name }: Host): Promise<Samples> =>
-  ((await import(`./${name}/samples.ts`)) as { samples: Samples }).samples;
+  ((await import(`../${name}/samples.ts`)) as { samples: Samples }).samples;
 
 const BLANKS: JsonObject = { number: 0, boolean: false, object: {}, 'string[]': [], 'object[]': [] };
 
@@ -49,7 +49,7 @@ function blank(shape: Shape): unknown {
 }
 
 function nativeSample(host: Host, samples: Samples, event: string, situation: Situation): Sample {
-  const portable = portableEventOf(host, event);
+  const portable = portableEventOf(host.codec, event);
   const known = portable && samples.sample(portable, situation);
   const fields = blank(samples.events[event]?.input ?? {}) as JsonObject;
   const shared = Object.entries(known?.payload ?? {}).filter(([key]) => known?.event === event || key in fields);

@@ -1,4 +1,4 @@
-import type { Origin, OwnFields } from '../../model/codec.ts';
+import type { Folders, Origin, OwnFields } from '../../model/codec.ts';
 import type { EventName, PendingWork } from '../../model/event.ts';
 import { asList, asText, isObject, type JsonObject, stringOr, valueAt } from '../../model/values.ts';
 import { decodeTool, requiredText, type ToolTable } from './tools.ts';
@@ -12,6 +12,8 @@ export function originOf(payload: JsonObject): Origin {
 }
 
 export const withInput = (payload: JsonObject, input: unknown): JsonObject => ({ ...payload, tool_input: input });
+
+export const isContinued = (payload: JsonObject): boolean => payload.stop_hook_active === true;
 
 /** Splits `mcp__<server>__<tool>`. */
 export function mcpNameOf(name: string): { server: string; tool: string } | undefined {
@@ -51,7 +53,7 @@ export function decodeFields(
   { tools, result }: Dialect,
   name: EventName,
   payload: JsonObject,
-  cwd: string,
+  folders: Folders,
 ): OwnFields | undefined {
   const inSubagent = Boolean(payload.agent_id);
   const planMode = payload.permission_mode === 'plan';
@@ -71,7 +73,13 @@ export function decodeFields(
     case 'session-end':
       return { reason: stringOr(payload.reason) };
     default: {
-      const tool = decodeTool(tools, requiredText(payload, 'tool_name'), payload.tool_input, cwd);
+      const tool = decodeTool(
+        tools,
+        requiredText(payload, 'tool_name'),
+        payload.tool_input,
+        folders,
+        name === 'after-tool',
+      );
       return name === 'after-tool' ? { tool, planMode, ...result(payload, tool.kind) } : { tool, planMode };
     }
   }

@@ -1,17 +1,27 @@
+import type { Folders } from '../../model/codec.ts';
 import type { InputChange } from '../../model/decisions.ts';
 import type { Tool } from '../../model/event.ts';
 import type { FileAccess, ShellDialect } from '../../model/subjects.ts';
 import { asList, isObject, type JsonObject, stringOr } from '../../model/values.ts';
-import { patchFiles } from '../../support/patch.ts';
+import { addedLines, addedPositions, currentText, linesOf, replaceLines } from '../../support/edits.ts';
+import { addedByHunks, patchFiles, withAddedText } from '../../support/patch.ts';
 import { resolvePath } from '../../support/portable-paths.ts';
-import { homeFolder } from '../../support/state.ts';
 import { guessDialect } from './dialect.ts';
 
 /** Which of a tool's arguments mean what. */
 export type ToolSpec =
   | { kind: 'shell'; command: string; shell: ShellDialect | 'unknown' }
   | { kind: 'read'; path: string }
-  | { kind: 'write'; path: string; content?: string; isDiff?: boolean; removes?: boolean; each?: string }
+  /** `content` is the whole file, a unified diff, or a part of the file that replaces the argument `old`. */
+  | {
+      kind: 'write';
+      path: string;
+      content?: string;
+      form?: 'whole' | 'diff';
+      old?: string;
+      removes?: boolean;
+      each?: string;
+    }
   /** Without `patch`, the whole input is the patch. */
   | { kind: 'patch'; patch?: string }
   /** Without `path`, the tool lists names and reads no file. */
@@ -39,27 +49,45 @@ export function requiredText(fields: unknown, key: string): string {
   return value;
 }
 
-const resolveToolPath = (cwd: string, path: string): string =>
-  resolvePath(cwd, path.replace(/^~(?=[/\\]|$)/, homeFolder));
+const resolveToolPath = ({ cwd, home }: Folders, path: string): string =>
+  resolvePath(
+    cwd,
+    path.replace(/^~(?=[/\\]|$)/, () => home),
+  );
 
-function writtenFile(spec: ToolSpec & { kind: 'write' }, fields: unknown, cwd: string): FileAccess {
-  const path = resolveToolPath(cwd, requiredText(fields, spec.path));
+/** The rest of the first and last line that `part` lies in. A patch shows whole lines, so an edit must too. */
+function restOfLines(path: string, part: string): [head: string, tail: string] {
+  const text = (part && currentText(path)?.replaceAll('\r\n', '\n')) || '';
+  const start = text.indexOf(part);
+  if (!text || start < 0 || text.includes(part, start + 1)) return ['', ''];
+  const end = start + part.length;
+  const lineStart = start === 0 ? 0 : text.lastIndexOf('\n', start - 1) + 1;
+  return [text.slice(lineStart, start), text.slice(end, text.indexOf('\n', end) + 1 || undefined)];
+}
+
+function writtenFile(
+  spec: ToolSpec & { kind: 'write' },
+  fields: JsonObject,
+  folders: Folders,
+  isDone: boolean,
+): FileAccess {
+  const path = resolveToolPath(folders, requiredText(fields, spec.path));
   if (spec.removes) return { access: 'write', path, removed: true, recursive: true };
-  const text = stringOr(spec.content && (fields as JsonObject)[spec.content]);
-  return {
-    access: 'write',
-    path,
-    content: spec.isDiff ? (text.match(/(?<=^\+(?!\+\+ )).*\n?/gm) ?? []).join('') : text,
-  };
+  const [text, old] = [stringOr(fields[spec.content ?? '']), stringOr(fields[spec.old ?? ''])];
+  if (spec.form === 'whole') return { access: 'write', path, content: text, whole: true };
+  if (spec.form === 'diff')
+    return { access: 'write', path, content: addedByHunks(`\n${text.replace(/^(?:---|\+\+\+) .*/gm, '')}`) };
+  const [head, tail] = restOfLines(path, old && (isDone ? text : old));
+  return { access: 'write', path, content: addedLines(head + old + tail, head + text + tail) };
 }
 
 /** A filter such as `.env*` asks for those files, so it counts as reading one. */
-function searchedFiles(spec: ToolSpec & { kind: 'search' }, fields: JsonObject, cwd: string): FileAccess[] {
+function searchedFiles(spec: ToolSpec & { kind: 'search' }, fields: JsonObject, folders: Folders): FileAccess[] {
   if (!spec.path) return [];
   const filter = stringOr(spec.filter && fields[spec.filter]).replaceAll('**/', '');
   const names = filter && !filter.startsWith('!') ? [filter, filter.replaceAll('*', '')] : [];
   return asList(fields[spec.path] ?? '.').flatMap((place): FileAccess[] => {
-    const path = resolveToolPath(cwd, stringOr(place));
+    const path = resolveToolPath(folders, stringOr(place));
     const filtered = names.map((name): FileAccess => ({ access: 'read', path: resolvePath(path, name) }));
     return [{ access: 'read', path, recursive: true }, ...filtered];
   });
@@ -68,7 +96,9 @@ function searchedFiles(spec: ToolSpec & { kind: 'search' }, fields: JsonObject, 
 const patchText = (spec: ToolSpec & { kind: 'patch' }, input: unknown): string =>
   spec.patch ? requiredText(input, spec.patch) : stringOr(input);
 
-export function decodeTool(table: ToolTable, name: string, input: unknown, cwd: string): Tool {
+/** `isDone` when the call has run, so that the disk shows its result. */
+export function decodeTool(table: ToolTable, name: string, input: unknown, folders: Folders, isDone: boolean): Tool {
+  const { cwd } = folders;
   const spec = specFor(table, name, input);
   const fields = isObject(input) ? input : {};
   const call = { name, input: input ?? null, files: [] };
@@ -82,11 +112,11 @@ export function decodeTool(table: ToolTable, name: string, input: unknown, cwd: 
       return {
         ...call,
         kind: 'read',
-        files: [{ access: 'read', path: resolveToolPath(cwd, requiredText(fields, spec.path)) }],
+        files: [{ access: 'read', path: resolveToolPath(folders, requiredText(fields, spec.path)) }],
       };
     case 'write': {
       const edits = spec.each ? asList(fields[spec.each] ?? {}).map((edit) => ({ ...fields, ...edit })) : [fields];
-      return { ...call, kind: 'write', files: edits.map((edit) => writtenFile(spec, edit, cwd)) };
+      return { ...call, kind: 'write', files: edits.map((edit) => writtenFile(spec, edit, folders, isDone)) };
     }
     case 'patch':
       return { ...call, kind: 'write', files: patchFiles(patchText(spec, input), cwd) };
@@ -95,7 +125,7 @@ export function decodeTool(table: ToolTable, name: string, input: unknown, cwd: 
         ...call,
         kind: 'search',
         pattern: stringOr(fields[spec.pattern]),
-        files: searchedFiles(spec, fields, cwd),
+        files: searchedFiles(spec, fields, folders),
       };
     case 'fetch':
       return { ...call, kind: 'fetch', url: asList(fields[spec.url]).join('\n') };
@@ -113,12 +143,23 @@ export function decodeTool(table: ToolTable, name: string, input: unknown, cwd: 
   }
 }
 
-/** Works only where the added text is one run of lines, since otherwise its place is ambiguous. */
-function withAddedText(patch: string, content: string): string | undefined {
-  const [run, another] = patch.matchAll(/(?:^\+.*\n)+/gm);
-  if (!run || another) return undefined;
-  const added = `+${content.replace(/\n$/, '').replaceAll('\n', '\n+')}\n`;
-  return patch.slice(0, run.index) + added + patch.slice(run.index + run[0].length);
+/** An edit's arguments, with `content` in place of the lines that it adds. The lines that it keeps must stay. */
+function withEditedText(
+  oldKey: string,
+  newKey: string,
+  { input, files }: Tool,
+  content: string,
+): JsonObject | undefined {
+  const fields = input as JsonObject;
+  const old = stringOr(fields[oldKey]);
+  const [head, tail] = restOfLines(files[0]?.path ?? '', old);
+  const [before, lines] = [head + old + tail, linesOf(head + stringOr(fields[newKey]) + tail)];
+  const after = replaceLines(lines, addedPositions(linesOf(before), lines), content);
+  if (after === undefined) return undefined;
+  const keepsRest = after.startsWith(head) && after.slice(head.length).endsWith(tail);
+  return keepsRest
+    ? { ...fields, [newKey]: after.slice(head.length, after.length - tail.length) }
+    : { ...fields, [oldKey]: before, [newKey]: after };
 }
 
 /** The host's own arguments after a portable change. */
@@ -130,8 +171,13 @@ export function changeInput(table: ToolTable, tool: Tool, change: InputChange): 
     if (spec?.kind === 'shell') return withField(spec.command, change.command);
     throw new Error(`rewrite({ command }) needs a shell call, not ${tool.name}`);
   }
-  if (spec?.kind === 'write' && spec.content && !spec.each) return withField(spec.content, change.content);
-  if (spec?.kind === 'patch') {
+  if (spec?.kind === 'write' && spec.content && !spec.each) {
+    const input = spec.old
+      ? withEditedText(spec.old, spec.content, tool, change.content)
+      : withField(spec.content, change.content);
+    if (input) return input;
+  }
+  if (spec?.kind === 'patch' && tool.files.filter(({ content }) => content).length === 1) {
     const patch = withAddedText(patchText(spec, tool.input), change.content);
     if (patch) return spec.patch ? withField(spec.patch, patch) : patch;
   }

@@ -7,7 +7,8 @@ import { syncBuiltinESMExports } from 'node:module';
 import { Socket } from 'node:net';
 import { basename } from 'node:path';
 import type { TestSpec } from '../../../build/schema/test-case.ts';
-import { ISOLATED_JOB } from '../../../engine/actions/performer.ts';
+import type { PackedTask } from '../../../engine/actions/transfer.ts';
+import { ROLES } from '../../../model/runtime.ts';
 
 /** The value of `HOOKC_VERIFY`. */
 export interface Containment {
@@ -21,8 +22,8 @@ export interface Containment {
 export interface Withheld {
   /** A program's name, or "the network". */
   what: string;
-  /** The script that asked for it, when that has a process of its own. */
-  script?: string;
+  /** The hook whose script asked for it. Absent for a rule's command. */
+  hook?: string;
 }
 
 interface Start {
@@ -36,11 +37,14 @@ type Encoded = { encoding?: BufferEncoding };
 const { notes, exit, programs }: Containment = JSON.parse(process.env.HOOKC_VERIFY ?? '');
 const ownChildren = new Set<number | undefined>();
 
-function note(what: string): void {
-  const isIsolated = process.argv.includes(ISOLATED_JOB);
-  const script = Object.keys(require.cache).find((path) => isIsolated && path.endsWith('.script.cjs'));
-  appendFileSync(notes, `${JSON.stringify({ what, script } satisfies Withheld)}\n`);
+let hook: string | undefined;
+if (process.argv[2] === ROLES.scripts) {
+  process.on('message', (packed) => {
+    hook = (packed as PackedTask).task.rule.hook;
+  });
 }
+
+const note = (what: string): void => appendFileSync(notes, `${JSON.stringify({ what, hook } satisfies Withheld)}\n`);
 
 function refuse(what: string): never {
   note(what);
@@ -57,7 +61,7 @@ function standIn(commandLine: string): string[] {
 }
 
 function substitute({ file, args: [, ...args] }: Start): string[] {
-  const isOwnJob = file === process.execPath && args[0] === process.argv[1] && args[2] === ISOLATED_JOB;
+  const isOwnJob = file === process.execPath && args[0] === process.argv[1] && args[1] === ROLES.scripts;
   return isOwnJob ? [file, ...process.execArgv, ...args] : ['/bin/sh', ...standIn(file)];
 }
 

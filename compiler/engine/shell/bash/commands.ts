@@ -6,6 +6,7 @@ import { expandWord, expandWords, textOf, type Walk } from './words.ts';
 
 /** Sets the variable, and returns the assignment as one word. */
 function assign({ name, value, append, index }: Assignment, scope: Scope, walk: Walk): string {
+  scope.trace.unlisted ??= `the variable ${name}`;
   const old =
     append || index
       ? (scope.get(name) ?? (value.type === 'Word' && !index ? [scope.trace.unknowns.variable(name)] : []))

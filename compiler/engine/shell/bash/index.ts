@@ -11,6 +11,10 @@ import { expandWords, textOf, type Walk } from './words.ts';
 
 type NodeOf<Type> = SyntaxNode & { type: Type };
 
+/** Syntax that only runs the commands in it. */
+const PLAIN_SYNTAX = new Set(
+  'Script Statement Command Pipeline AndOr CompoundList Subshell BraceGroup Redirected'.split(' '),
+);
 const CONDITION = /\b(?:if|case|test|grep)\s|\[\s/;
 const ENDS_WITH_EXIT = /[;\n][ \t]{0,80}exit(?: \d+)?[;\s]*$/;
 const KEYWORDS = /^(?:\s*(?:(?:if|then|elif|else|while|until|do)\b|[!{}]\s))+/;
@@ -27,6 +31,7 @@ class Walker {
   }
 
   readonly walk: Walk = (node, stdin, scope) => {
+    if (!PLAIN_SYNTAX.has(node.type)) scope.trace.unlisted ??= 'a loop, test or function';
     switch (node.type) {
       case 'Statement':
         return this.walk(node.command, stdin, node.background ? scope.fork() : scope);
@@ -158,6 +163,7 @@ class Walker {
     if (script.errors?.some(({ message }) => /nesting|depth/i.test(message))) throw new PastLimit(TOO_DEEP);
     const output = walker.all(script.commands, stdin, scope);
     const error = script.errors?.find(({ message }) => !/here-?doc/i.test(message));
+    if (error) scope.trace.unlisted ??= 'code that does not parse';
     if (error && this.recovers)
       walker.recover(Math.max(script.pos, walker.source.lastIndexOf('\n', error.pos) + 1), script.end, scope);
     return output;

@@ -40,6 +40,8 @@ export function withRedirects(
       const takesOutput =
         !operator.startsWith('<') && (descriptor?.type !== 'FileDescriptor' || descriptor.value === 1);
       const [word = '', another] = expandWord(redirect.target, [], scope, walk);
+      if (another !== undefined || (descriptor && descriptor.type !== 'FileDescriptor'))
+        scope.trace.unlisted ??= 'a redirection';
       diverted ||= takesOutput && word !== '/dev/stdout';
       // The shell refuses a target that is several words.
       if (another === undefined && !(operator.endsWith('&') && /^\d*-?$/.test(word))) {
@@ -57,8 +59,10 @@ export function withRedirects(
   const output = run(stdin);
   if (targets.length > 0) {
     const command = (owned && scope.trace.commands[first]) || recordBare(before);
+    const own = command.files.length;
     for (const { word, access, takesOutput } of targets)
       addFile(command, word, { access, content: takesOutput ? output : '' }, before);
+    for (const file of command.files.slice(own)) scope.trace.redirected.add(file);
   }
   return diverted ? '' : output;
 }

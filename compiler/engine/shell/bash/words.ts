@@ -45,6 +45,8 @@ function substitute(script: SyntaxNode | undefined, scope: Scope, walk: Walk): s
 /** The elements that an expansion gives. */
 function valuesOf(part: WordPart, scope: Scope, walk: Walk): string[] {
   const { unknowns, written } = scope.trace;
+  if (/Expansion|Substitution/.test(part.type) && part.type !== 'BraceExpansion')
+    scope.trace.unlisted ??= 'an expansion';
   switch (part.type) {
     case 'SimpleExpansion': {
       const name = part.text.slice(1);

@@ -30,7 +30,15 @@ function writeCalls({ input, files }: Tool, cwd: string): Call[] {
     if (old === undefined) return { names: ['Write'], input: { file_path: path, content } };
     // Claude Code has no tool that deletes, so a guard on either of its writing tools gets to see a deletion.
     const names = isGone ? ['Edit', 'Write'] : ['Edit'];
-    return { names, input: { file_path: path, old_string: old, new_string: content, replace_all: false } };
+    return {
+      names,
+      input: {
+        file_path: path,
+        old_string: old,
+        new_string: fields.new_str ?? fields.newString ?? content,
+        replace_all: false,
+      },
+    };
   };
   return files.map(callFor);
 }

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AnyEvent } from '../../../model/codec.ts';
 import { approve, ask, context, type Decision, deny, replaceOutput, rewrite, tell } from '../../../model/decisions.ts';
+import type { CommandResult } from '../../../model/program.ts';
 import { asText, isObject, type JsonObject, stringOr, valueAt } from '../../../model/values.ts';
-import type { CommandResult } from '../../../sdk/script.ts';
 
 const BLOCKING_EXIT = 2;
 const NO_REASON = 'Blocked by a hook that gave no reason.';

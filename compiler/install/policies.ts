@@ -1,0 +1,17 @@
+import { join } from 'node:path';
+import { type Policy, parsePolicy } from '../model/policy.ts';
+import { policyFile } from '../model/runtime.ts';
+import { readIfPresent } from '../support/disk.ts';
+
+/** Undefined unless `text` is a whole policy. */
+export function policyIn(text: unknown): Policy | undefined {
+  try {
+    return parsePolicy(String(text));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The policy in a generated folder, unless it is missing or broken. */
+export const readPolicy = (folder: string, host: string): Policy | undefined =>
+  policyIn(readIfPresent(join(folder, policyFile(host))));
