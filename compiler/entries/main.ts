@@ -1,9 +1,10 @@
 import { ROLES } from '../model/runtime.ts';
+import { createHandler } from './in-process.ts';
 import type { RuntimeHost } from './installed.ts';
 import { answerOnce } from './one-shot.ts';
 
-/** The start of runtime.cjs. Each role's code is loaded only when it is asked for. */
-export async function main(hosts: RuntimeHost[]): Promise<void> {
+/** Each role's code is loaded only when it is asked for. */
+async function main(hosts: RuntimeHost[]): Promise<void> {
   // run.sh keeps NODE_OPTIONS from hookc's own processes. The programs that a rule runs get it back.
   const { HOOKC_NODE_OPTIONS: nodeOptions } = process.env;
   delete process.env.HOOKC_NODE_OPTIONS;
@@ -15,4 +16,11 @@ export async function main(hosts: RuntimeHost[]): Promise<void> {
   else if (role === ROLES.background) await (await import('./background.ts')).runDetached(hosts);
   else if (role === ROLES.resident) await (await import('./resident/server.ts')).serve(hosts, file, args);
   else await answerOnce(hosts, file, process.argv.slice(2));
+}
+
+/** runtime.cjs is a program, and a module for the hosts that load it. */
+export function start(hosts: RuntimeHost[], runtime: NodeJS.Module): void {
+  if (require.main === runtime) void main(hosts);
+  runtime.exports.createHandler = (host: string, folder: string) =>
+    createHandler(hosts, runtime.filename, host, folder);
 }
