@@ -1,19 +1,20 @@
 import type { Target } from '../build/bundle/targets.ts';
 import { compileOrRefuse } from '../build/compile.ts';
 import { installedInRepo } from '../build/emit/destination.ts';
-import { emitHostFiles } from '../build/emit/host-files.ts';
+import { type Emitted, emitHostFiles } from '../build/emit/host-files.ts';
 import { configure, type Hook, loadHook } from '../build/load/hook.ts';
+import type { Host } from '../hosts/kit/host.ts';
 import type { TestSpec } from '../model/test-spec.ts';
 import { asList, type JsonObject } from '../model/values.ts';
-import type { Build } from './fire.ts';
 
 /** The hook without a repo's settings, which its tests know nothing of, but still only for that repo's hosts. */
 export const asWritten = ({ folder, hosts }: Hook): Hook => ({ ...loadHook(folder), hosts });
 
-export type TargetBuild = Build & { target: Target };
+/** One hook, compiled for one host. */
+export type Build = Emitted & { host: Host; target: Target };
 
 /** The hook's builds, one for each host, with these options. */
-export type Builds = (hook: Hook, options?: JsonObject) => TargetBuild[];
+export type Builds = (hook: Hook, options?: JsonObject) => Build[];
 
 const keyOf = (options: JsonObject = {}): string => JSON.stringify(options);
 
@@ -34,7 +35,7 @@ export async function buildForTests(hooks: Hook[]): Promise<Builds> {
   const variants = new Map(hooks.map((hook) => [hook, variantsOf(hook)]));
   const all = [...variants.values()].flatMap((byOptions) => [...byOptions.values()]);
   const { targets } = await compileOrRefuse({ hooks: all, diagnostics: [] });
-  const builds = new Map<Hook | undefined, TargetBuild[]>(all.map((hook) => [hook, []]));
+  const builds = new Map<Hook | undefined, Build[]>(all.map((hook) => [hook, []]));
   for (const target of targets) {
     const { hook, host } = target;
     builds.get(hook)?.push({ host, target, ...emitHostFiles(host, [target], installedInRepo(host)) });

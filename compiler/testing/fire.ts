@@ -1,29 +1,35 @@
-import { spawn } from 'node:child_process';
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import type { Emitted } from '../build/emit/host-files.ts';
-import { readLog, readStartFailures } from '../commands/log/read.ts';
-import type { LogRecord } from '../engine/log.ts';
-import type { Host } from '../hosts/kit/host.ts';
-import { combined, crashed, discarded, type HookOutput, type Reaction } from '../hosts/kit/reaction.ts';
+import pMap from 'p-map';
+import { LOG_FILE, type LogRecord } from '../engine/log.ts';
+import { combined, crashed, discarded, type Reaction } from '../hosts/kit/reaction.ts';
 import { type Sample, type Samples, sampleFor, samplesOf } from '../hosts/kit/samples.ts';
 import { eventOf, type SampleInput, type Setting, situationOf } from '../hosts/kit/situation.ts';
 import type { ConfigEntry } from '../model/output.ts';
+import { LAUNCHER_SIGN } from '../model/runtime.ts';
 import { type JsonObject, messageOf } from '../model/values.ts';
+import { currentText } from '../support/edits.ts';
 import { exitSignal } from '../support/exit.ts';
 import { relativeTo } from '../support/portable-paths.ts';
-import { ON_WINDOWS } from '../support/probe.ts';
-import { supervise } from '../support/programs.ts';
+import { namesIn, ON_WINDOWS } from '../support/probe.ts';
+import { runProgram } from '../support/programs.ts';
 import { writeFiles } from '../support/scratch.ts';
+import { CANNOT_START_PREFIX, repoStateFolder } from '../support/state.ts';
+import type { Build } from './builds.ts';
+import { answerInProcess } from './in-process.ts';
 import { makeStage, type Stage } from './stage.ts';
 
 const POWERSHELL = ['powershell', '-NoProfile', '-NonInteractive', '-Command'];
 /** For a handler that sets no timeout of its own. */
 const PATIENCE_SECONDS = 30;
 
-/** One hook, compiled for one host. */
-export interface Build extends Emitted {
-  host: Host;
+/** One event for one build. */
+export interface Firing {
+  build: Build;
+  input: SampleInput & Setting;
+  /** Makes the handlers' stdin. Default: the payload's JSON. */
+  encode?(payload: JsonObject): string;
 }
 
 /** What happened when a host's event was played to a hook. */
@@ -42,6 +48,8 @@ export interface Skipped {
   skipped: string;
 }
 
+type Run = Pick<Fired, 'reaction' | 'stdout' | 'stderr' | 'records'>;
+
 interface Delivery {
   handler: JsonObject;
   sample: Sample;
@@ -57,36 +65,6 @@ function deliveriesOf(samples: Samples, entries: ConfigEntry[], firing: Sample):
   );
 }
 
-async function start(
-  samples: Samples,
-  delivery: Delivery,
-  stage: Stage,
-  cwd: string,
-  stdin: string,
-): Promise<Pick<Fired, 'stdout' | 'stderr' | 'reaction'>> {
-  const { handler, sample, command } = delivery;
-  const [shell = '', ...args] = ON_WINDOWS ? POWERSHELL : samples.shell;
-  const launch = samples.launch(handler, { ...stage, cwd });
-  const env = { ...stage.env, ...launch.env };
-  const child = spawn(shell, [...args, String(command)], { cwd: launch.cwd, env, detached: !ON_WINDOWS });
-  const streams = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr'] as const) {
-    child[name].setEncoding('utf8').on('data', (text: string) => {
-      streams[name] += text;
-    });
-  }
-  const ended = supervise(child, Number(handler.timeoutSec ?? handler.timeout ?? PATIENCE_SECONDS) * 1000, exitSignal);
-  child.stdin.end(stdin);
-  // Nobody waits for the answer of an `async` handler, so it decides nothing.
-  const react = (output: HookOutput): Reaction =>
-    handler.async ? { ...samples.react(sample, output), verdict: 'pass' } : samples.react(sample, output);
-  const reaction = await ended.then(
-    (code) => react({ ...streams, code }),
-    (error: unknown) => discarded(`${shell}: ${messageOf(error)}`),
-  );
-  return { ...streams, reaction };
-}
-
 /** Leaves the repo as the call has, for hooks that look at the file afterwards. */
 export function prepareCall(input: SampleInput, stage: Stage): string {
   const { call, cwd, ok } = situationOf(input, stage);
@@ -99,15 +77,44 @@ export function prepareCall(input: SampleInput, stage: Stage): string {
   return cwd;
 }
 
-/** Starts a hook's handlers as the host would, in a repo of their own. `encode` makes their stdin. */
+/** What the launcher has logged. */
+function recordsIn({ root, state }: Stage): LogRecord[] {
+  const lines = currentText(`${repoStateFolder(root, state)}/${LOG_FILE}`)?.match(/.+/g) ?? [];
+  return lines.map((line) => JSON.parse(line) as LogRecord);
+}
+
+export const rulesIn = ({ records }: Fired): string[] => [...new Set(records.map(({ rule }) => rule))];
+
+/** Plays an event to a hook as the host would, in a repo of its own. A hook's own handlers start by either route. */
 export async function fire(
   scratch: string,
-  { host, files, entries }: Build,
-  input: SampleInput & Setting,
-  encode: (payload: JsonObject) => string = JSON.stringify,
+  { build: { host, files, entries }, input, encode = JSON.stringify }: Firing,
+  route: 'launcher' | 'engine',
 ): Promise<Fired | Skipped> {
   const samples = await samplesOf(host);
   const stage = makeStage(scratch, files, input);
+
+  async function start({ handler, sample, command }: Delivery, cwd: string): Promise<Run> {
+    const launch = samples.launch(handler, { ...stage, cwd });
+    const options = {
+      cwd: launch.cwd,
+      env: { ...stage.env, ...launch.env },
+      input: encode(sample.payload),
+      timeoutMs: Number(handler.timeoutSec ?? handler.timeout ?? PATIENCE_SECONDS) * 1000,
+      signal: exitSignal,
+    };
+    try {
+      const output = await (route === 'engine' && String(command).includes(LAUNCHER_SIGN)
+        ? answerInProcess(host, stage.root, sample.event, options)
+        : runProgram([...(ON_WINDOWS ? POWERSHELL : samples.shell), String(command)], options));
+      const reaction = samples.react(sample, output);
+      // Nobody waits for the answer of an `async` handler, so it decides nothing.
+      return { records: [], ...output, reaction: handler.async ? { ...reaction, verdict: 'pass' } : reaction };
+    } catch (error) {
+      return { stdout: '', stderr: '', records: [], reaction: discarded(messageOf(error)) };
+    }
+  }
+
   try {
     const sample = await sampleFor(host, input, stage);
     if (!sample) return { skipped: `${host.title} fires no hook for this` };
@@ -115,20 +122,19 @@ export async function fire(
     if (deliveries.some(({ command }) => typeof command !== 'string'))
       return { skipped: "one of its handlers is no command for this system's shell" };
     const cwd = prepareCall(input, stage);
-    const runs = [];
-    for (const one of deliveries) runs.push(await start(samples, one, stage, cwd, encode(one.sample.payload)));
+    const runs = await pMap(deliveries, (delivery) => start(delivery, cwd), { concurrency: 1 });
     const stderr = runs.map((run) => run.stderr).join('');
-    const couldNotStart = readStartFailures(stage.root, stage.state).length > 0;
+    const couldNotStart = namesIn(stage.state).some((name) => name.startsWith(CANNOT_START_PREFIX));
     const reactions = runs.map(({ reaction }) => reaction);
     return {
       ...(deliveries[0]?.sample ?? sample),
       reaction: combined(couldNotStart ? [...reactions, crashed({ stdout: '', stderr, code: 1 })] : reactions),
       stdout: runs.map((run) => run.stdout).join(''),
       stderr,
-      records: readLog(stage.root, stage.state).records,
+      records: route === 'engine' ? runs.flatMap(({ records }) => records) : recordsIn(stage),
       couldNotStart,
     };
   } finally {
-    rmSync(dirname(stage.root), { recursive: true, force: true, maxRetries: 5 });
+    await rm(dirname(stage.root), { recursive: true, force: true, maxRetries: 5 });
   }
 }

@@ -8,11 +8,12 @@ import type { TestSpec } from '../model/test-spec.ts';
 import { inScratch } from '../support/scratch.ts';
 import { formatDiagnostic } from '../support/terminal.ts';
 import { buildForTests } from './builds.ts';
+import { casesOf } from './cases.ts';
 import { errorOf, textOf } from './expectation.ts';
-import { fire } from './fire.ts';
+import { fire, rulesIn } from './fire.ts';
 import { formatFailures } from './print.ts';
 import type { HookReport } from './report.ts';
-import { buildsFor, runTests } from './run.ts';
+import { runTests } from './run.ts';
 
 /** A test case without its expectations. */
 export type HookInput = Omit<TestSpec, 'expect' | 'name' | 'rule' | 'text'>;
@@ -65,20 +66,19 @@ export async function testHook(folder: string | URL, cases?: TestSpec[]): Promis
 
 /** Plays one event to the compiled hook in `folder`. The answers are by host, for each host that fires such an event. */
 export async function fireHook(folder: string | URL, input: HookInput): Promise<Record<string, HostAnswer>> {
-  const test: TestSpec = { ...input, expect: 'pass' };
-  const hook = hookAt(folder, [test]);
+  const hook = hookAt(folder, [{ ...input, expect: 'pass' }]);
   const builds = await buildForTests([hook]).catch(withDiagnostics);
   return inScratch(async (scratch) => {
     const answers: Record<string, HostAnswer> = {};
-    for (const build of buildsFor(test, builds(hook, test.options))) {
-      const fired = await fire(scratch, build, test);
+    for (const one of casesOf(hook, builds).filter(({ label }) => label.kind === 'test')) {
+      const fired = await fire(scratch, one, 'launcher');
       if ('skipped' in fired) continue;
-      const { reaction, records, payload, stdout, stderr } = fired;
+      const { reaction, payload, stdout, stderr } = fired;
       const error = errorOf(fired);
-      answers[build.host.name] = {
+      answers[one.label.host] = {
         decision: error ? 'error' : decisionOf(reaction),
         text: error ?? textOf(reaction),
-        rules: [...new Set(records.map(({ rule }) => rule))],
+        rules: rulesIn(fired),
         payload,
         stdout,
         stderr,

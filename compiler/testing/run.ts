@@ -1,78 +1,48 @@
 import { availableParallelism } from 'node:os';
+import pMap from 'p-map';
 import { type Hook, rulesOf } from '../build/load/hook.ts';
-import { hostsNamed } from '../hosts/index.ts';
-import { eventOf, inputsOf } from '../hosts/kit/situation.ts';
-import { hostEventsFor } from '../model/codec.ts';
-import type { TestSpec } from '../model/test-spec.ts';
-import { asList } from '../model/values.ts';
+import { decisionOf } from '../hosts/kit/reaction.ts';
+import { groupBy } from '../support/groups.ts';
 import { inScratch } from '../support/scratch.ts';
 import { type Builds, buildForTests } from './builds.ts';
-import { type Comparison, compare } from './expectation.ts';
-import { type Build, type Fired, fire, type Skipped } from './fire.ts';
-import { malformedFor } from './malformed.ts';
+import { type Case, casesOf } from './cases.ts';
+import { type Fired, fire, rulesIn, type Skipped } from './fire.ts';
 import type { CaseResult, HookReport } from './report.ts';
 
-type Job = () => Promise<CaseResult>;
+/** Lets every job end before it rejects, since they share a folder that is about to go. */
+const inParallel = <T, R>(items: T[], concurrency: number, work: (item: T) => Promise<R>): Promise<R[]> =>
+  pMap(items, work, { concurrency, stopOnError: false }).catch(({ errors }) => Promise.reject(errors[0]));
 
-function nameOf(test: TestSpec): string {
-  const [input] = inputsOf(test);
-  return test.name ?? [test.event, input && `${input}: ${test[input]}`].filter(Boolean).join(', ');
-}
-
-function resultOf(fired: Fired | Skipped, judge: (fired: Fired) => Comparison) {
-  if ('skipped' in fired) return { status: 'skipped' as const, actual: fired.skipped, rules: [] };
+function resultOf({ label, judge, encode }: Case, fired: Fired | Skipped): CaseResult {
+  if ('skipped' in fired) return { ...label, status: 'skipped', actual: fired.skipped, rules: [] };
   const { passed, ...comparison } = judge(fired);
-  const { event, payload, stdout, stderr, records } = fired;
-  const rules = [...new Set(records.map(({ rule }) => rule))];
-  return passed
-    ? { status: 'passed' as const, ...comparison, rules }
-    : { status: 'failed' as const, ...comparison, rules, event, payload, stdout, stderr };
+  const { event, payload, stdout, stderr } = fired;
+  const details = passed ? {} : { event, payload: encode?.(payload) ?? payload, stdout, stderr };
+  return { ...label, status: passed ? 'passed' : 'failed', ...comparison, rules: rulesIn(fired), ...details };
 }
 
-/** The builds for the hosts that a test concerns. */
-export const buildsFor = (test: TestSpec, builds: Build[]): Build[] =>
-  builds.filter(
-    ({ host }) => hostsNamed(test.hosts).includes(host) && hostEventsFor(host.codec, eventOf(test)).length > 0,
-  );
-
-function testJobs(scratch: string, hook: Hook, builds: Builds): Job[] {
-  return asList<TestSpec>(hook.spec.tests).flatMap((test, index) => {
-    const { file, line } = hook.file.positionOf(['tests', index]);
-    return buildsFor(test, builds(hook, test.options)).map((build) => async () => ({
-      name: nameOf(test),
-      kind: 'test' as const,
-      host: build.host.name,
-      file,
-      line,
-      ...resultOf(await fire(scratch, build, test), (fired) => compare(test, build.host, fired)),
-    }));
-  });
+/** How well a case suits the launcher: best is a written one that reaches a rule, gets a reply and starts nothing. */
+function worthOf([{ label, build }, fired]: [Case, Fired]): number {
+  const rules = build.target.rules.filter(({ id }) => rulesIn(fired).includes(id));
+  const merits = [label.kind === 'test', rules.length > 0, fired.stdout, rules.every(({ action }) => 'text' in action)];
+  return merits.reduce<number>((worth, merit) => worth * 2 + (merit ? 1 : 0), 0);
 }
 
-const malformedJobs = (scratch: string, hook: Hook, builds: Builds): Job[] =>
-  builds(hook).flatMap((build) =>
-    malformedFor(build.target).map(({ name, event, encode, compare: judge }) => async () => {
-      const result = resultOf(await fire(scratch, build, { event }, encode), judge);
-      const sent = 'payload' in result && result.payload ? { payload: encode(result.payload) } : {};
-      return { name, kind: 'malformed' as const, host: build.host.name, ...result, ...sent };
-    }),
-  );
+const summaryOf = (fired: Fired): string => `${decisionOf(fired.reaction)} (rules: ${rulesIn(fired).join(', ')})`;
 
-/** Lets every started job end before it rejects, since they share a folder that is about to go. */
-async function inParallel(jobs: Job[]): Promise<CaseResult[]> {
-  const results: CaseResult[] = [];
-  const queue = [...jobs.entries()].reverse();
-  const work = async (): Promise<void> => {
-    try {
-      for (let next = queue.pop(); next; next = queue.pop()) results[next[0]] = await next[1]();
-    } finally {
-      queue.length = 0;
-    }
+/** Plays one target's cases in this process, and one of them again through the launcher, which must agree. */
+async function play(scratch: string, cases: Case[], jobs: number): Promise<[Case, CaseResult][]> {
+  const played = await inParallel(cases, jobs, async (one) => [one, await fire(scratch, one, 'engine')] as const);
+  const results = new Map(played.map(([one, fired]) => [one, resultOf(one, fired)]));
+  const passed = played.filter((pair): pair is [Case, Fired] => results.get(pair[0])?.status === 'passed');
+  const [chosen, first] = passed.sort((a, b) => worthOf(b) - worthOf(a))[0] ?? [];
+  if (!chosen || !first) return [...results];
+  const judge: Case['judge'] = (fired) => {
+    const again = chosen.judge(fired);
+    const actual = `through the command line: ${again.actual}\nin process: ${summaryOf(first)}`;
+    return again.passed && summaryOf(fired) === summaryOf(first) ? again : { ...again, actual, passed: false };
   };
-  const workers = Array.from({ length: availableParallelism() + 1 }, work);
-  await Promise.allSettled(workers);
-  await Promise.all(workers);
-  return results;
+  return [...results.set(chosen, resultOf({ ...chosen, judge }, await fire(scratch, chosen, 'launcher')))];
 }
 
 function reportOf(hook: Hook, builds: Builds, results: CaseResult[]): HookReport {
@@ -90,9 +60,12 @@ function reportOf(hook: Hook, builds: Builds, results: CaseResult[]): HookReport
 /** Runs each hook's tests, and malformed input, on each of its hosts. */
 export async function runTests(hooks: Hook[]): Promise<HookReport[]> {
   const builds = await buildForTests(hooks);
-  return inScratch(async (scratch) => {
-    const jobs = hooks.map((hook) => [...testJobs(scratch, hook, builds), ...malformedJobs(scratch, hook, builds)]);
-    const results = await inParallel(jobs.flat());
-    return hooks.map((hook, index) => reportOf(hook, builds, results.splice(0, jobs[index]?.length)));
-  });
+  const cases = new Map(hooks.map((hook) => [hook, casesOf(hook, builds)]));
+  const byTarget = [...cases.values()].flatMap((own) => [...groupBy(own, ({ label }) => label.host).values()]);
+  const jobs = availableParallelism() + 1;
+  const each = Math.ceil(jobs / byTarget.length);
+  const played = await inScratch((scratch) => inParallel(byTarget, jobs, (own) => play(scratch, own, each)));
+  const results = new Map(played.flat());
+  const resultsOf = (own: Case[]): CaseResult[] => own.flatMap((one) => results.get(one) ?? []);
+  return [...cases].map(([hook, own]) => reportOf(hook, builds, resultsOf(own)));
 }

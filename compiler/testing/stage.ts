@@ -12,7 +12,7 @@ const PASSED_ON = ['PATHEXT', 'SystemRoot', 'ComSpec', 'LANG'];
 /** A git repository with no commit, in which hookc's own files do not count as changes. */
 export const emptyRepository = (installed: OutputFile[]): OutputFile[] => [
   { path: '.git/HEAD', content: 'ref: refs/heads/main\n' },
-  { path: '.git/objects/info/packs', content: '' },
+  { path: '.git/objects/.keep', content: '' },
   { path: '.git/refs/.keep', content: '' },
   { path: '.git/info/exclude', content: installed.map(({ path }) => `/${path}\n`).join('') },
 ];

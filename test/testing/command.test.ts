@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync } from 'node:fs';
 import { constants } from 'node:os';
 import { describe, expect, test, vi } from 'vitest';
 import { stringify } from 'yaml';
-import { CLI, Repo } from '../support/repo.ts';
+import { CLI, HOST_NAMES, Repo } from '../support/repo.ts';
 
 const repoWith = (hook, files = {}) =>
   new Repo({ 'src/hooks/demo/hook.yaml': stringify({ name: 'demo', description: 'A demo.', ...hook }), ...files });
@@ -66,6 +66,21 @@ describe('hookc test', { timeout: 120_000 }, () => {
     expect(passed.find(({ name, host }) => host === 'codex' && name.startsWith('read')).expected).toContain(
       'deny (Codex cannot ask)',
     );
+  });
+
+  test('sends one case for each host through the installed command line, and fails it when that disagrees', () => {
+    const rules = [apply, on('prompt', 'where', { script: 'where.ts' })];
+    const files = {
+      'src/hooks/demo/where.ts': script(
+        "return h.tell(process.argv[1].startsWith(event.root) ? 'installed' : 'direct');",
+      ),
+    };
+    const tests = ['a', 'b'].map((prompt) => ({ prompt, expect: 'tell', text: 'direct' }));
+    const { status, failed, passed } = run(repoWith({ rules, tests }, files));
+    expect(status).toBe(1);
+    expect(failed.map(({ host, name }) => [host, name])).toEqual(HOST_NAMES.map((host) => [host, 'prompt: a']));
+    for (const { actual } of failed) expect(actual).toMatch(/^through the command line: tell by where: .*installed/);
+    expect(passed).toHaveLength(3);
   });
 
   test('shows a failure with its place, both decisions and the payload, and names unreached rules', () => {
