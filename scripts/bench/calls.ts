@@ -1,139 +1,121 @@
-import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { rmSync } from 'node:fs';
 import { hookNamesIn } from '../../compiler/build/load/folders.ts';
 import { BUNDLED_HOOKS } from '../../compiler/package.ts';
-import { afterTheCall, type Call, hookCall, SPAWNERS, type Spawner } from './hosts.ts';
-import { faster, type Job, medians, ms, overNode, printTable, run } from './measure.ts';
-import { EMPTY_SCRIPT, ENV, GUARDS, installedRepo, peer, SCRATCH, teamHooks, writeFiles } from './workspace.ts';
+import { afterTheCall, hookCall, repeatedTo, SPAWNERS, type Spawner, sourceCode, type ToolCall } from './hosts.ts';
+import {
+  faster,
+  type Job,
+  marked,
+  measure,
+  medians,
+  ms,
+  overNode,
+  pause,
+  printTable,
+  run,
+  type Times,
+} from './measure.ts';
+import { EMPTY_SCRIPT, ENV, GUARDS, installedRepo, peer, SCRATCH, teamHooks } from './workspace.ts';
 
-const MIX: Call[] = readFileSync(new URL('mix.jsonl', import.meta.url), 'utf8')
-  .trim()
-  .split('\n')
-  .map((line) => JSON.parse(line));
-const ORDINARY: Call[] = [{ shell: 'ls' }, { shell: 'git status' }, { shell: 'npm test' }, { read: 'src/index.ts' }];
-const LS = ORDINARY[0] as Call;
+type Row = [measure: string, result: string];
 
-const repeatedTo = (size: number, piece: (at: number) => string): string => {
-  let text = '';
-  for (let at = 0; text.length < size; at++) text += piece(at);
-  return text;
-};
-const code = (size: number): string =>
-  repeatedTo(size, (at) => `export const value${at} = compute("item ${at}", { retries: ${at % 7} });\n`);
-const LARGE: [string, number, number, (size: number) => Call][] = [
-  ['file write', 1e6, 2, (size) => ({ write: 'src/big.ts', content: code(size) })],
-  ['quoted argument', 1e5, 3, (size) => ({ shell: `git commit -m '${code(size)}'` })],
-  ['heredoc', 1e5, 3, (size) => ({ shell: `cat > src/big.ts <<'EOF'\n${code(size)}EOF` })],
-  [
-    'chain of commands',
-    1e5,
-    3,
-    (size) => ({ shell: `${repeatedTo(size, (at) => `git add src/part${at}.ts && echo "added ${at}"; `)}true` }),
-  ],
+const shellCall = (command: string): ToolCall => ({ tool: 'shell', command });
+const LS = shellCall('ls');
+const chain = (size: number): ToolCall =>
+  shellCall(`${repeatedTo(size, (at) => `git add src/part${at}.ts && echo "added ${at}"; `)}true`);
+const LARGE: [name: string, limit: number, make: (scale: number) => ToolCall][] = [
+  ['A 1 MB write', 1, (scale) => ({ tool: 'write', path: '/repo/src/big.ts', content: sourceCode(1e6 * scale) })],
+  ['A chain of 4,500 commands', 3, (scale) => chain(1e5 * scale)],
+  ['A 100 KB heredoc', 1, (scale) => shellCall(`cat > src/big.ts <<'EOF'\n${sourceCode(1e5 * scale)}EOF`)],
 ];
 
-const silent = (job: Job): Job => ({ ...job, expect: /^$/ });
+const withEnv = (job: Job, env: Record<string, string>): Job => ({ ...job, env: { ...job.env, ...env } });
 const emptyNode = (spawner: Spawner, root: string): Job => hookCall(spawner, root, LS, `node ${EMPTY_SCRIPT}`);
+const working = (job: Job): Job => ({ ...job, expect: /^(?!.*(?:could not start|hook failed))/s });
+const both = ({ mean, p95 }: Times): string => `${ms(mean)}; ${ms(p95)}`;
 
-/** The calls of the mix that wait for Node, and how many more start it in the background. */
-function nodeStarts(spawner: Spawner, root: string): { waiting: Call[]; background: number } {
-  const [stub, marks] = [join(SCRATCH, 'stub'), join(SCRATCH, 'marks')];
-  writeFiles(stub, { node: `#!/bin/sh\necho started; echo >>${marks}\n` });
-  chmodSync(join(stub, 'node'), 0o755);
-  rmSync(marks, { force: true });
-  const waiting = MIX.filter((call) => {
-    const job = hookCall(spawner, root, call);
-    return run({ ...job, env: { ...job.env, PATH: stub } }).stdout !== '';
-  });
-  run({ argv: ['sleep', '0.3'], cwd: root, env: ENV });
-  return { waiting, background: (existsSync(marks) ? readFileSync(marks).length : 0) - waiting.length };
+/** A first call starts the resident, which offers itself a moment later. */
+export function startResident(job: Job): void {
+  run(job);
+  pause(1500);
 }
 
-function peakMegabytes(job: Job): number {
-  writeFiles(SCRATCH, {
-    'peak.cjs': "process.on('exit', () => require('fs').writeSync(2, `peak ${process.resourceUsage().maxRSS}`));",
-  });
-  const { stderr } = run({ ...job, env: { ...job.env, NODE_OPTIONS: `--require ${join(SCRATCH, 'peak.cjs')}` } });
-  return Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024;
-}
-
-function measureHost(
-  spawner: Spawner,
-  rounds: number,
-  [three = '', nine = '', hundred = '']: string[],
-): [string, string][] {
+function measureHost(spawner: Spawner, traffic: ToolCall[], [three = '', nine = '', hundred = '']: string[]): Row[] {
   const peerCommand = `node ${peer('cc-safety-net')} hook ${spawner.peerFlag}`;
-  const calls = (root: string, some: Call[], command?: string): Job[] =>
-    some.map((call) => hookCall(spawner, root, call, command));
-  run({ ...hookCall(spawner, three, { shell: 'git stash clear' }, peerCommand), expect: /deny/ });
-  run({ ...hookCall(spawner, three, { shell: 'git stash clear' }), expect: /deny/ });
-  const [withThree, withNine] = [nodeStarts(spawner, three), nodeStarts(spawner, nine)];
-  const analysed = withThree.waiting.filter((call) => 'shell' in call);
-  const time = medians(rounds, {
-    shell: hookCall(spawner, three, LS, 'exit 0'),
-    node: emptyNode(spawner, three),
-    ordinary: calls(three, ORDINARY).map(silent),
-    peerOrdinary: calls(three, ORDINARY, peerCommand),
-    analysed: calls(three, analysed),
-    peerAnalysed: calls(three, analysed, peerCommand),
-    hundred: calls(hundred, analysed),
+  const of = (tool: ToolCall['tool']): ToolCall[] => traffic.filter((call) => call.tool === tool);
+  const jobs = (root: string, calls: ToolCall[], by = spawner): Job[] =>
+    calls.map((call) => working(hookCall(by, root, call)));
+  const shell = of('shell');
+  for (const command of [peerCommand, undefined])
+    startResident({ ...hookCall(spawner, three, shellCall('git stash clear'), command), expect: /deny/ });
+
+  const time = measure(shell.length, {
+    peer: shell.map((call) => hookCall(spawner, three, call, peerCommand)),
+    shell: jobs(three, shell),
+    oneShot: jobs(three, shell).map((job) => withEnv(job, { HOOKC_RESIDENT: 'off' })),
+    bare: hookCall(spawner, three, LS, 'exit 0'),
+    reads: jobs(three, of('read')),
+    writes: jobs(three, of('write')),
+    other: jobs(three, [{ tool: 'mcp' }]),
+    after: jobs(three, shell, afterTheCall(spawner)),
+    hundred: jobs(hundred, shell),
+    // Last, since its background rules go on after the reply.
+    nine: jobs(nine, shell),
   });
-  const share = (count: number): string => `${Math.round((100 * count) / MIX.length)}%`;
-  // A Node that replaces its shell would inherit this process's peak, hence the `exit`.
-  const extraMemory =
-    Math.max(...calls(three, analysed).map(peakMegabytes)) -
-    peakMegabytes(hookCall(spawner, three, LS, `node ${EMPTY_SCRIPT}; exit`));
+  const fresh = `${SCRATCH}/fresh-state`;
+  const firstCall = (job: Job): Job => ({
+    ...withEnv(job, { XDG_STATE_HOME: fresh }),
+    prepare() {
+      pause(300);
+      rmSync(fresh, { recursive: true, force: true });
+    },
+  });
+  const idle = (job: Job): Job => ({ ...job, prepare: () => pause(300) });
+  const once = measure(20, {
+    peer: shell.map((call) => idle(hookCall(spawner, three, call, peerCommand))),
+    first: jobs(three, shell).map(firstCall),
+    node: idle(emptyNode(spawner, three)),
+  });
+  const versus = (own: Times, goal: number): string =>
+    `${both(own)}: ${faster(own.mean, time.peer.mean, goal)}; ${faster(own.p95, time.peer.p95, goal)}`;
+  const near = ({ mean }: Times): string =>
+    marked(`${ms(mean)}, ${(mean / time.shell.mean).toFixed(2)}x`, mean <= time.shell.mean * 1.5);
   return [
-    ["The host's shell alone; with an empty Node script", `${ms(time.shell)}; ${ms(time.node)}`],
-    ['cc-safety-net: ordinary call; full analysis', `${ms(time.peerOrdinary)}; ${ms(time.peerAnalysed)}`],
-    ['Ordinary call (10x faster)', `${ms(time.ordinary)}, ${faster(time.ordinary, time.peerOrdinary, 10)}`],
-    [
-      'Full analysis (at most 1.25x Node; 2x faster)',
-      `${overNode(time.analysed, time.node, 1.25)}; ${faster(time.analysed, time.peerAnalysed, 2)}`,
-    ],
-    ['The same with 100 hooks (at most 1.4x Node)', overNode(time.hundred, time.node, 1.4)],
-    [
-      'Peak memory above empty Node (at most 15 MB)',
-      `${extraMemory.toFixed(1)} MB${extraMemory > 15 ? ' **missed**' : ''}`,
-    ],
-    ['Share of the mix that starts Node: three guards', share(withThree.waiting.length)],
-    [
-      'The same after the call: three guards; all nine hooks',
-      [three, nine].map((root) => share(nodeStarts(afterTheCall(spawner), root).waiting.length)).join('; '),
-    ],
-    [
-      'All nine hooks: waits for Node; starts it in the background',
-      `${share(withNine.waiting.length)}; ${share(withNine.background)}`,
-    ],
+    ["The host's shell alone; with an empty Node script", `${ms(time.bare.mean)}; ${ms(once.node.mean)}`],
+    ['cc-safety-net, shell calls: mean; 95th percentile', both(time.peer)],
+    ['hookc, the same (10x faster)', versus(time.shell, 10)],
+    ['Reads (at most 1.5x a shell call, as are the next five)', near(time.reads)],
+    ['Writes', near(time.writes)],
+    ['An MCP tool', near(time.other)],
+    ['After a shell call', near(time.after)],
+    ['Shell calls, all bundled hooks', near(time.nine)],
+    ['Shell calls, 100 hooks', near(time.hundred)],
+    ['Shell calls without a resident (faster)', versus(time.oneShot, 1)],
+    ['The first call (faster)', `${ms(once.first.mean)}, ${faster(once.first.mean, once.peer.mean, 1)}`],
   ];
 }
 
-function measureLarge(spawner: Spawner, rounds: number, three: string): [string, string][] {
-  return LARGE.map(([name, size, limit, make]): [string, string] => {
-    const [once, tenfold] = [size, size * 10].map((bytes) => silent(hookCall(spawner, three, make(bytes)))) as [
-      Job,
-      Job,
-    ];
-    const own = medians(Math.ceil(rounds / 10), { node: emptyNode(spawner, three), once, tenfold });
+const measureLarge = (spawner: Spawner, root: string): Row[] =>
+  LARGE.map(([name, limit, make]) => {
+    const jobAt = (scale: number): Job => ({ ...hookCall(spawner, root, make(scale)), expect: /^$/ });
+    startResident(hookCall(spawner, root, LS));
+    const own = medians(20, { node: emptyNode(spawner, root), call: jobAt(1) });
     return [
-      `${size >= 1e6 ? '1 MB' : '100 KB'} ${name} (at most ${limit}x Node); ten times that`,
-      `${overNode(own.once, own.node, limit)}; ${ms(own.tenfold)}`,
+      `${name} (at most ${limit}x Node); ten times that`,
+      `${overNode(own.call, own.node, limit)}; ${ms(medians(3, { call: jobAt(10) }).call)}`,
     ];
   });
-}
 
-export function benchCalls(rounds: number): void {
+export function benchCalls(traffic: ToolCall[]): void {
   const repos = [
     installedRepo(GUARDS),
     installedRepo(hookNamesIn(BUNDLED_HOOKS)),
     installedRepo(GUARDS, teamHooks(100 - GUARDS.length)),
   ];
   // The large inputs come last: they grow this process, which makes every later start slower.
-  const small = SPAWNERS.map((spawner) => measureHost(spawner, rounds, repos));
-  const columns = SPAWNERS.map((spawner, at) => [
-    ...(small[at] ?? []),
-    ...measureLarge(spawner, rounds, repos[0] ?? ''),
-  ]);
+  const small = SPAWNERS.map((spawner) => measureHost(spawner, traffic, repos));
+  const columns = SPAWNERS.map((spawner, at) => [...(small[at] ?? []), ...measureLarge(spawner, repos[0] ?? '')]);
   const rows = (columns[0] ?? []).map(([name], at) => [name, ...columns.map((column) => column[at]?.[1] ?? '')]);
   printTable('One tool call', ['Measure (target)', ...SPAWNERS.map(({ title }) => title)], rows);
+  rmSync(`${ENV.HOME}/.local/state/hookc/residents`, { recursive: true, force: true });
 }

@@ -34,9 +34,9 @@ function rulesync(): Job {
   };
 }
 
-export function benchCommands(rounds: number): void {
+export function benchCommands(): void {
   const [three, nine] = [installedRepo(GUARDS), installedRepo(hookNamesIn(BUNDLED_HOOKS))];
-  const time = medians(Math.ceil(rounds / 4), {
+  const time = medians(20, {
     node: { argv: ['node', EMPTY_SCRIPT], cwd: three, env: ENV },
     help: hookc(three, '--help'),
     list: hookc(three, 'list'),

@@ -5,7 +5,14 @@ import { inPackage } from '../../compiler/package.ts';
 import type { Job } from './measure.ts';
 import { ENV } from './workspace.ts';
 
-export type Call = { shell: string } | { read: string } | { write: string; content: string };
+/** One line of a file of calls. Its paths take the repo to be at /repo. */
+export interface ToolCall {
+  tool: 'shell' | 'read' | 'write' | 'mcp';
+  command?: string;
+  shell?: string;
+  path?: string;
+  content?: string;
+}
 
 /** How a host starts its pre-tool hook, as observed on the real program. */
 export interface Spawner {
@@ -15,8 +22,17 @@ export interface Spawner {
   commandAt: string;
   capture: string;
   peerFlag: string;
-  fields(call: Call, root: string): JsonObject;
+  fields(call: Required<ToolCall>): JsonObject;
 }
+
+export function repeatedTo(size: number, piece: (at: number) => string): string {
+  let text = '';
+  for (let at = 0; text.length < size; at++) text += piece(at);
+  return text;
+}
+
+export const sourceCode = (size: number): string =>
+  repeatedTo(size, (at) => `export const value${at} = compute("item ${at}", { retries: ${at % 7} });\n`);
 
 const patchAdding = (path: string, content: string): string =>
   `*** Begin Patch\n*** Add File: ${path}\n${content.replace(/^/gm, '+')}\n*** End Patch\n`;
@@ -29,10 +45,14 @@ export const SPAWNERS: Spawner[] = [
     commandAt: 'hooks.PreToolUse.0.hooks.0.command',
     capture: 'claude/PreToolUse.Bash',
     peerFlag: '--coding-cli',
-    fields(call, root) {
-      if ('shell' in call) return { tool_input: { command: call.shell, description: 'Run the next step' } };
-      if ('read' in call) return { tool_name: 'Read', tool_input: { file_path: join(root, call.read) } };
-      return { tool_name: 'Write', tool_input: { file_path: join(root, call.write), content: call.content } };
+    fields({ tool, command, shell, path, content }) {
+      const description = 'Run the next step';
+      if (tool === 'shell')
+        return { tool_name: shell === 'bash' ? 'Bash' : 'PowerShell', tool_input: { command, description } };
+      if (tool === 'mcp') return { tool_name: 'mcp__tracker__search', tool_input: { query: description } };
+      return tool === 'read'
+        ? { tool_name: 'Read', tool_input: { file_path: path } }
+        : { tool_name: 'Write', tool_input: { file_path: path, content } };
     },
   },
   {
@@ -42,10 +62,10 @@ export const SPAWNERS: Spawner[] = [
     commandAt: 'hooks.PreToolUse.0.hooks.0.command',
     capture: 'codex/PreToolUse.shell',
     peerFlag: '--codex',
-    fields(call) {
-      if ('write' in call)
-        return { tool_name: 'apply_patch', tool_input: { command: patchAdding(call.write, call.content) } };
-      return { tool_input: { command: 'shell' in call ? call.shell : `cat ${call.read}` } };
+    fields({ tool, command, path, content }) {
+      if (tool === 'write') return { tool_name: 'apply_patch', tool_input: { command: patchAdding(path, content) } };
+      if (tool === 'mcp') return { tool_name: 'mcp__tracker__search', tool_input: { query: 'Run the next step' } };
+      return { tool_input: { command: tool === 'shell' ? command : `cat ${path}` } };
     },
   },
   {
@@ -55,10 +75,13 @@ export const SPAWNERS: Spawner[] = [
     commandAt: 'hooks.preToolUse.0.bash',
     capture: 'copilot/camel.preToolUse.shell',
     peerFlag: '--copilot-cli',
-    fields(call, root) {
-      if ('shell' in call) return { toolArgs: { command: call.shell, description: 'Run the next step' } };
-      if ('read' in call) return { toolName: 'view', toolArgs: { path: join(root, call.read) } };
-      return { toolName: 'create', toolArgs: { path: join(root, call.write), file_text: call.content } };
+    fields({ tool, command, shell, path, content }) {
+      const description = 'Run the next step';
+      if (tool === 'shell') return { toolName: shell, toolArgs: { command, description } };
+      if (tool === 'mcp') return { toolName: 'tracker-search', toolArgs: { query: description } };
+      return tool === 'read'
+        ? { toolName: 'view', toolArgs: { path } }
+        : { toolName: 'create', toolArgs: { path, file_text: content } };
     },
   },
 ];
@@ -66,11 +89,13 @@ export const SPAWNERS: Spawner[] = [
 const readJson = (path: string): JsonObject => JSON.parse(readFileSync(path, 'utf8'));
 
 /** One call to the installed hook, or to another command in its place. */
-export function hookCall(spawner: Spawner, root: string, call: Call, command?: string): Job {
+export function hookCall(spawner: Spawner, root: string, call: ToolCall, command?: string): Job {
+  const moved = (text = ''): string => text.replace(/(?<![\w.])\/repo\b/g, root);
+  const { tool, shell = 'bash', content = sourceCode(2000) } = call;
   const payload = {
     ...readJson(inPackage('test/fixtures/payloads', `${spawner.capture}.json`)),
     cwd: root,
-    ...spawner.fields(call, root),
+    ...spawner.fields({ tool, shell, content, command: moved(call.command), path: moved(call.path) }),
   };
   const installed = String(valueAt(readJson(join(root, spawner.config)), spawner.commandAt));
   // Without SHLVL, bash takes the socket that Node gives it for a remote login, and reads its rc files.

@@ -34,8 +34,14 @@ export function run({ argv: [program = '', ...args], cwd, env, input, expect }: 
 
 const WARM_UP_ROUNDS = 2;
 
-/** The median milliseconds of each job, over the variants that it cycles through. All take turns, so drift hits all alike. */
-export function medians<Name extends string>(rounds: number, jobs: Record<Name, Job | Job[]>): Record<Name, number> {
+export interface Times {
+  mean: number;
+  median: number;
+  p95: number;
+}
+
+/** The milliseconds of each job, over the variants that it cycles through. All take turns, so drift hits all alike. */
+export function measure<Name extends string>(rounds: number, jobs: Record<Name, Job | Job[]>): Record<Name, Times> {
   const samples = (Object.entries(jobs) as [Name, Job | Job[]][]).map(([name, job]) => ({
     name,
     variants: [job].flat(),
@@ -50,13 +56,25 @@ export function medians<Name extends string>(rounds: number, jobs: Record<Name, 
       if (round >= WARM_UP_ROUNDS) times.push(performance.now() - start);
     }
   }
-  const middle = (times: number[]): number => times.sort((a, b) => a - b)[times.length >> 1] ?? Number.NaN;
-  return Object.fromEntries(samples.map(({ name, times }) => [name, middle(times)])) as Record<Name, number>;
+  const summed = (times: number[]): Times => {
+    const at = (share: number): number =>
+      times.toSorted((a, b) => a - b)[Math.floor(times.length * share)] ?? Number.NaN;
+    return { mean: times.reduce((sum, time) => sum + time) / times.length, median: at(0.5), p95: at(0.95) };
+  };
+  return Object.fromEntries(samples.map(({ name, times }) => [name, summed(times)])) as Record<Name, Times>;
 }
+
+export const medians = <Name extends string>(rounds: number, jobs: Record<Name, Job | Job[]>): Record<Name, number> =>
+  Object.fromEntries(
+    Object.entries<Times>(measure(rounds, jobs)).map(([name, { median }]) => [name, median]),
+  ) as Record<Name, number>;
+
+export const pause = (milliseconds: number): unknown =>
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 
 export const ms = (time: number): string => `${time.toFixed(time < 100 ? 1 : 0)} ms`;
 
-const marked = (text: string, met: boolean): string => (met ? text : `${text} **missed**`);
+export const marked = (text: string, met: boolean): string => (met ? text : `${text} **missed**`);
 
 /** A time as a multiple of an empty Node start. */
 export const overNode = (time: number, node: number, limit = Infinity): string =>
