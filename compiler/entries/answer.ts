@@ -36,10 +36,9 @@ export function sourceOf(engine: Engine): Source {
 
 /** A start-up file that prints gets to stdout ahead of the launcher, and hosts then ignore the reply. */
 async function printsAtStart(shell: string, { env, cwd, home }: Call): Promise<boolean> {
-  // Inside a function, zsh gives that function's name in place of its own.
-  const isZsh = shell === 'hookc' && existsSync(`${env.ZDOTDIR ?? home}/.zshenv`);
+  const isZsh = shell === 'zsh' && existsSync(`${env.ZDOTDIR ?? home}/.zshenv`);
   if (!isZsh && !(env.BASH_ENV && /bash(?:\.exe)?$/.test(shell))) return false;
-  const started = runProgram([isZsh ? 'zsh' : shell, '-c', ':'], { cwd, env, timeoutMs: SHELL_START_MS });
+  const started = runProgram([shell, '-c', ':'], { cwd, env, timeoutMs: SHELL_START_MS });
   return started.then(({ stdout }) => stdout.trim() !== '').catch(() => true);
 }
 

@@ -7,6 +7,7 @@ import { ROLES } from '../model/runtime.ts';
 import { childProcess, endTree } from '../support/programs.ts';
 import { performerFor, type RuntimeHost } from './installed.ts';
 import { ownEnvironment } from './scripts/pool.ts';
+import { runHere } from './scripts/process.ts';
 
 /** Time for a task that has run out of its own to say so. */
 const GRACE_MS = 3000;
@@ -43,7 +44,6 @@ export function startDetached(runtimeFile: string, task: Task): Promise<void> {
 export async function runDetached(hosts: RuntimeHost[]): Promise<never> {
   const task = unpack(v8().deserialize(readFileSync(0)));
   const exit = process.exit.bind(process);
-  const { runHere } = await import('./scripts/process.ts');
   const end = `process.kill(${process.platform === 'win32' ? '' : '-'}${process.pid}, 'SIGKILL')`;
   const watchdog = `setTimeout(() => ${end}, ${task.timeoutMs + GRACE_MS})`;
   if (task.rule.action.kind === 'script')

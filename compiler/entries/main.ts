@@ -1,9 +1,11 @@
 import { ROLES } from '../model/runtime.ts';
+import { runDetached } from './background.ts';
 import { createHandler } from './in-process.ts';
 import type { RuntimeHost } from './installed.ts';
 import { answerOnce } from './one-shot.ts';
+import { serve } from './resident/server.ts';
+import { serveScripts } from './scripts/process.ts';
 
-/** Each role's code is loaded only when it is asked for. */
 async function main(hosts: RuntimeHost[]): Promise<void> {
   // run.sh keeps NODE_OPTIONS from hookc's own processes. The programs that a rule runs get it back.
   const { HOOKC_NODE_OPTIONS: nodeOptions } = process.env;
@@ -12,9 +14,9 @@ async function main(hosts: RuntimeHost[]): Promise<void> {
   else if (!process.env.NODE_OPTIONS) delete process.env.NODE_OPTIONS;
 
   const [, file = '', role, ...args] = process.argv;
-  if (role === ROLES.scripts) (await import('./scripts/process.ts')).serveScripts();
-  else if (role === ROLES.background) await (await import('./background.ts')).runDetached(hosts);
-  else if (role === ROLES.resident) await (await import('./resident/server.ts')).serve(hosts, file, args);
+  if (role === ROLES.scripts) serveScripts();
+  else if (role === ROLES.background) await runDetached(hosts);
+  else if (role === ROLES.resident) await serve(hosts, file, args);
   else await answerOnce(hosts, file, process.argv.slice(2));
 }
 

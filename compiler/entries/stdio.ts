@@ -1,4 +1,4 @@
-import { readFileSync, writeSync } from 'node:fs';
+import { readFileSync, readSync, writeSync } from 'node:fs';
 import { MAX_PAYLOAD_BYTES, PastLimit } from '../engine/limits.ts';
 import { isObject, type JsonObject } from '../model/values.ts';
 
@@ -49,10 +49,19 @@ function readRest(chunks: Buffer[]): Promise<JsonObject | Error> {
   });
 }
 
+/** Quicker than a stream, which most payloads then never need. Empty where stdin does not block. */
+function readFirstPiece(): Buffer {
+  const buffer = Buffer.allocUnsafe(SMALL_PAYLOAD_BYTES);
+  try {
+    return buffer.subarray(0, readSync(0, buffer));
+  } catch {
+    return Buffer.alloc(0);
+  }
+}
+
 /** With `hasHead`, run.sh has read the first bytes and passes them on descriptor 3. */
 export async function readPayload(hasHead: boolean): Promise<JsonObject | Error> {
-  if (!hasHead) return readRest([]);
-  const head = readFileSync(3);
+  const head = hasHead ? readFileSync(3) : readFirstPiece();
   if (head.length > MAX_PAYLOAD_BYTES) return tooLarge();
   const payload = parsePayload(head.toString());
   return payload instanceof Error ? readRest([head]) : payload;

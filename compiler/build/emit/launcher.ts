@@ -55,7 +55,7 @@ export function launcherFor(host: Host, event: string, destination: Destination,
   const mayDeny = markerPrefix !== undefined && failsClosedOn(portableEventOf(host.codec, event) ?? '');
   const found = locate(host, base, 'd', { sh: `$1/${START_FILES.sh}`, powershell: `$p/${START_FILES.powershell}` });
   const start = {
-    sh: `/bin/sh "$k/$1/${START_FILES.sh}" $2 $3 $PPID "$0"||case $? in ${EXIT.answered})exit 0;;${EXIT.blocked})exit 2;esac`,
+    sh: `f=$k/$1/${START_FILES.sh};[ -s "$f" ]&&(. "$f")||case $? in ${EXIT.answered})exit 0;;${EXIT.blocked})exit 2;esac`,
     powershell: `try{iex(gc -raw -li $k/$p/${START_FILES.powershell})}catch{}`,
   };
   const copy = (folder: string): string => `$(git -C ${folder} rev-parse --absolute-git-dir)/${LAST_GOOD_FOLDER}`;

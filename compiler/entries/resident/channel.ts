@@ -1,5 +1,5 @@
-import { constants, existsSync, openSync, rmSync } from 'node:fs';
-import { Socket } from 'node:net';
+import { constants, existsSync, openSync, rmSync, unlinkSync } from 'node:fs';
+import type { Socket } from 'node:net';
 import type { Answer } from '../answer.ts';
 
 /** A larger call goes to a one-shot process, whose memory ends with it. */
@@ -45,6 +45,7 @@ export class Channel {
     this.serve = serve;
     // Open for both reading and writing, so that neither pipe blocks or ends between callers.
     const open = (end: string): number => openSync(`${name}.${end}`, constants.O_RDWR | constants.O_NONBLOCK);
+    const { Socket } = process.getBuiltinModule('node:net');
     this.input = new Socket({ fd: open('in'), writable: false }).on('data', (chunk: Buffer) => this.receive(chunk));
     this.output = new Socket({ fd: open('out'), readable: false });
   }
@@ -76,7 +77,7 @@ export class Channel {
       if (++this.ends === FIELDS.length) void this.answer();
       if (this.ends <= FIELDS.length) continue;
       [this.chunks, this.size, this.ends] = [[], 0, 0];
-      rmSync(`${this.name}.lock`, { force: true });
+      if (existsSync(`${this.name}.lock`)) unlinkSync(`${this.name}.lock`);
     }
   }
 

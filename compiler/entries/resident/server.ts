@@ -1,8 +1,7 @@
-import { execFileSync } from 'node:child_process';
 import { constants, existsSync, openSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { EXIT, START_FILES } from '../../model/runtime.ts';
-import { runProgram } from '../../support/programs.ts';
+import { childProcess, runProgram } from '../../support/programs.ts';
 import type { RuntimeHost } from '../installed.ts';
 import { Calls } from './calls.ts';
 import { Channel, isAlive, type Serve } from './channel.ts';
@@ -17,11 +16,12 @@ const TRIAL = 'trial';
 /** More than a pipe holds. */
 const TRIAL_PAYLOAD = `{${'x'.repeat(66_000)}}`;
 
-const makePipes = (names: string[]): unknown => execFileSync('mkfifo', ['-m', '600', ...names]);
+const makePipes = (names: string[]): unknown => childProcess().execFileSync('mkfifo', ['-m', '600', ...names]);
 
 /** Named pipes differ between systems, so callers come only after a round trip through run.sh has worked. */
 async function passesTrial(runtimeFolder: string, parent: string): Promise<boolean> {
-  const argv = ['/bin/sh', `${runtimeFolder}/${START_FILES.sh}`, TRIAL, TRIAL, parent];
+  const source = `k=$4 _hookc_parent=$5; . "$k/${START_FILES.sh}"`;
+  const argv = ['/bin/sh', '-c', source, 'sh', '.', TRIAL, TRIAL, runtimeFolder, parent];
   const { code, stdout } = await runProgram(argv, {
     cwd: '.',
     env: process.env,

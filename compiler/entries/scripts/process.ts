@@ -1,6 +1,4 @@
-import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { callScript, contextFor } from '../../engine/actions/script.ts';
 import type { Perform, Task } from '../../engine/actions/task.ts';
 import { type PackedTask, unpack } from '../../engine/actions/transfer.ts';
@@ -17,8 +15,9 @@ type ModuleFunction = (module: object, exports: object, require: NodeJS.Require,
 
 const GRACE_MS = 1000;
 
-/** A `require` from inside the repo would read its package.json, and throw while a merge conflict is in that. */
-const requireFile = createRequire(process.execPath);
+const requireFrom = (path: string): NodeJS.Require => process.getBuiltinModule('node:module').createRequire(path);
+const nextTurn = (): Promise<unknown> => new Promise(setImmediate);
+
 let loaded: { path: string; stamp: string; modules: Record<string, ModuleFunction> } | undefined;
 
 /** Evaluates a script's module afresh, and gives its exports. */
@@ -26,6 +25,8 @@ function evaluate({ rule, host, folder, hookFolder }: Task): unknown {
   const path = `${folder}/${scriptsFile(host)}`;
   const stamp = stampOf(path);
   if (loaded?.path !== path || loaded.stamp !== stamp) {
+    // A `require` from inside the repo would read its package.json, and throw while a merge conflict is in that.
+    const requireFile = requireFrom(process.execPath);
     loaded = { path, stamp, modules: requireFile(path) };
     delete requireFile.cache[requireFile.resolve(path)];
   }
@@ -34,7 +35,7 @@ function evaluate({ rule, host, folder, hookFolder }: Task): unknown {
   if (!define) throw new Error(`${file} is not installed; run: hookc install`);
   const module = { exports: {} };
   const ownPath = `${hookFolder}/${file}`;
-  define(module, module.exports, createRequire(ownPath), ownPath, dirname(ownPath));
+  define(module, module.exports, requireFrom(ownPath), ownPath, dirname(ownPath));
   return module.exports;
 }
 
@@ -70,7 +71,7 @@ const leftovers = (): string =>
       .getActiveResourcesInfo()
       .filter((name) => !/^(?:Immediate|CloseReq|SimpleWriteWrap|SimpleShutdownWrap)$/.test(name)).length,
     Reflect.ownKeys(globalThis).filter((key) => key !== 'hookcWork').length,
-    Object.keys(requireFile.cache).length,
+    Object.keys(require.cache).length,
   ].join();
 
 /** The life of a process in the script pool. */

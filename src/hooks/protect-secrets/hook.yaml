@@ -63,7 +63,11 @@ rules:
   - id: write-credential
     description: A well-known credential format in the text being written.
     event: before-tool
-    when: { content: '\S' }
+    # How the formats begin. It spares nearly every write the script, which decides.
+    when:
+      content:
+        - '\b(?:A[KS]IA|ABSK|AIza|AQ\.|GOCSPX|SG\.|ya29|gh[pousr]_|github_pat_|gl[a-z]{2,5}-|[sr]k[_-]|xox|xapp|xwfp|npm_|hf_|pypi-|bedrock-api-key)'
+        - 'hooks\.slack\.com|PRIVATE KEY'
     unless: { write: "{options.fixtures}" }
     script: credentials.ts
 
