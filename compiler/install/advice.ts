@@ -23,7 +23,13 @@ function hostSteps({ target, plan }: Planned, { compiled }: Run): string[] {
     const hasChanged = host.positionalTrust
       ? needsReview
       : configs.some((path) => hostOfConfig(target, path)?.name === host.name);
-    return hasChanged ? [...host.nextSteps, ...(isWorktree && host.worktreeStep ? [host.worktreeStep] : [])] : [];
+    if (!hasChanged) return [];
+    const upgrade = `expect that review even if you approved these hooks before: the new launcher costs ${host.title} users one more`;
+    return [
+      ...host.nextSteps,
+      ...(needsReview && plan.isUpgrade ? [upgrade] : []),
+      ...(isWorktree && host.worktreeStep ? [host.worktreeStep] : []),
+    ];
   });
 }
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { OutputFile } from '../model/output.ts';
 import { inPackage } from '../package.ts';
-import { jsonText } from '../support/json-layout.ts';
+import { jsonFile } from '../support/json-layout.ts';
 
 /** Under the folder of the repo's own hooks. */
 export const EDITOR_FOLDER = '.hookc';
@@ -33,10 +33,9 @@ function sdkTypes(): string {
 
 /** What an editor needs for completion in a repo that does not have hookc in node_modules. */
 export function editorFiles(withTypes: boolean): OutputFile[] {
-  const schemas = ['hook.schema.json', 'hookc.schema.json'].map((path) => ({
-    path,
-    content: jsonText(JSON.parse(readFileSync(inPackage('schemas', path), 'utf8'))),
-  }));
+  const schemas = ['hook.schema.json', 'hookc.schema.json'].map((path) =>
+    jsonFile(path, JSON.parse(readFileSync(inPackage('schemas', path), 'utf8'))),
+  );
   const files = [{ path: '.gitattributes', content: '* linguist-generated\n' }, ...schemas];
   return withTypes ? [...files, { path: TYPES_FILE, content: sdkTypes() }] : files;
 }

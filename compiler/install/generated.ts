@@ -1,25 +1,23 @@
 import { statSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import fastGlob from 'fast-glob';
 import { FOLDER_SETTINGS } from '../build/emit/runtime-files.ts';
 import { Refusal } from '../model/diagnostic.ts';
 import type { OutputFile } from '../model/output.ts';
 import { policyFile, RUNTIME_FILE, START_FILES, scriptsFile } from '../model/runtime.ts';
 import { readIfPresent, realLocation } from '../support/disk.ts';
 import { parseObject } from '../support/json.ts';
+import { jsonText } from '../support/json-layout.ts';
 import { namesIn, ON_WINDOWS } from '../support/probe.ts';
 import { withLf } from '../support/text.ts';
 import type { Change } from './change.ts';
+import { layoutFor } from './formatters.ts';
 import { type InstallTarget, isGeneratedPath, isMarker } from './target.ts';
+import { formatOneFiles } from './upgrade.ts';
 
 /** How every .gitattributes that hookc has written begins. */
 const SIGNATURE = '* text=auto eol=lf linguist-generated';
-
-/** The runtime's files in an install of manifest format 1. */
-const formatOneFiles = (host: string): RegExp =>
-  new RegExp(
-    String.raw`^(?:(?:run|shell|${host}|\w+-protocol)\.cjs|${host}\.\w+\.(?:plan|sh)|NOTICE\.txt|\.prettierrc)$`,
-  );
 
 /** Git may have converted line ends, which breaks only a script, and a formatter may have been over a JSON file. */
 function isCurrent(path: string, found: Buffer, file: OutputFile): boolean {
@@ -54,7 +52,7 @@ export function recogniseFiles(target: InstallTarget, expected: OutputFile[]): s
   return target.hosts.flatMap((host) => {
     const { name, folder } = host;
     const place = join(target.root, folder);
-    const names = namesIn(place);
+    const names = fastGlob.sync('**', { cwd: place, dot: true, followSymbolicLinks: false, suppressErrors: true });
     const own = [
       RUNTIME_FILE,
       policyFile(name),
@@ -89,7 +87,8 @@ export function generatedChanges(target: InstallTarget, wanted: OutputFile[], ow
     if (before && !isOwned.has(file.path) && !before.equals(Buffer.from(file.content))) {
       throw new Refusal(`${file.path} is in the way, and hookc did not write it; move or delete it`);
     }
-    return [{ kind: 'generated', path, before, after: file.content, executable: file.executable }];
+    const after = file.json ? jsonText(file.json, layoutFor(target.root, path)) : file.content;
+    return [{ kind: 'generated', path, before, after, executable: file.executable }];
   });
   const deletions = [...isOwned].flatMap((file): Change[] => {
     const path = join(target.root, file);

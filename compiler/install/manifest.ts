@@ -1,19 +1,22 @@
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../model/diagnostic.ts';
+import { policyFile } from '../model/runtime.ts';
 import { isObject, type JsonObject } from '../model/values.ts';
-import { readIfPresent } from '../support/disk.ts';
+import { currentText } from '../support/edits.ts';
 import { objectOr, parseObject } from '../support/json.ts';
 import { jsonText } from '../support/json-layout.ts';
+import { type RecordFile, readRecord, refuseNewer } from '../support/record.ts';
 import type { Change } from './change.ts';
 import type { Ownership } from './config/entries.ts';
 import type { Original } from './config/originals.ts';
+import { layoutFor } from './formatters.ts';
 import { hostOfConfig, type InstallTarget, isAboveGenerated, isGeneratedPath } from './target.ts';
 
 export const MANIFEST_FILE = '.hookc-manifest.json';
 export const ORIGINALS_FILE = '.hookc-originals.json';
 /** In a checkout's git folder, for that clone's personal files. */
 export const PERSONAL_MANIFEST = 'hookc-manifest.json';
-const FORMAT = 1;
 
 /** What hookc owns in one place. Paths are relative to its root. */
 export interface Manifest {
@@ -23,35 +26,19 @@ export interface Manifest {
   configs: Record<string, Ownership>;
 }
 
-/** One of hookc's own record files, as found. */
-export interface RecordFile {
-  path: string;
-  text?: string;
-  /** Its content: twice after a merge conflict, and never when it is missing or damaged. */
-  versions: JsonObject[];
+/** Refuses a place that a newer hookc has installed into. Without a manifest, the policies still say so. */
+export function refuseNewerInstall({ root, hosts }: InstallTarget): void {
+  const wayBack = 'first run `hookc uninstall` with that version';
+  const { path, sides } = readRecord(join(root, MANIFEST_FILE));
+  for (const { hookc } of sides) refuseNewer(path, hookc, wayBack);
+  for (const policy of hosts.map(({ name, folder }) => join(root, folder, policyFile(name))))
+    refuseNewer(policy, parseObject(currentText(policy) ?? '')?.hookc, wayBack);
 }
 
-const CONFLICT = /^<{7}.*\n([\s\S]*?)(?:^\|{7}[\s\S]*?)?^={7}\n([\s\S]*?)^>{7}.*\n?/gm;
-
-export function readRecord(path: string): RecordFile {
-  const text = readIfPresent(path)?.toString();
-  const plain = (text ?? '').trim().replaceAll('\r\n', '\n');
-  const sides = new Set([plain.replace(CONFLICT, '$1'), plain.replace(CONFLICT, '$2')]);
-  const versions = [...sides]
-    .map(parseObject)
-    .filter(isObject)
-    .filter(({ format }) => typeof format === 'number');
-  if (versions.some(({ format }) => format !== FORMAT)) {
-    throw new Refusal(`${path} was written by a newer hookc; update hookc`);
-  }
-  return { path, text, versions };
-}
-
-/** Without `content` the file goes. Its layout does not count, so a formatter may have been over it. */
-export function recordChange({ path, text, versions }: RecordFile, content: object | undefined): Change[] {
-  const value = content && { format: FORMAT, ...content };
-  if (value ? isDeepStrictEqual(versions, [value]) : text === undefined) return [];
-  return [{ kind: 'record', path, before: text, after: value && jsonText(value) }];
+/** Without `value` the file goes. Its layout does not count, so a formatter may have been over it. */
+export function recordChange(root: string, { path, text, sides }: RecordFile, value: object | undefined): Change[] {
+  if (value ? isDeepStrictEqual(sides, [value]) : text === undefined) return [];
+  return [{ kind: 'record', path, before: text, after: value && jsonText(value, layoutFor(root, path)) }];
 }
 
 const isText = (value: unknown): value is string => typeof value === 'string';
@@ -87,7 +74,7 @@ export function mergeManifests(manifests: Manifest[]): Manifest {
 }
 
 /** A record comes with the clone, so only paths in hookc's own places are believed. */
-export function manifestIn({ versions }: RecordFile, target: InstallTarget): Manifest {
+export function manifestIn({ sides }: RecordFile, target: InstallTarget): Manifest {
   const believed = ({ files, folders, configs }: JsonObject): Manifest => ({
     files: textsIn(files).filter((path) => isGeneratedPath(target, path)),
     folders: textsIn(folders).filter((path) => isAboveGenerated(target, path)),
@@ -95,14 +82,15 @@ export function manifestIn({ versions }: RecordFile, target: InstallTarget): Man
       pairsIn(configs).flatMap(([path, own]) => (hostOfConfig(target, path) ? [[path, ownershipIn(own)]] : [])),
     ),
   });
-  return mergeManifests(versions.map(believed));
+  return mergeManifests(sides.map(believed));
 }
 
-export const unlessEmpty = (manifest: Manifest): Manifest | undefined =>
-  manifest.files.length + Object.keys(manifest.configs).length > 0 ? manifest : undefined;
+/** A manifest as it is stored, under its format's header. An empty one is not stored. */
+export const stored = (header: object, manifest: Manifest): object | undefined =>
+  manifest.files.length + Object.keys(manifest.configs).length > 0 ? { ...header, ...manifest } : undefined;
 
 /** Refuses a damaged file, since it holds the only copy of the user's handlers. */
-export function originalsIn({ path, text, versions }: RecordFile, target: InstallTarget): Original[] {
+export function originalsIn({ path, text, sides }: RecordFile, target: InstallTarget): Original[] {
   const isOriginal = (value: unknown): value is Original =>
     isObject(value) &&
     isText(value.file) &&
@@ -113,8 +101,8 @@ export function originalsIn({ path, text, versions }: RecordFile, target: Instal
     parseObject(String(value.entry)) !== undefined &&
     textsIn(value.handlers).length > 0 &&
     [value.before, value.after].every(isGap);
-  const found: unknown[] = versions.flatMap(({ originals }) => originals);
-  if ((text !== undefined && versions.length === 0) || !found.every(isOriginal)) {
+  const found: unknown[] = sides.flatMap(({ originals }) => originals);
+  if ((text !== undefined && sides.length === 0) || !found.every(isOriginal)) {
     throw new Refusal(`${path} is damaged. It holds the handlers that imported hooks replaced; restore it from git`);
   }
   return [...new Map(found.map((original) => [JSON.stringify(original), original])).values()];

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Installation } from '../model/output.ts';
 import { foldersAbove } from '../support/paths.ts';
+import { readRecord, UNVERSIONED, VERSIONED } from '../support/record.ts';
 import type { Change, ChangeSet } from './change.ts';
 import { type Layer, planConfigs, type Review } from './config/layer.ts';
 import type { Original, Replacement } from './config/originals.ts';
@@ -16,11 +17,12 @@ import {
   ORIGINALS_FILE,
   originalsIn,
   PERSONAL_MANIFEST,
-  readRecord,
   recordChange,
-  unlessEmpty,
+  refuseNewerInstall,
+  stored,
 } from './manifest.ts';
 import { type InstallTarget, isAboveGenerated, isGeneratedPath } from './target.ts';
+import { isFormatOneInstall } from './upgrade.ts';
 
 export interface Goal {
   installation: Installation;
@@ -34,9 +36,14 @@ export interface Goal {
 export interface InstallPlan extends ChangeSet {
   /** The handlers that a host will not run until the user has reviewed them. */
   reviews: Review[];
+  /** It replaces the launchers of hookc 0.1.0. */
+  isUpgrade: boolean;
 }
 
-/** Hosts read a personal file from the top of a checkout only. */
+/**
+ * Hosts read a personal file from the top of a checkout only. Its manifest names no version, since it stays when a
+ * branch with an older hookc is checked out.
+ */
 function planPersonal(target: InstallTarget, goal: Goal): Pick<ChangeSet, 'interim' | 'changes'> {
   const checkout = goal.committedOnly ? undefined : checkoutAt(target.root);
   if (!checkout) return { interim: [], changes: [] };
@@ -58,18 +65,23 @@ function planPersonal(target: InstallTarget, goal: Goal): Pick<ChangeSet, 'inter
   );
   const personally = (change: Change): Change => ({ ...change, kind: 'personal' });
   return {
-    interim: recordChange(record, unlessEmpty(mergeManifests([manifest, next]))),
-    changes: [...exclusion, ...changes, ...recordChange(record, unlessEmpty(next)).map(personally)],
+    interim: recordChange(target.root, record, stored(UNVERSIONED, mergeManifests([manifest, next]))),
+    changes: [
+      ...exclusion,
+      ...changes,
+      ...recordChange(target.root, record, stored(UNVERSIONED, next)).map(personally),
+    ],
   };
 }
 
 /** Compares a place with what it should hold. Reads only; throws a `Refusal` when anything stands in the way. */
 export function planInstall(target: InstallTarget, goal: Goal): InstallPlan {
+  refuseNewerInstall(target);
   const { installation, uninstall = false } = goal;
   const inRoot = (path: string): string => join(target.root, path);
   const [record, originalsRecord] = [readRecord(inRoot(MANIFEST_FILE)), readRecord(inRoot(ORIGINALS_FILE))];
   const manifest = manifestIn(record, target);
-  const recognised = recogniseFiles(target, record.versions.length === 0 ? installation.files : []);
+  const recognised = recogniseFiles(target, record.sides.length === 0 ? installation.files : []);
   const ownedFiles = [...manifest.files, ...recognised];
   const files = uninstall ? [] : installation.files;
   const generated = generatedChanges(target, files, ownedFiles);
@@ -88,22 +100,27 @@ export function planInstall(target: InstallTarget, goal: Goal): InstallPlan {
   const paths = files.map(({ path }) => path).sort();
   const foldersFor = (files: string[]): string[] =>
     [...(target.isRepo || files.length === 0 ? [] : ['.']), ...foldersAbove(files)].sort();
-  const lost = record.versions.length === 0 ? foldersAbove(recognised) : [];
+  const lost = record.sides.length === 0 ? foldersAbove(recognised) : [];
   const isMade = (folder: string): boolean =>
     !isAboveGenerated(target, folder) || [...manifest.folders, ...lost].includes(folder) || !existsSync(inRoot(folder));
   const needed = foldersFor([...paths, ...Object.keys(shared.owned)]);
   const folders = needed.filter((folder) => isAboveGenerated(target, folder) && isMade(folder));
   const next: Manifest = { files: paths, folders, configs: shared.owned };
-  const originals = (list: Original[]): object | undefined => (list.length > 0 ? { originals: list } : undefined);
+  const originals = (list: Original[]): object | undefined =>
+    list.length > 0 ? { ...UNVERSIONED, originals: list } : undefined;
   const isNewCut = ({ file, handlers }: Original): boolean =>
     !layer.originals.some((old) => old.file === file && handlers.every((one) => old.handlers.includes(one)));
   const interim = [
-    ...recordChange(record, unlessEmpty(mergeManifests([{ ...manifest, files: ownedFiles }, next]))),
-    ...recordChange(originalsRecord, originals([...layer.originals, ...shared.originals.filter(isNewCut)])),
+    ...recordChange(target.root, record, stored(VERSIONED, mergeManifests([{ ...manifest, files: ownedFiles }, next]))),
+    ...recordChange(
+      target.root,
+      originalsRecord,
+      originals([...layer.originals, ...shared.originals.filter(isNewCut)]),
+    ),
   ];
   const records = [
-    ...recordChange(originalsRecord, originals(shared.originals)),
-    ...recordChange(record, unlessEmpty(next)),
+    ...recordChange(target.root, originalsRecord, originals(shared.originals)),
+    ...recordChange(target.root, record, stored(VERSIONED, next)),
   ];
   const isWritten = ({ after }: Change): boolean => after !== undefined;
   const deletions = generated.filter((change) => !isWritten(change));
@@ -123,5 +140,6 @@ export function planInstall(target: InstallTarget, goal: Goal): InstallPlan {
       .filter((cache) => isGeneratedPath(target, cache))
       .map(inRoot),
     reviews: shared.reviews,
+    isUpgrade: isFormatOneInstall(record, ownedFiles),
   };
 }

@@ -8,6 +8,7 @@ import { DEFAULT_SOURCE, loadProject, OWN_SOURCE, type Project } from '../build/
 import { HOST_NAMES } from '../hosts/index.ts';
 import { readTextIfPresent, splitBom } from '../support/disk.ts';
 import { type Change, textChange } from './change.ts';
+import { layoutFor } from './formatters.ts';
 import { editYaml } from './yaml-text.ts';
 
 export const INSTALLED_SCHEMAS = 'node_modules/hookc/schemas';
@@ -57,7 +58,7 @@ export class ProjectFile {
 
   /** Undefined deletes the key. */
   set(keys: string[], value: unknown): void {
-    this.edited = editYaml(this.edited ?? this.template(), keys, value);
+    this.edited = editYaml(this.edited ?? this.template(), keys, value, layoutFor(this.root, this.path));
   }
 
   /** Makes sure that new hooks have a folder. `src/hooks` serves only if it holds hooks, since it may be React's. */

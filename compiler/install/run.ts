@@ -8,15 +8,18 @@ import { findProjectRoot } from '../build/load/project.ts';
 import { type Diagnostic, hasErrors, Refusal } from '../model/diagnostic.ts';
 import { realLocation } from '../support/disk.ts';
 import { withLock } from '../support/lock.ts';
+import { readRecord } from '../support/record.ts';
 import { applyChanges } from './apply.ts';
 import type { Change } from './change.ts';
-import { MANIFEST_FILE, readRecord } from './manifest.ts';
+import { MANIFEST_FILE, refuseNewerInstall } from './manifest.ts';
+import { missingScripts } from './missing-scripts.ts';
 import { nestedProjects } from './nested-projects.ts';
 import { type Place, repoPlace, userPlaces } from './places.ts';
 import { type InstallPlan, planInstall } from './plan.ts';
 import { ProjectFile, personalRoot } from './project-file.ts';
 import { updateSessions } from './sessions.ts';
 import { clearStaging } from './staging.ts';
+import { removeCodeCache } from './upgrade.ts';
 import { hostsWithUserHooks } from './user-hooks.ts';
 
 export interface RunOptions {
@@ -96,6 +99,7 @@ async function perform(options: RunOptions, prepare: () => Promise<Run>): Promis
       applyChanges(root, index === 0 ? { ...plan, changes: [...run.edits, ...plan.changes] } : plan);
       updateSessions(target);
     }
+    removeCodeCache();
     return run;
   });
 }
@@ -103,6 +107,8 @@ async function perform(options: RunOptions, prepare: () => Promise<Run>): Promis
 export function install(options: RunOptions, edit?: Edit): Promise<Run> {
   return perform(options, async () => {
     const file = projectFileFor(options, edit !== undefined);
+    // First, since a newer hookc's hooks may look faulty to this one.
+    for (const { target } of placesFor(options, file.root, [])) refuseNewerInstall(target);
     const edits = [...(edit?.(file) ?? []), ...file.changes()];
     const project = file.load();
     if (!options.user) project.diagnostics.push(...nestedProjects(file.root));
@@ -113,6 +119,8 @@ export function install(options: RunOptions, edit?: Edit): Promise<Run> {
       );
     }
     const { targets: compiled, diagnostics } = await compileOrRefuse(project);
+    if (!options.user) diagnostics.push(...missingScripts(file.root, compiled));
+    if (hasErrors(diagnostics)) throw new Refusal('nothing was changed', diagnostics);
     const plans = placesFor(options, file.root, compiled).map((place) => ({
       ...place,
       plan: planInstall(place.target, { ...place.goal, committedOnly: options.check }),
@@ -126,7 +134,7 @@ export function uninstall(options: RunOptions): Promise<Run> {
   return perform(options, async () => {
     const file = projectFileFor(options);
     const isLost = ({ target: { root, hosts } }: Place): boolean =>
-      readRecord(join(root, MANIFEST_FILE)).versions.length === 0 &&
+      readRecord(join(root, MANIFEST_FILE)).sides.length === 0 &&
       hosts.some(({ folder }) => existsSync(join(root, folder)));
     const known = placesFor(options, file.root, []);
     const places = known.some(isLost) ? placesFor(options, file.root, (await compile(file.load())).targets) : known;

@@ -7,9 +7,12 @@ import { OWN_SOURCE } from '../build/load/project.ts';
 import { Refusal } from '../model/diagnostic.ts';
 import { BUNDLED_HOOKS } from '../package.ts';
 import { readTextIfPresent } from '../support/disk.ts';
+import { jsonText } from '../support/json-layout.ts';
 import { relativePath } from '../support/paths.ts';
+import { withLf } from '../support/text.ts';
 import { type Change, creations, textChange } from './change.ts';
 import { EDITOR_FOLDER, editorFiles, TYPES_FILE } from './editor-files.ts';
+import { layoutFor } from './formatters.ts';
 import { INSTALLED_SCHEMAS, type ProjectFile, schemaComment } from './project-file.ts';
 import { DECLARATIVE, SCRIPT, SCRIPTED } from './templates.ts';
 
@@ -43,9 +46,13 @@ export function prepareSource(
   const source = resolve(file.root, file.source);
   const installed = existsSync(join(file.root, INSTALLED_SCHEMAS)) ? join(file.root, INSTALLED_SCHEMAS) : undefined;
   const schemas = relativePath(join(source, 'hook'), installed ?? join(source, EDITOR_FOLDER));
-  const changes = (installed ? [] : editorFiles(withTypes)).flatMap(({ path, content }) => {
+  const changes = (installed ? [] : editorFiles(withTypes)).flatMap(({ path, content, json }) => {
     const place = join(source, EDITOR_FOLDER, path);
-    return textChange('generated', place, readTextIfPresent(place)?.replaceAll('\r\n', '\n'), String(content));
+    const [before, after] = [
+      readTextIfPresent(place),
+      json ? jsonText(json, layoutFor(file.root, place)) : String(content),
+    ];
+    return withLf(before) === withLf(after) ? [] : textChange('generated', place, before, after);
   });
   return { changes, header: schemaComment(`${schemas}/hook.schema.json`), isInstalled: installed !== undefined };
 }

@@ -16,7 +16,7 @@ import {
 import { Refusal } from '../model/diagnostic.ts';
 import { isObject, type JsonObject } from '../model/values.ts';
 import { objectOr } from '../support/json.ts';
-import { WIDTH } from '../support/json-layout.ts';
+import { DEFAULT_LAYOUT, type Layout } from '../support/json-layout.ts';
 
 /** On one line, spaced as Prettier would. */
 function inline(value: unknown): string {
@@ -50,14 +50,14 @@ const pairIn = (map: YAMLMap, name: string | undefined): Pair | undefined =>
   map.items.find(({ key }) => isScalar(key) && String(key.value) === name);
 
 /** A top-level mapping gets a line for each key; anything deeper stays on one line. */
-function blockLines(text: string, indent: string, [key, ...keys]: string[], value: unknown): string {
+function blockLines(text: string, indent: string, [key, ...keys]: string[], value: unknown, unit: string): string {
   const line = `${newline(text)}${indent}${inline(key)}:`;
   return !indent && keys.length > 0
-    ? line + blockLines(text, '  ', keys, value)
+    ? line + blockLines(text, unit, keys, value, unit)
     : `${line} ${inline(nested(keys, value))}`;
 }
 
-function withValue(text: string, map: YAMLMap, keys: string[], value: unknown): string {
+function withValue(text: string, map: YAMLMap, keys: string[], value: unknown, unit: string): string {
   const [key = '', ...rest] = keys;
   const pair = pairIn(map, key);
   const last = map.items.at(-1);
@@ -65,10 +65,15 @@ function withValue(text: string, map: YAMLMap, keys: string[], value: unknown): 
     const end = last ? endOf(last, text) : startOf(map) + 1;
     if (map.flow || !last)
       return splice(text, end, end, `${last ? ', ' : ''}${inline(key)}: ${inline(nested(rest, value))}`);
-    return splice(text, lineEnd(text, end), lineEnd(text, end), blockLines(text, indentOf(text, last), keys, value));
+    return splice(
+      text,
+      lineEnd(text, end),
+      lineEnd(text, end),
+      blockLines(text, indentOf(text, last), keys, value, unit),
+    );
   }
   if (rest.length > 0 && isMap(pair.value) && pair.value.items.length > 0)
-    return withValue(text, pair.value, rest, value);
+    return withValue(text, pair.value, rest, value, unit);
   const afterColon = text.indexOf(':', endOf(pair.key, text)) + 1;
   const end = Math.max(afterColon, endOf(pair, text));
   if (rest.length === 0 || map.flow || indentOf(text, pair))
@@ -77,7 +82,7 @@ function withValue(text: string, map: YAMLMap, keys: string[], value: unknown): 
     text,
     afterColon,
     lineEnd(text, end),
-    text.slice(end, lineEnd(text, end)) + blockLines(text, '  ', rest, value),
+    text.slice(end, lineEnd(text, end)) + blockLines(text, unit, rest, value, unit),
   );
 }
 
@@ -97,15 +102,19 @@ function withoutKey(text: string, map: YAMLMap, [key, ...rest]: string[]): strin
 }
 
 /** Where the line of these keys has grown too long, its value gets a line for each part. */
-function unfolded(text: string, map: unknown, [key, ...rest]: string[]): string {
+function unfolded(text: string, map: unknown, [key, ...rest]: string[], layout: Layout): string {
   const pair = isMap(map) && !map.flow ? pairIn(map, key) : undefined;
   if (!pair || !isCollection(pair.value)) return text;
-  if (!pair.value.flow) return unfolded(text, pair.value, rest);
+  if (!pair.value.flow) return unfolded(text, pair.value, rest, layout);
   const [start, end] = [startOf(pair.key), endOf(pair, text)];
   const isWholeLine = end === lineEnd(text, start) && !pair.value.anchor && !/[ [{][*&]/.test(text.slice(start, end));
-  if (!isWholeLine || end - lineStart(text, start) <= WIDTH) return text;
-  const lines = stringify(pair.value.toJSON(), { lineWidth: 0, blockQuote: false }).trimEnd().split('\n');
-  const block = lines.map((line) => `${newline(text)}${indentOf(text, pair)}  ${line}`).join('');
+  if (!isWholeLine || end - lineStart(text, start) <= layout.lineWidth) return text;
+  const lines = stringify(pair.value.toJSON(), { indent: layout.indentWidth, lineWidth: 0, blockQuote: false })
+    .trimEnd()
+    .split('\n');
+  const block = lines
+    .map((line) => `${newline(text)}${indentOf(text, pair)}${' '.repeat(layout.indentWidth)}${line}`)
+    .join('');
   return splice(text, text.indexOf(':', endOf(pair.key, text)) + 1, end, block);
 }
 
@@ -130,7 +139,8 @@ function means(text: string, value: unknown): boolean {
 }
 
 /** Sets one value by splicing the text, so that comments, layout and line ends stay. Undefined deletes the key. */
-export function editYaml(text: string, keys: string[], value: unknown): string {
+export function editYaml(text: string, keys: string[], value: unknown, layout = DEFAULT_LAYOUT): string {
+  const unit = ' '.repeat(layout.indentWidth);
   const document = parseDocument(text);
   const top = document.contents;
   // Loading the file reports such faults, with their positions.
@@ -138,13 +148,14 @@ export function editYaml(text: string, keys: string[], value: unknown): string {
   const isMisshapen = (holder: unknown): boolean => holder != null && !isMap(holder) && !isAlias(holder);
   if (document.errors.length > 0 || holders.some(isMisshapen)) return text;
   const end = text.trimEnd().length;
-  const first = (): string => splice(text, end, end, blockLines(text, '', keys, value)).replace(/^\r?\n(.*)/s, '$1\n');
+  const first = (): string =>
+    splice(text, end, end, blockLines(text, '', keys, value, unit)).replace(/^\r?\n(.*)/s, '$1\n');
   const spliced = !isMap(top)
     ? first()
     : value === undefined
       ? withoutKey(text, top, keys)
-      : withValue(text, top, keys, value);
-  const edited = value === undefined ? spliced : unfolded(spliced, parseDocument(spliced).contents, keys);
+      : withValue(text, top, keys, value, unit);
+  const edited = value === undefined ? spliced : unfolded(spliced, parseDocument(spliced).contents, keys, layout);
   const expected = changed(isNode(top) ? document.toJS() : {}, keys, value);
   if (!means(edited, expected)) {
     const wanted = value === undefined ? 'delete it' : `set it to ${inline(value)}`;

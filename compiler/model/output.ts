@@ -9,6 +9,8 @@ export interface OutputFile {
   path: string;
   content: string | Uint8Array;
   executable?: boolean;
+  /** The value, when hookc made this JSON itself and may lay it out as the repo does. */
+  json?: object;
 }
 
 /** One element of a config's `hooks.<event>` list, in the host's own format. */

@@ -25,6 +25,9 @@ export const withoutEmpty = <T extends object>(object: T): T =>
     Object.entries(object).filter(([, value]) => value !== undefined && value !== false && value !== ''),
   ) as T;
 
+export const withoutUndefined = <T extends object>(object: T): T =>
+  Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as T;
+
 /** JSON in plain ASCII, which no console code page, terminal or line splitter can misread. */
 export function asciiJson(value: unknown): string {
   return JSON.stringify(value).replace(

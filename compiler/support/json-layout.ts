@@ -1,19 +1,38 @@
 import type { OutputFile } from '../model/output.ts';
 
-/** Prettier's default. */
-export const WIDTH = 80;
+/** What a formatter's settings decide. YAML is indented with spaces whatever `useTabs` says. */
+export interface Layout {
+  useTabs: boolean;
+  /** Columns for each level, with tabs too. */
+  indentWidth: number;
+  lineWidth: number;
+  lineEnd: string;
+}
+
+/** Prettier's defaults. */
+export const DEFAULT_LAYOUT: Layout = { useTabs: false, indentWidth: 2, lineWidth: 80, lineEnd: '\n' };
+
 const LIST_OF_SCALARS = /^(.*\[)\r?\n((?:[ \t]*(?:"(?:[^"\\\n]|\\.)*"|[\w.+-]+),?\r?\n)+)[ \t]*(\],?)/gm;
 
+export const indentUnit = ({ useTabs, indentWidth }: Layout): string => (useTabs ? '\t' : ' '.repeat(indentWidth));
+
+/** The indentation that a JSON text has, if any. */
+export function indentationOf(json: string): Partial<Layout> {
+  const unit = /\n([ \t]+)"/.exec(json)?.[1];
+  if (!unit) return {};
+  return unit.includes('\t') ? { useTabs: true } : { useTabs: false, indentWidth: unit.length };
+}
+
 /** Indented JSON with each short list on one line, as Prettier and Biome lay it out. */
-export const withShortListsJoined = (json: string): string =>
+export const withShortListsJoined = (json: string, { indentWidth, lineWidth }: Layout): string =>
   json.replace(LIST_OF_SCALARS, (whole, opening: string, items: string, closing: string) => {
     const line = opening + items.trim().replace(/\r?\n[ \t]*/g, ' ') + closing;
-    return line.length <= WIDTH ? line : whole;
+    return line.replaceAll('\t', ' '.repeat(indentWidth)).length <= lineWidth ? line : whole;
   });
 
-export const jsonText = (value: object): string => `${withShortListsJoined(JSON.stringify(value, null, 2))}\n`;
+export function jsonText(value: object, layout = DEFAULT_LAYOUT): string {
+  const text = withShortListsJoined(JSON.stringify(value, null, indentUnit(layout)), layout);
+  return `${text}\n`.replaceAll('\n', layout.lineEnd);
+}
 
-export const jsonFile = (path: string, value: object): OutputFile => ({
-  path,
-  content: jsonText(value),
-});
+export const jsonFile = (path: string, json: object): OutputFile => ({ path, content: jsonText(json), json });

@@ -4,19 +4,23 @@ import { delimiter, isAbsolute, join } from 'node:path';
 
 export const ON_WINDOWS = process.platform === 'win32';
 
-function succeeds(probe: () => unknown): boolean {
+/** Undefined when `work` throws. */
+export function attempt<T>(work: () => T): T | undefined {
   try {
-    return probe() !== false;
+    return work();
   } catch {
-    return false;
+    return undefined;
   }
 }
 
-export const isFile = (path: string): boolean => succeeds(() => statSync(path).isFile());
+export const isFile = (path: string): boolean =>
+  attempt(() => statSync(path, { throwIfNoEntry: false }))?.isFile() ?? false;
 
-export const isFolder = (path: string): boolean => succeeds(() => statSync(path).isDirectory());
+export const isFolder = (path: string): boolean =>
+  attempt(() => statSync(path, { throwIfNoEntry: false }))?.isDirectory() ?? false;
 
-export const isExecutable = (path: string): boolean => isFile(path) && succeeds(() => accessSync(path, constants.X_OK));
+export const isExecutable = (path: string): boolean =>
+  isFile(path) && attempt(() => accessSync(path, constants.X_OK) ?? true) === true;
 
 export const namesIn = (folder: string): string[] => (isFolder(folder) ? readdirSync(folder).sort() : []);
 

@@ -6,6 +6,7 @@ import { isDerived } from '../engine/walk.ts';
 import { Refusal } from '../model/diagnostic.ts';
 import type { OutputFile } from '../model/output.ts';
 import { relativeTo, resolvePath } from './portable-paths.ts';
+import { attempt } from './probe.ts';
 
 const liveFolders = new Set<string>();
 
@@ -26,14 +27,6 @@ export function writeFiles(folder: string, files: OutputFile[]): void {
     } catch (error) {
       throw new Refusal(`cannot put ${path} in the scratch repo (${(error as NodeJS.ErrnoException).code})`);
     }
-  }
-}
-
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
   }
 }
 

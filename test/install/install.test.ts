@@ -140,7 +140,7 @@ describe('nothing at all is written', () => {
     ['.codex/hooks/hookc/runtime.cjs', 'mine', /hookc did not write it/],
     ['.codex', 'a file', /a file is in the place/],
     ['agent-hooks/guard/hook.yaml', 'name: guard\nrulez: []', /hook\.yaml:2:1/],
-    [MANIFEST, '{"format": 2}', /newer hookc/],
+    [MANIFEST, '{"format": 3}', /newer hookc/],
   ])('for a bad %s (%#)', (path, content, message) => {
     expect(refused(new Repo({ ...GUARDED, [path]: content }), 'install')).toMatch(message);
   });

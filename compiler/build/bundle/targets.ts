@@ -3,13 +3,14 @@ import { join } from 'node:path';
 import type { Host } from '../../hosts/kit/host.ts';
 import type { ConfigEntry, OutputFile } from '../../model/output.ts';
 import type { Rule } from '../../model/policy.ts';
+import { BUNDLED_HOOKS } from '../../package.ts';
 import type { PlannedRule } from '../analyse/compile-rules.ts';
 import { NODE_SCRIPT, sourceNamed } from '../analyse/native.ts';
 import type { PlannedTarget } from '../analyse/targets.ts';
 import type { Hook } from '../load/hook.ts';
 import { copiedFiles, copiesOf } from './files.ts';
 import { checkPrivateFiles } from './private-files.ts';
-import { type Bundle, type Bundled, bundleScripts, NOT_FOR_LINTERS, withoutDefault } from './scripts.ts';
+import { type Bundle, type Bundled, bundleScripts, hiddenFromLinters, withoutDefault } from './scripts.ts';
 
 /** One hook on one host, ready to be put in any destination. */
 export interface Target {
@@ -58,13 +59,16 @@ export function finishTarget(target: PlannedTarget, bundles: Map<string, Bundle>
   const ship = (path: string): string => {
     const { code, extension, notices } = bundleOf(path);
     const name = path.replace(NODE_SCRIPT, extension);
-    const content = code.replace(/^(?:#!.*\n)?/, (shebang) => shebang + NOT_FOR_LINTERS);
-    shipped.set(name, { path: name, content, executable: code.startsWith('#!') });
+    shipped.set(name, { path: name, content: hiddenFromLinters(code), executable: code.startsWith('#!') });
     if (notices) shipped.set(`${name}.NOTICE.txt`, { path: `${name}.NOTICE.txt`, content: notices });
     return name;
   };
 
-  for (const file of copiesOf(copiedFiles(target, bundledIn(target)))) shipped.set(file.path, file);
+  for (const file of copiesOf(copiedFiles(target, bundledIn(target)))) {
+    // A repo's own scripts are in its style already, but those of a bundled hook are in hookc's.
+    const isForeign = hook.folder.startsWith(BUNDLED_HOOKS) && NODE_SCRIPT.test(file.path);
+    shipped.set(file.path, isForeign ? { ...file, content: hiddenFromLinters(String(file.content)) } : file);
+  }
 
   const programs = new Map(programsOf(target).map((path) => [path, ship(path)]));
   const rules = target.rules.map(({ rule }) => rule);

@@ -3,16 +3,22 @@ import { dirname, join } from 'node:path';
 import { Refusal } from '../../model/diagnostic.ts';
 import type { OutputFile } from '../../model/output.ts';
 import { diskRefusal, readIfPresent, realLocation } from '../../support/disk.ts';
+import { textsOf } from '../../support/json.ts';
+import { jsonText } from '../../support/json-layout.ts';
 import { withLock } from '../../support/lock.ts';
 import { foldersAbove, shownPath } from '../../support/paths.ts';
+import { readRecord, refuseNewer, VERSIONED } from '../../support/record.ts';
 
-/** Lists what `build` wrote, one path a line. Nothing else in the folder is ever replaced or deleted. */
+/** Lists what `build` wrote. Nothing else in the folder is ever replaced or deleted. */
 const LEDGER = '.hookc-build';
 const STAGE = '.hookc-stage';
 
 function readLedger(out: string): string[] {
-  const lines = readIfPresent(join(out, LEDGER))?.toString().split(/\r?\n/) ?? [];
-  return lines.filter((path) => path.split(/[/\\]/).every((step) => step && step !== '..'));
+  const { path, text = '', sides } = readRecord(join(out, LEDGER));
+  for (const { hookc } of sides) refuseNewer(shownPath(path), hookc, 'first delete that output');
+  // hookc 0.1.0 wrote one path a line.
+  const paths = sides.length > 0 ? sides.flatMap(({ files }) => textsOf(files)) : text.split(/\r?\n/);
+  return paths.filter((one) => one.split(/[/\\]/).every((step) => step && step !== '..'));
 }
 
 /** The files that must be written. Refuses before anything has changed. */
@@ -40,7 +46,7 @@ function replaceOutput(out: string, files: OutputFile[]): void {
   const changed = changedFiles(out, files, owned);
   const stale = [...owned].filter((path) => !wanted.has(path));
   const staged = (name: string | number): string => join(out, STAGE, String(name));
-  const ledgerOf = (paths: string[]): string => `${paths.sort().join('\n')}\n`;
+  const ledgerOf = (paths: string[]): string => jsonText({ ...VERSIONED, files: paths.sort() });
   rmSync(staged(''), { recursive: true, force: true });
   try {
     // All that can fill the disk happens here, before the first file of the previous output is touched.

@@ -1,8 +1,8 @@
 import { join, sep } from 'node:path';
 import { repoRuntimeFolder } from '../../build/emit/destination.ts';
 import type { Host } from '../../hosts/kit/host.ts';
+import { scriptText } from '../../install/start-problem.ts';
 import { type Diagnostic, errorsAmong } from '../../model/diagnostic.ts';
-import { scriptText } from './commands.ts';
 import type { ConfigFile } from './config-file.ts';
 import { doctorOf } from './host-doctor.ts';
 import type { Site } from './site.ts';

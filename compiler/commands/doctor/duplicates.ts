@@ -1,9 +1,9 @@
 import { type Command, pathOf, scriptWord } from '../../hosts/kit/command-line.ts';
 import { matchesEverything } from '../../hosts/kit/matcher.ts';
 import type { Start } from '../../hosts/kit/start.ts';
+import { scriptText } from '../../install/start-problem.ts';
 import type { Diagnostic } from '../../model/diagnostic.ts';
 import { shownPath } from '../../support/paths.ts';
-import { scriptText } from './commands.ts';
 import type { Launcher } from './generated.ts';
 import type { Handler } from './handlers.ts';
 import type { HostDoctor } from './host-doctor.ts';

@@ -4,13 +4,13 @@ import { listensTo } from '../../engine/engine.ts';
 import { HOSTS } from '../../hosts/index.ts';
 import type { Host } from '../../hosts/kit/host.ts';
 import { readPolicy } from '../../install/policies.ts';
+import { missingProgram } from '../../install/start-problem.ts';
 import type { Diagnostic } from '../../model/diagnostic.ts';
 import type { Rule } from '../../model/policy.ts';
 import { policyFile, RUNTIME_FILE, START_FILES, scriptsFile } from '../../model/runtime.ts';
 import { stringOr } from '../../model/values.ts';
 import { shownPath } from '../../support/paths.ts';
 import { findProgram, isFile } from '../../support/probe.ts';
-import { missingProgram } from './commands.ts';
 import type { Handler } from './handlers.ts';
 import { homeOf, type Site } from './site.ts';
 

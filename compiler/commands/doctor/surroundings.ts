@@ -62,7 +62,7 @@ function modeOverrides(launchers: Launcher[]): Diagnostic[] {
 function ignoredOutput(root: string): Diagnostic[] {
   const path = join(root, MANIFEST_FILE);
   if (!isFile(path)) return [];
-  const { files, configs } = manifestIn({ path, versions: [readState(path)] }, repoTarget(root));
+  const { files, configs } = manifestIn({ path, sides: [readState(path)] }, repoTarget(root));
   const written = [...Object.keys(configs), ...files, MANIFEST_FILE, ORIGINALS_FILE];
   const ignored = ignoredAmong(
     root,

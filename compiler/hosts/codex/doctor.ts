@@ -1,5 +1,4 @@
 import { join, relative } from 'node:path';
-import { scriptText } from '../../commands/doctor/commands.ts';
 import { aboutFile, type ConfigFile, misplaced, readJsonConfig } from '../../commands/doctor/config-file.ts';
 import { type Handler, handlersIn, hasHooks } from '../../commands/doctor/handlers.ts';
 import type { Examination, HostDoctor } from '../../commands/doctor/host-doctor.ts';
@@ -7,6 +6,7 @@ import { homeOf, type Site } from '../../commands/doctor/site.ts';
 import { readState } from '../../commands/doctor/state.ts';
 import { readTomlConfig } from '../../commands/doctor/toml-config.ts';
 import { isOlder } from '../../commands/doctor/versions.ts';
+import { scriptText } from '../../install/start-problem.ts';
 import type { Diagnostic } from '../../model/diagnostic.ts';
 import { type JsonObject, stringOr } from '../../model/values.ts';
 import { objectAt } from '../../support/json.ts';

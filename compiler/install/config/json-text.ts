@@ -1,7 +1,7 @@
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree } from 'jsonc-parser';
 import { Refusal } from '../../model/diagnostic.ts';
 import type { JsonObject } from '../../model/values.ts';
-import { withShortListsJoined } from '../../support/json-layout.ts';
+import { DEFAULT_LAYOUT, indentUnit, type Layout, withShortListsJoined } from '../../support/json-layout.ts';
 import type { JsonPath } from '../../support/parse-json.ts';
 
 /** The white space and comma that went with a removed element. */
@@ -24,13 +24,16 @@ export class JsonText {
   private readonly model: JsonObject;
   private readonly lineEnd: string;
   private readonly indentUnit: string;
+  private readonly layout: Layout;
 
-  constructor(text: string) {
+  /** `layout` decides what the text itself does not show. */
+  constructor(text: string, layout = DEFAULT_LAYOUT) {
+    this.layout = layout;
     this.text = text;
     this.tree = parseTree(text) as Node;
     this.model = getNodeValue(this.tree);
     this.lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
-    this.indentUnit = /\n([ \t]+)"/.exec(text)?.[1] ?? '  ';
+    this.indentUnit = /\n([ \t]+)"/.exec(text)?.[1] ?? indentUnit(layout);
   }
 
   result(): string {
@@ -157,7 +160,7 @@ export class JsonText {
   /** A value that starts a line is laid out like the file; one that shares its line stays on it. */
   private render(value: unknown, lead: string): string {
     return lead.includes('\n')
-      ? withShortListsJoined(JSON.stringify(value, null, this.indentUnit).replaceAll('\n', lead))
+      ? withShortListsJoined(JSON.stringify(value, null, this.indentUnit).replaceAll('\n', lead), this.layout)
       : JSON.stringify(value);
   }
 

@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { Refusal } from '../../model/diagnostic.ts';
 import { leadsOutside, readTextIfPresent, splitBom } from '../../support/disk.ts';
 import { trackedAmong } from '../../support/git.ts';
+import type { Layout } from '../../support/json-layout.ts';
 import { foldersAbove } from '../../support/paths.ts';
+import { layoutFor } from '../formatters.ts';
 import type { InstallTarget } from '../target.ts';
 
 /** A shared config as found on disk. */
@@ -17,6 +19,8 @@ export interface ConfigFile {
   /** Without the BOM. */
   text: string;
   isLink: boolean;
+  /** As the repo's formatter wants it. */
+  layout?: Layout;
 }
 
 /** A link that came with the clone could lead to the user's global settings. */
@@ -33,5 +37,5 @@ export function readConfig(target: InstallTarget, file: string): ConfigFile {
   const raw = readTextIfPresent(path);
   const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
   if (isLink && raw === undefined) throw new Refusal(`${file} is a link to a file that does not exist`);
-  return { file, path, raw, ...splitBom(raw ?? ''), isLink };
+  return { file, path, raw, ...splitBom(raw ?? ''), isLink, layout: layoutFor(target.root, path) };
 }

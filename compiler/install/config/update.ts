@@ -84,7 +84,7 @@ function textAfter(config: ConfigFile, json: JsonText, ownership: Ownership): st
 export function updateConfig(config: ConfigFile, goal: ConfigGoal): ConfigUpdate | Diagnostic[] {
   const { host, entries, replacements, keepsPositions } = goal;
   const isBlank = config.text.trim() === '';
-  const start = { ...config, text: isBlank ? '{}\n' : config.text };
+  const start = { ...config, text: isBlank ? `{}${config.layout?.lineEnd ?? '\n'}` : config.text };
   const unreadable = syntaxErrors(start);
   if (unreadable.length > 0) return unreadable;
   const rejected =
@@ -97,7 +97,7 @@ export function updateConfig(config: ConfigFile, goal: ConfigGoal): ConfigUpdate
       : [];
   if (rejected.length > 0) return rejected;
 
-  const json = new JsonText(start.text);
+  const json = new JsonText(start.text, config.layout);
   const hooksBefore = structuredClone(json.value(['hooks']));
   const present = handlersOf(hooksBefore);
   const ownership = structuredClone(goal.ownership) ?? presumedOwnership(present, goal);

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, isAbsolute } from 'node:path';
-import { MAX_SOURCE_BYTES } from '../../build/load/source.ts';
+import { MAX_SOURCE_BYTES } from '../build/load/source.ts';
 import {
   type Argument,
   BUILTINS,
@@ -10,11 +10,11 @@ import {
   pathOf,
   SHELL,
   scriptWord,
-} from '../../hosts/kit/command-line.ts';
-import type { Start } from '../../hosts/kit/start.ts';
-import type { Problem } from '../../model/diagnostic.ts';
-import { shownPath } from '../../support/paths.ts';
-import { findProgram, isExecutable, isFile, isFolder, ON_WINDOWS } from '../../support/probe.ts';
+} from '../hosts/kit/command-line.ts';
+import type { Start } from '../hosts/kit/start.ts';
+import type { Problem } from '../model/diagnostic.ts';
+import { shownPath } from '../support/paths.ts';
+import { findProgram, isExecutable, isFile, isFolder, ON_WINDOWS } from '../support/probe.ts';
 
 /** Empty for a file that is missing, unreadable or too large to be a script. */
 export function scriptText(path: string): string {
