@@ -77,7 +77,7 @@ it('launchers are at most 800 characters on every event and in every destination
   expect(events.filter((event) => !launchers.some((line) => line.includes(` ${event} `)))).toEqual([]);
   // A copy from dist/ has no marker file, so its launcher carries the denial, and this event's name is the longest.
   const isKnownExcess = (line) => /PreSkillShellCommand '.*"deny"/.test(line) && line.includes('.claude/hooks/hookc');
-  expect(launchers.filter((line) => line.length > (isKnownExcess(line) ? 820 : 800))).toEqual([]);
+  expect(launchers.filter((line) => line.length > (isKnownExcess(line) ? 808 : 800))).toEqual([]);
   console.log(
     launchers
       .map((l) => l.length)
