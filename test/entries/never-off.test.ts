@@ -12,7 +12,11 @@ const [PWSH, ZSH] = ['pwsh', 'zsh'].map(optionalProgram);
 const guard = (word) => ({
   onError: 'deny',
   rules: [{ when: [{ command: word }, { read: `./${word}` }], script: 'no.js' }],
-  files: { 'no.js': "import { readFileSync } from 'node:fs'; import { deny } from 'hookc'; export default (_, { hook }) => deny(readFileSync(`${hook}/why.txt`, 'utf8'));", 'why.txt': 'No.' },
+  files: {
+    'no.js':
+      "import { readFileSync } from 'node:fs'; import { deny } from 'hookc'; export default (_, { hook }) => deny(readFileSync(`${hook}/why.txt`, 'utf8'));",
+    'why.txt': 'No.',
+  },
 });
 const OFF = { HOOKC_RESIDENT: 'off' };
 
@@ -25,7 +29,11 @@ function committedRepo() {
 
 async function expectGuarded(repo, options, hosts = HOST_NAMES) {
   for (const host of hosts) {
-    expect(await repo.shell(host, 'cat nope', options), host).toMatchObject({ status: 0, decision: 'deny', reason: '[h/r0] No.' });
+    expect(await repo.shell(host, 'cat nope', options), host).toMatchObject({
+      status: 0,
+      decision: 'deny',
+      reason: '[h/r0] No.',
+    });
     expect((await repo.shell(host, 'hookc install', options)).decision).toBe('pass');
   }
 }
@@ -78,20 +86,28 @@ describe.concurrent.each([
     expect((await repo.shell('codex', 'x', { env })).reason).toBe('[x/r0] No.');
   });
 
-  test.each(['run.sh', 'runtime.cjs', 'codex.policy', 'codex.scripts.cjs'])('when %s is emptied or garbled', async (file) => {
-    const repo = committedRepo();
-    if (!env.HOOKC_RESIDENT) await repo.withResident();
-    const path = `.codex/hooks/hookc/${file}`;
-    for (const text of ['', `<<<<<<< ours\n${repo.read(path).slice(0, 2000)}`]) {
-      repo.write({ [path]: text });
-      expect((await repo.shell('codex', 'cat nope', { env })).reason).toBe('[h/r0] No.');
-    }
-  });
+  test.each(['run.sh', 'runtime.cjs', 'codex.policy', 'codex.scripts.cjs'])(
+    'when %s is emptied or garbled',
+    async (file) => {
+      const repo = committedRepo();
+      if (!env.HOOKC_RESIDENT) await repo.withResident();
+      const path = `.codex/hooks/hookc/${file}`;
+      for (const text of ['', `<<<<<<< ours\n${repo.read(path).slice(0, 2000)}`]) {
+        repo.write({ [path]: text });
+        expect((await repo.shell('codex', 'cat nope', { env })).reason).toBe('[h/r0] No.');
+      }
+    },
+  );
 });
 
 describe.concurrent('a guard holds', () => {
   const repo = committedRepo();
-  repo.write({ 'noisy.cjs': "console.log('hello')", 'noisy.sh': 'echo hello', 'quiet.sh': ':', 'zsh/.zshenv': 'echo hello' });
+  repo.write({
+    'noisy.cjs': "console.log('hello')",
+    'noisy.sh': 'echo hello',
+    'quiet.sh': ':',
+    'zsh/.zshenv': 'echo hello',
+  });
 
   test.each([
     { NODE_OPTIONS: `--require ${repo.path('noisy.cjs')}` },
@@ -110,27 +126,43 @@ describe.concurrent('a guard holds', () => {
     expect(own.starts).toBe(1);
   });
 
-  test.each([['/bin/bash', { BASH_ENV: repo.path('noisy.sh') }], ...(ZSH ? [[ZSH, { ZDOTDIR: repo.path('zsh') }]] : [])])(
-    'by its exit code when %s prints as it starts',
-    async (program, env) => {
-      const send = (command) => repo.send('codex', shellCall('codex', repo.root, command), { shell: [program, '-c'], env: { ...OFF, ...env } }).ended;
-      expect(await send('nope')).toMatchObject({ status: 2, stderr: '[h/r0] No.\n' });
-      expect(await send('ls')).toEqual({ status: 0, stdout: 'hello\n', stderr: '' });
-    },
-  );
+  test.each([
+    ['/bin/bash', { BASH_ENV: repo.path('noisy.sh') }],
+    ...(ZSH ? [[ZSH, { ZDOTDIR: repo.path('zsh') }]] : []),
+  ])('by its exit code when %s prints as it starts', async (program, env) => {
+    const send = (command) =>
+      repo.send('codex', shellCall('codex', repo.root, command), { shell: [program, '-c'], env: { ...OFF, ...env } })
+        .ended;
+    expect(await send('nope')).toMatchObject({ status: 2, stderr: '[h/r0] No.\n' });
+    expect(await send('ls')).toEqual({ status: 0, stdout: 'hello\n', stderr: '' });
+  });
 
   test('when Cursor appends the payload as a here-document', async () => {
-    const payload = { cursor_version: '3.0', conversation_id: 'c', workspace_roots: [repo.root], tool_name: 'Shell', tool_input: { command: 'nope' } };
-    const handler = { command: `${repo.launchers.claude.command} <<'CURSOR_HOOK_EOF'\n${JSON.stringify(payload)}\nCURSOR_HOOK_EOF` };
+    const payload = {
+      cursor_version: '3.0',
+      conversation_id: 'c',
+      workspace_roots: [repo.root],
+      tool_name: 'Shell',
+      tool_input: { command: 'nope' },
+    };
+    const handler = {
+      command: `${repo.launchers.claude.command} <<'CURSOR_HOOK_EOF'\n${JSON.stringify(payload)}\nCURSOR_HOOK_EOF`,
+    };
     for (const shell of ['/bin/sh', '/bin/bash', ...(ZSH ? [ZSH] : [])])
-      expect((await repo.send('claude', '', { handler, shell: [shell, '-c'], env: OFF }).reply()).decision).toBe('deny');
+      expect((await repo.send('claude', '', { handler, shell: [shell, '-c'], env: OFF }).reply()).decision).toBe(
+        'deny',
+      );
   });
 
   test.runIf(PWSH)('under PowerShell, from a drive of its own, with NODE_OPTIONS, and after a stash', async () => {
     const own = committedRepo();
     const enter = '$null = New-PSDrive X FileSystem $PWD.Path; Set-Location X:/sub';
     const handler = { command: `${enter}; ${own.launchers.codex.commandWindows}` };
-    const options = { handler, shell: [PWSH, '-NoProfile', '-Command'], env: { NODE_OPTIONS: `--require ${repo.path('noisy.cjs')}` } };
+    const options = {
+      handler,
+      shell: [PWSH, '-NoProfile', '-Command'],
+      env: { NODE_OPTIONS: `--require ${repo.path('noisy.cjs')}` },
+    };
     expect((await own.shell('codex', 'cat nope', options)).reason).toBe('[h/r0] No.');
     own.git('stash', '-u');
     expect(await own.shell('codex', 'cat nope', options)).toMatchObject({ status: 0, reason: '[h/r0] No.' });
@@ -155,10 +187,18 @@ describe.concurrent('a guard holds', () => {
   test('when another script exhausts its heap or kills its process', async () => {
     const hog = 'export default () => { const all = []; for (;;) all.push(new Array(1e5).fill(0)); };';
     const own = new Session({
-      a: { timeout: 1, rules: [{ script: 'dies.js' }, { script: 'hog.js' }], files: { 'dies.js': "export default () => process.kill(process.pid, 'SIGKILL');", 'hog.js': hog } },
+      a: {
+        timeout: 1,
+        rules: [{ script: 'dies.js' }, { script: 'hog.js' }],
+        files: { 'dies.js': "export default () => process.kill(process.pid, 'SIGKILL');", 'hog.js': hog },
+      },
       h: guard('nope'),
     });
-    expect(await own.shell('claude', 'nope', { env: OFF })).toMatchObject({ decision: 'deny', reason: '[h/r0] No.', notice: expect.stringContaining('[a/r0]') });
+    expect(await own.shell('claude', 'nope', { env: OFF })).toMatchObject({
+      decision: 'deny',
+      reason: '[h/r0] No.',
+      notice: expect.stringContaining('[a/r0]'),
+    });
   });
 });
 
@@ -172,13 +212,22 @@ test("after a teammate's uninstall, the personal handler is silent in a new sess
   const repo = committedRepo();
   const env = { ...OFF, CLAUDE_PID: '1' };
   await repo.shell('claude', 'ls', { env, session: 'old' });
-  for (const path of ['.claude/hooks', '.claude/settings.json', '.claude/hookc.PreToolUse.deny']) rmSync(repo.path(path), { recursive: true });
-  expect(await repo.shell('claude', 'nope', { env: OFF, session: 'new' })).toMatchObject({ status: 0, stdout: '', stderr: '' });
+  for (const path of ['.claude/hooks', '.claude/settings.json', '.claude/hookc.PreToolUse.deny'])
+    rmSync(repo.path(path), { recursive: true });
+  expect(await repo.shell('claude', 'nope', { env: OFF, session: 'new' })).toMatchObject({
+    status: 0,
+    stdout: '',
+    stderr: '',
+  });
   expect((await repo.shell('claude', 'nope', { env, session: 'cleared' })).decision).toBe('deny');
 });
 
 test.each([CLI, 'lib/runtime/runtime.cjs'])('on an old Node, %s prints one line that names the version', (file) => {
   const pretend = `Object.defineProperty(process.versions, 'node', { value: '18.20.4' }); require(require('path').resolve(${JSON.stringify(file)}))`;
   const { status, stdout, stderr } = spawnSync(process.execPath, ['-e', pretend], { encoding: 'utf8' });
-  expect([status, stdout, stderr]).toEqual([1, '', expect.stringMatching(/^hookc needs Node 20\.19 .* Node 18\.20\.4\n$/)]);
+  expect([status, stdout, stderr]).toEqual([
+    1,
+    '',
+    expect.stringMatching(/^hookc needs Node 20\.19 .* Node 18\.20\.4\n$/),
+  ]);
 });

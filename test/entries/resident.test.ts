@@ -18,7 +18,11 @@ const HOOKS = {
       { id: 'word', when: { content: 'needle' }, warn: 'For {env.WHO}.' },
       { id: 'script', when: { command: 'scripted' }, script: 'look.js' },
       { id: 'check', when: { command: 'checked' }, require: ['sh', '-c', 'echo "$WHO $NODE_OPTIONS"; test -e flag'] },
-      { id: 'slow', when: { command: 'slow' }, require: ['sh', '-c', 'echo $$ >>pids; until [ -e go ]; do sleep 0.02; done; false'] },
+      {
+        id: 'slow',
+        when: { command: 'slow' },
+        require: ['sh', '-c', 'echo $$ >>pids; until [ -e go ]; do sleep 0.02; done; false'],
+      },
       { id: 'later', when: { command: 'later' }, run: ['sh', '-c', 'sleep 1.5; touch done'], background: true },
     ],
     files: {
@@ -33,7 +37,8 @@ const HOOKS = {
 const FILES = { 'secrets/a': '', 'open/a': '', '../home/private': '', '../other-home/.keep': '' };
 const open = () => new Session(HOOKS, FILES);
 
-const waitForSlow = (repo, count = 1) => vi.waitFor(() => expect(repo.read('pids').split('\n').length).toBeGreaterThan(count), 10_000);
+const waitForSlow = (repo, count = 1) =>
+  vi.waitFor(() => expect(repo.read('pids').split('\n').length).toBeGreaterThan(count), 10_000);
 
 describe.concurrent('the resident', () => {
   test('gives the reply of a one-shot process, while files, links, the environment and the rules change', async () => {
@@ -41,7 +46,11 @@ describe.concurrent('the resident', () => {
     await repo.withResident();
     const env = { XDG_STATE_HOME: `${repo.home}/.local/state` };
     const installed = (name, from, to) => () => {
-      for (const [host, folder] of [['claude', '.claude'], ['codex', '.codex'], ['copilot', '.github']]) {
+      for (const [host, folder] of [
+        ['claude', '.claude'],
+        ['codex', '.codex'],
+        ['copilot', '.github'],
+      ]) {
         const path = `${folder}/hooks/hookc/${name.replace('HOST', host)}`;
         const text = repo.read(path);
         repo.write({ [path]: text.includes(from) ? text.replace(from, to) : text.replace(to, from) });
@@ -65,13 +74,25 @@ describe.concurrent('the resident', () => {
       installed('h/data.txt', 'one', 'two'),
     ];
     const calls = [
-      ...['nope é', 'nada', 'cat link/a', 'scripted', 'scripted; checked', `cat ${repo.home}/private`, 'echo needle >a'].map(
-        (command) => (host) => shellCall(host, repo.root, command),
-      ),
+      ...[
+        'nope é',
+        'nada',
+        'cat link/a',
+        'scripted',
+        'scripted; checked',
+        `cat ${repo.home}/private`,
+        'echo needle >a',
+      ].map((command) => (host) => shellCall(host, repo.root, command)),
       (host) => readCall(host, repo.root, 'link/a'),
       (host) => writeCall(host, repo.root, 'a.txt', `${'é}\n'.repeat(40_000)}needle`),
     ];
-    const step = fc.tuple(fc.constantFrom(...changes), fc.constantFrom(...changes), fc.constantFrom(...calls), fc.constantFrom(...HOST_NAMES), fc.constantFrom('.', 'open'));
+    const step = fc.tuple(
+      fc.constantFrom(...changes),
+      fc.constantFrom(...changes),
+      fc.constantFrom(...calls),
+      fc.constantFrom(...HOST_NAMES),
+      fc.constantFrom('.', 'open'),
+    );
     const replies = new Set();
     const steps = fc.sample(step, { seed: Number(process.env.SEED ?? 13), numRuns: Number(process.env.SAMPLES ?? 40) });
     const before = repo.starts;
@@ -90,7 +111,12 @@ describe.concurrent('the resident', () => {
   test('never gives a call the reply of another, and takes each shell', async () => {
     const repo = open();
     await repo.withResident();
-    const shells = [['/bin/sh', '-c'], ['/bin/bash', '-c'], ['/bin/bash', '--posix', '-c'], ...(ZSH ? [[ZSH, '-c']] : [])];
+    const shells = [
+      ['/bin/sh', '-c'],
+      ['/bin/bash', '-c'],
+      ['/bin/bash', '--posix', '-c'],
+      ...(ZSH ? [[ZSH, '-c']] : []),
+    ];
     const before = repo.starts;
     for (const shell of shells) expect((await repo.shell('codex', 'nope', { shell })).reason).toBe('[h/no] No: nope');
     expect(repo.starts).toBe(before);
@@ -156,7 +182,10 @@ describe.concurrent('the resident', () => {
   test.each(['claude', 'codex'])('answers although stdin stays open, under the shell of %s', async (host) => {
     const repo = open();
     await repo.withResident();
-    for (const payload of [shellCall(host, repo.root, 'nope'), writeCall(host, repo.root, 'secrets/a', 'x'.repeat(300_000))]) {
+    for (const payload of [
+      shellCall(host, repo.root, 'nope'),
+      writeCall(host, repo.root, 'secrets/a', 'x'.repeat(300_000)),
+    ]) {
       const { child, reply } = repo.begin(host);
       child.stdin.write(JSON.stringify(payload));
       expect((await reply()).decision).toBe('deny');
@@ -192,7 +221,11 @@ describe.concurrent('the resident', () => {
   test('ends with its host, once its background rules are done', async () => {
     const repo = open();
     const [program, args, where] = repo.spawning('claude', repo.launchers.claude);
-    const host = spawn('/bin/sh', ['-c', 'while read -r call; do echo "$call" | "$@"; echo; done', 'host', program, ...args], where);
+    const host = spawn(
+      '/bin/sh',
+      ['-c', 'while read -r call; do echo "$call" | "$@"; echo; done', 'host', program, ...args],
+      where,
+    );
     const call = (command) =>
       new Promise((resolve) => {
         host.stdout.once('data', resolve);

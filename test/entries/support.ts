@@ -16,7 +16,9 @@ export class Session extends Repo {
     chmodSync(this.path('../bin/node'), 0o755);
     this.env = { PATH: `${this.path('../bin')}:${process.env.PATH}`, HOME: this.home };
     this.install();
-    this.launchers = Object.fromEntries(HOST_NAMES.map((host) => [host, this.handlers(host, HOST_EVENTS['before-tool'][host])[0]]));
+    this.launchers = Object.fromEntries(
+      HOST_NAMES.map((host) => [host, this.handlers(host, HOST_EVENTS['before-tool'][host])[0]]),
+    );
   }
 
   install() {
@@ -73,8 +75,7 @@ export class Session extends Repo {
 }
 
 /** A zombie has ended too: in a container nobody may collect it. */
-export const hasEnded = (pid) =>
-  vi.waitFor(() => expect(spawnState(pid)).toMatch(/^(?:Z|$)/), 10_000);
+export const hasEnded = (pid) => vi.waitFor(() => expect(spawnState(pid)).toMatch(/^(?:Z|$)/), 10_000);
 
 function spawnState(pid) {
   try {

@@ -3,6 +3,7 @@ import { type Diagnostic, errorsAmong } from '../../model/diagnostic.ts';
 import { formatDiagnostic, paint, printJson } from '../../support/terminal.ts';
 import { counted } from '../../support/text.ts';
 import { diagnose, type HostSummary } from './doctor.ts';
+import { residentLine, residentsFor } from './residents.ts';
 import { siteAt } from './site.ts';
 
 function hostLine({ title, found, version, handlers }: HostSummary): string {
@@ -22,10 +23,16 @@ function verdict(findings: Diagnostic[], hosts: HostSummary[]): string {
 }
 
 async function doctor({ json }: { json?: boolean }): Promise<void> {
-  const { hosts, findings } = await diagnose(siteAt(process.cwd()));
+  const site = siteAt(process.cwd());
+  const { hosts, findings } = await diagnose(site);
+  const residents = residentsFor(site.root);
   if (findings.length > 0) process.exitCode = 1;
-  if (json) return printJson({ ok: findings.length === 0, hosts, findings });
-  console.log([...findings.map(formatDiagnostic), ...hosts.map(hostLine), verdict(findings, hosts)].join('\n'));
+  if (json) return printJson({ ok: findings.length === 0, hosts, residents, findings });
+  console.log(
+    [...findings.map(formatDiagnostic), ...hosts.map(hostLine), residentLine(residents), verdict(findings, hosts)].join(
+      '\n',
+    ),
+  );
 }
 
 export function define(command: Command): void {

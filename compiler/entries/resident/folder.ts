@@ -5,7 +5,7 @@ import { ROLES, RUNTIME_FILE } from '../../model/runtime.ts';
 import { currentText } from '../../support/edits.ts';
 import { namesIn } from '../../support/probe.ts';
 import { childProcess } from '../../support/programs.ts';
-import { makePrivateFolder } from '../../support/state.ts';
+import { type Environment, makePrivateFolder } from '../../support/state.ts';
 import { ownEnvironment } from '../scripts/pool.ts';
 
 /** The build replaces this with a hash of the runtime, here and in run.sh. */
@@ -60,9 +60,12 @@ export const listResidents = (stateFolder: string): Resident[] =>
 
 export const removeResident = (folder: string): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
 
+export const isResidentOn = (env: Environment): boolean =>
+  process.platform !== 'win32' && env.HOOKC_RESIDENT !== 'off' && env.HOOKC_BACKGROUND !== 'wait';
+
 /** Starts a resident for the host whose process id is `parent`, unless it has one. */
 export function startResident(runtimeFolder: string, parent: string, { env, stateFolder }: Call): void {
-  if (process.platform === 'win32' || env.HOOKC_RESIDENT === 'off' || env.HOOKC_BACKGROUND === 'wait') return;
+  if (!isResidentOn(env)) return;
   const folder = `${makePrivateFolder(parentOf(stateFolder), stateFolder)}/${BUILD}-${parent}`;
   if (isRunning(folder) || isStarting(folder)) return;
   for (const other of foldersIn(stateFolder)) if (!isRunning(other) && !isStarting(other)) removeResident(other);
