@@ -1,5 +1,5 @@
 /** Well-known credential formats, as regular expression source by name. */
-const CREDENTIAL_FORMATS: Record<string, string> = {
+export const CREDENTIAL_FORMATS: Record<string, string> = {
   'AWS access key': String.raw`\b(?:AKIA|ASIA)[0-9A-Z]{16}\b`,
   'Amazon Bedrock key': String.raw`\b(?:ABSKQmVkcm9ja0FQSUtleS|bedrock-api-key-YmVkcm9jay5hbWF6b25hd3MuY29t)[A-Za-z0-9+/]{60,}=*`,
   // The digit tells a token from a long name in code, such as `ghs_settings.installation_token_lifetime`.

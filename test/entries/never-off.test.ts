@@ -127,7 +127,7 @@ describe.concurrent('a guard holds', () => {
   });
 
   test.each([
-    ['/bin/bash', { BASH_ENV: repo.path('noisy.sh') }],
+    ['/bin/bash', { BASH_ENV: repo.path('noisy.sh'), SHLVL: '1' }],
     ...(ZSH ? [[ZSH, { ZDOTDIR: repo.path('zsh') }]] : []),
   ])('by its exit code when %s prints as it starts', async (program, env) => {
     const send = (command) =>

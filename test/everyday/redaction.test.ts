@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { describeFailure, findSecrets, redact, redactCredentials } from '../../compiler/sdk/index.ts';
+import { CREDENTIAL_FORMATS } from '../../compiler/sdk/secrets.ts';
 
 const LONG = 'a1B2'.repeat(9);
 
@@ -63,7 +66,21 @@ test('what follows a private key stays', () => {
 
 const JWT = ['eyJ', `eyJ${LONG.repeat(10)}`, `-_${LONG}`].join(`${LONG}.`);
 
-test.each([
+const CREDENTIALS = [
+  ...['AKIA', 'ASIA'].map((prefix) => ['AWS access key', prefix, LONG.toUpperCase().slice(0, 16)]),
+  ...['ghp_', 'gho_', 'ghu_', 'ghr_', 'github_pat_'].map((prefix) => ['GitHub token', prefix, LONG.repeat(2)]),
+  ...['sk-proj-', 'sk-'].map((prefix) => ['OpenAI API key', prefix, LONG.repeat(2)]),
+  ...['sk_live_', 'rk_live_'].map((prefix) => ['Stripe key', prefix, LONG]),
+  ...['xoxb-', 'xwfp-'].map((prefix) => ['Slack token', prefix, `1${LONG}`]),
+  ['Anthropic API key', 'sk-ant-', LONG],
+  ['Google API key', 'AIza', LONG.slice(0, 35)],
+  ['GitLab token', 'glagent-', LONG],
+  ['Slack webhook', 'hooks.slack.com/services/', `T0000001/B0000001/${LONG}`],
+  ['npm token', 'npm_', LONG],
+  ['Hugging Face token', 'hf_', LONG.slice(0, 34)],
+  ['SendGrid key', 'SG.', `${LONG.slice(0, 22)}.${LONG.repeat(2).slice(0, 43)}`],
+  ['Amazon Bedrock key', 'bedrock-api-key-', `${btoa('bedrock.amazonaws.com')}${LONG.repeat(2)}`],
+  ['private key', '-----BEGIN PRIVATE ', `KEY-----\n${LONG.repeat(2)}`],
   ['GitHub token', 'ghs_', `12345_${JWT}`],
   ['GitHub token', 'ghs_', LONG],
   ['Google API key', 'AQ.', `Ab8_${LONG}-${LONG.slice(0, 9)}`],
@@ -77,7 +94,18 @@ test.each([
   ['Stripe key', 'sk_org_', LONG],
   ['PyPI token', 'pypi-', `AgEIcHlwaS5vcmc${LONG.repeat(9)}`],
   ['Amazon Bedrock key', 'ABSK', `${btoa('BedrockAPIKey-made-up')}${LONG.repeat(2)}==`],
-])('finds a %s that starts with %s, and hides all of it', (name, prefix, rest) => {
+];
+
+const { rules } = parse(readFileSync('src/hooks/protect-secrets/hook.yaml', 'utf8'));
+const beginnings = rules.find(({ id }) => id === 'write-credential').when.content.map((source) => new RegExp(source));
+
+test('every format has a sample', () => {
+  expect(new Set(CREDENTIALS.map(([name]) => name))).toEqual(new Set(Object.keys(CREDENTIAL_FORMATS)));
+});
+
+test.each(CREDENTIALS)('finds a %s that starts with %s, and hides all of it', (name, prefix, rest) => {
+  // protect-secrets calls its script only for a text that has one of these.
+  expect(beginnings.some((beginning) => beginning.test(`a = "${prefix}${rest}"`))).toBe(true);
   expect(findSecrets(`a = "${prefix}${rest}"`)).toEqual([name]);
   expect(redactCredentials(`a = "${prefix}${rest}"`)).toBe('a = "[redacted]"');
 });

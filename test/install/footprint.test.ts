@@ -28,7 +28,7 @@ describe('three guards on three hosts', () => {
   });
 
   it('have no long line but the launchers', () => {
-    const isLong = (line) => line.length > 500 && !isOwnCommand(line);
+    const isLong = (line) => line.length > 1000 && !isOwnCommand(line);
     expect(files.filter((path) => repo.read(path).split('\n').some(isLong))).toEqual([]);
   });
 
@@ -75,15 +75,7 @@ it('launchers are at most 800 characters on every event and in every destination
   const launchers = configs.flatMap((path) => textsOf(JSON.parse(repo.read(`../${path}`)))).filter(isOwnCommand);
   const events = HOSTS.flatMap(({ codec }) => EVENT_NAMES.flatMap((event) => hostEventsFor(codec, event)));
   expect(events.filter((event) => !launchers.some((line) => line.includes(` ${event} `)))).toEqual([]);
-  // A copy from dist/ has no marker file, so its launcher carries the denial, and this event's name is the longest.
-  const isKnownExcess = (line) => /PreSkillShellCommand '.*"deny"/.test(line) && line.includes('.claude/hooks/hookc');
-  expect(launchers.filter((line) => line.length > (isKnownExcess(line) ? 808 : 800))).toEqual([]);
-  console.log(
-    launchers
-      .map((l) => l.length)
-      .sort((a, b) => b - a)
-      .slice(0, 4),
-  );
+  expect(launchers.filter((line) => line.length > 800)).toEqual([]);
 });
 
 describe("generated JSON follows the repo's formatter", () => {

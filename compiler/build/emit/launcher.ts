@@ -53,7 +53,7 @@ export function cannotStart({ codec }: Host, event: string, denies: boolean): st
 export function launcherFor(host: Host, event: string, destination: Destination, failsClosed: boolean): Launcher {
   const { base, runtime, markerPrefix } = destination;
   const mayDeny = markerPrefix !== undefined && failsClosedOn(portableEventOf(host.codec, event) ?? '');
-  const found = locate(host, base, 'd', { sh: `$1/${START_FILES.sh}`, powershell: `$p/${START_FILES.powershell}` });
+  const found = locate(host, base, 'k', { sh: `$1/${START_FILES.sh}`, powershell: `$p/${START_FILES.powershell}` });
   const start = {
     sh: `f=$k/$1/${START_FILES.sh};[ -s "$f" ]&&(. "$f")||case $? in ${EXIT.answered})exit 0;;${EXIT.blocked})exit 2;esac`,
     powershell: `try{iex(gc -raw -li $k/$p/${START_FILES.powershell})}catch{}`,
@@ -62,8 +62,8 @@ export function launcherFor(host: Host, event: string, destination: Destination,
   const tries =
     base.kind === 'repo'
       ? {
-          sh: `for i in 1 2;do ${start.sh};k=${copy('"$d"')}||:;done`,
-          powershell: `1,2|%{${start.powershell};$k="${copy('$d')}"}`,
+          sh: `for i in 1 2;do ${start.sh};k=${copy('"$k"')}||:;done`,
+          powershell: `1,2|%{${start.powershell};$k="${copy('$k')}"}`,
         }
       : start;
   // The marker holds the denial, so that the handler's text does not depend on the rules.
@@ -74,8 +74,8 @@ export function launcherFor(host: Host, event: string, destination: Destination,
       }
     : { sh: 'echo "$4"', powershell: '$m' };
   return {
-    sh: `${LAUNCHER_SIGN}){ ${found.sh};k=$d;${tries.sh};${fallback.sh};}`,
-    powershell: `function ${LAUNCHER_SIGN}$p,$h,$e,$m){${found.powershell};$k=$d;${tries.powershell};${fallback.powershell}}`,
+    sh: `${LAUNCHER_SIGN}){ ${found.sh};${mayDeny ? 'd=$k;' : ''}${tries.sh};${fallback.sh};}`,
+    powershell: `function ${LAUNCHER_SIGN}$p,$h,$e,$m){${found.powershell};${mayDeny ? '$d=$k;' : ''}${tries.powershell};${fallback.powershell}}`,
     call: `hookc ${runtime} ${host.name} ${event} '${cannotStart(host, event, failsClosed && !markerPrefix)}'`,
   };
 }
