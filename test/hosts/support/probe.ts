@@ -1,4 +1,5 @@
 import { cpSync } from 'node:fs';
+import { codec as copilot } from '../../../compiler/hosts/copilot/codec.ts';
 import { EVENT_NAMES } from '../../../compiler/model/event.ts';
 import { Repo } from '../../support/repo.ts';
 import { hookc } from './sandbox.ts';
@@ -11,8 +12,9 @@ import { appendFileSync } from 'node:fs';
 import { approve, ask, context, deny, replaceOutput, rewrite, tell } from 'hookc';
 
 export default (event) => {
-  const hostEvent = process.argv[3];
-  const { name, ok, tool, agent } = event;
+  const { name, ok, tool, agent, raw } = event;
+  // Copilot's payloads do not name their event. Only that of a failed call has an error.
+  const hostEvent = raw.hook_event_name ?? Object.keys(${JSON.stringify(copilot.capabilities)}[name])[raw.error ? 1 : 0];
   appendFileSync(event.root + '/events.log', JSON.stringify({ name, hostEvent, ok, tool: tool?.kind, inSubagent: !!agent }) + '\\n');
   const [wanted, effect] = (process.env.PROBE ?? '').split(' ');
   if (event.continued || ![hostEvent, '*'].includes(wanted)) return;

@@ -8,6 +8,9 @@ import { Repo } from '../../support/repo.ts';
 /** Copilot unpacks itself into the cache folder, which takes longer than a session. */
 const SHARED_CACHE = { XDG_CACHE_HOME: resolve('.cache/hosts/unpacked') };
 
+/** `HOOKC_RESIDENT=off npm run test:hosts` plays every session without one. */
+export const HAS_RESIDENT = process.env.HOOKC_RESIDENT !== 'off';
+
 export const linesIn = (repo, file) => (repo.has(file) ? repo.read(file).split('\n').filter(Boolean) : []);
 
 export const git = (repo, ...args) =>
@@ -27,7 +30,7 @@ export function hookc(repo, ...args) {
 
 /** A host whose user trusts `folder`, by default with a home that has seen no session. */
 export function hostTrusting(driver, folder, home = new Repo().home) {
-  const host = new HostProgram(driver, home, SHARED_CACHE);
+  const host = new HostProgram(driver, home, { ...SHARED_CACHE, ...(!HAS_RESIDENT && { HOOKC_RESIDENT: 'off' }) });
   driver.trust(home, folder);
   return host;
 }
