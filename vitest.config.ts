@@ -1,20 +1,27 @@
 import { defineConfig } from 'vitest/config';
 
+const project = (name: string, include: string[], seconds: number, more = {}) => ({
+  test: {
+    name,
+    include,
+    setupFiles: 'test/support/setup.ts',
+    // Files share their imports. One that mocks a module resets them, as test/install/faults.test.ts does.
+    isolate: false,
+    unstubEnvs: true,
+    testTimeout: seconds * 1000,
+    hookTimeout: seconds * 1000,
+    ...more,
+  },
+});
+
 export default defineConfig({
   test: {
     globalSetup: 'test/support/build.ts',
+    maxWorkers: '100%',
     projects: [
-      {
-        test: {
-          name: 'unit',
-          include: ['test/**/*.test.ts'],
-          exclude: ['test/hosts/**', 'test/package/**'],
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
-        },
-      },
-      { test: { name: 'package', include: ['test/package/**/*.test.ts'], testTimeout: 600_000, hookTimeout: 600_000 } },
-      { test: { name: 'hosts', include: ['test/hosts/**/*.test.ts'], testTimeout: 240_000, hookTimeout: 600_000 } },
+      project('unit', ['test/**/*.test.ts'], 120, { exclude: ['test/hosts/**', 'test/package/**'] }),
+      project('package', ['test/package/**/*.test.ts'], 600),
+      project('hosts', ['test/hosts/**/*.test.ts'], 240),
     ],
   },
 });

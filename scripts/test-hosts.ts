@@ -39,15 +39,7 @@ function runSuite(): number {
   const canIsolate = run([...LOOPBACK_ONLY, 'true'], 'ignore') === 0;
   if (!canIsolate)
     console.log('`unshare --net` is not permitted here, so only their own settings keep the hosts offline.');
-  return run([
-    ...(canIsolate ? LOOPBACK_ONLY : []),
-    'vitest',
-    'run',
-    '--project',
-    'hosts',
-    '--maxWorkers=100%',
-    ...process.argv.slice(2),
-  ]);
+  return run([...(canIsolate ? LOOPBACK_ONLY : []), 'vitest', 'run', '--project', 'hosts', ...process.argv.slice(2)]);
 }
 
 process.exitCode = installHosts() || runSuite();

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test, vi } from 'vitest';
-import { agentIn, repoWith } from '../support/hooks.ts';
+import { agentIn, quickAgentIn, repoWith } from '../support/hooks.ts';
 import { HOST_NAMES } from '../support/repo.ts';
 
 const on = (program) => ({ when: { command: program } });
@@ -42,7 +42,7 @@ const repo = repoWith(
 );
 
 describe.each(HOST_NAMES)('%s', (host) => {
-  const agent = agentIn(repo, host, { env: { WHO: '{state}' } });
+  const agent = quickAgentIn(repo, host, { env: { WHO: '{state}' } });
 
   test('ask asks, or denies where it cannot', () => {
     expect(agent.shell('asks')).toMatchObject({ decision: host === 'codex' ? 'deny' : 'ask', reason: '[h/r0] Sure?' });
@@ -81,7 +81,7 @@ describe.each(HOST_NAMES)('%s', (host) => {
   test('modes soften a denial, and HOOKC_MODE overrides them', () => {
     expect(agent.shell('soft')).toMatchObject({ decision: 'pass', context: '[h/r6] No.' });
     expect(agent.shell('watched').stdout).toBe('');
-    expect(agentIn(repo, host, { env: { HOOKC_MODE: 'other=observe, h=warn' } }).shell('forbidden').decision).toBe(
+    expect(quickAgentIn(repo, host, { env: { HOOKC_MODE: 'other=observe, h=warn' } }).shell('forbidden').decision).toBe(
       'pass',
     );
   });
@@ -103,7 +103,7 @@ describe.each(HOST_NAMES)('%s', (host) => {
   });
 
   test('a background command does not run when its condition could not be judged', () => {
-    agentIn(repo, host, { env: { HOOKC_BACKGROUND: 'wait' } }).shell(`echo ${'{a,b}'.repeat(20)}`);
+    quickAgentIn(repo, host, { env: { HOOKC_BACKGROUND: 'wait' } }).shell(`echo ${'{a,b}'.repeat(20)}`);
     expect(repo.has(`seen-${host}`)).toBe(false);
   });
 
@@ -141,7 +141,7 @@ test('a script has a folder for each session, and can end a program before its o
   }`;
   const own = repoWith({ s: { rules: [{ event: 'session-start', script: 's.js' }], files: { 's.js': script(body) } } });
   const [first, again, other] = ['a', 'a', 'b'].map((session_id) =>
-    JSON.parse(agentIn(own, 'claude').fire('session-start', { session_id, cwd: own.root }).context),
+    JSON.parse(quickAgentIn(own, 'claude').fire('session-start', { session_id, cwd: own.root }).context),
   );
   expect(first).toMatchObject({ ending: 'ended', hasTime: true });
   expect(own.has(first.sessionState)).toBe(true);

@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { agentIn, repoWith } from '../support/hooks.ts';
+import { quickAgentIn, repoWith } from '../support/hooks.ts';
 import { captured } from '../support/payloads.ts';
 import { HOST_NAMES } from '../support/repo.ts';
 
@@ -62,7 +62,7 @@ const CASES = [
 ];
 
 describe.each(HOST_NAMES)('%s', (host) => {
-  const agent = agentIn(repo, host);
+  const agent = quickAgentIn(repo, host);
   const ruleOf = ({ decision, reason }) => (decision === 'deny' ? /\[h\/(\w+)\]/.exec(reason)[1] : undefined);
 
   test.each(CASES.map(([kind, input, rule]) => [kind, input, rule]))('%s %j: %s', (kind, input, rule) => {

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import { describe, expect, test } from 'vitest';
 import eventSchema from '../../schemas/event.schema.json';
-import { agentIn, repoWith } from '../support/hooks.ts';
+import { quickAgentIn, repoWith } from '../support/hooks.ts';
 import { captured } from '../support/payloads.ts';
 import { HOST_NAMES } from '../support/repo.ts';
 
@@ -27,7 +27,7 @@ function eventFor(host, name, change = {}) {
   const hostEvent = host === 'copilot' ? (CAMEL[own] ?? own[0].toLowerCase() + own.slice(1)) : own;
   if (repo.handlers(host, hostEvent).length === 0) return undefined;
   const out = `event-${firings++}.json`;
-  const result = repo.fire(
+  const result = repo.answer(
     host,
     hostEvent,
     { ...captured(host, name, repo.root), ...change },
@@ -132,7 +132,7 @@ describe("Cursor, running Claude Code's files", () => {
     { event: 'stop', deny: 'Go on.' },
   ];
   const guarded = repoWith({ g: { onError: 'deny', rules } });
-  const agent = agentIn(guarded, 'claude');
+  const agent = quickAgentIn(guarded, 'claude');
   const payload = (fields) =>
     `\ufeff${JSON.stringify({ cursor_version: '3.27.22', conversation_id: 'c', workspace_roots: [guarded.root], cwd: '', ...fields })}`;
   const shell = (command) =>

@@ -83,7 +83,7 @@ describe('with Biome', () => {
     ['copilot', 'postToolUse'],
   ])('%s: not after a failed call', (host, event) => {
     repo.write({ 'failed.ts': UNTIDY });
-    repo.fire(host, event, after(host, writeCall(host, repo.root, 'failed.ts'), false));
+    repo.answer(host, event, after(host, writeCall(host, repo.root, 'failed.ts'), false));
     expect(repo.read('failed.ts')).toBe(UNTIDY);
   });
 });

@@ -21,7 +21,8 @@ afterAll(() => server.close().closeAllConnections());
 
 function repoWith(options, files = {}, name = 'shop') {
   const repo = new HookedRepo({ notify: { options } }, files, name).onPath('notify-send').onPath('osascript');
-  repo.env.HOOKC_NOTIFY_URL = `${origin}/ok`;
+  // The server shares this thread, so nothing here can wait for the webhook.
+  Object.assign(repo.env, { HOOKC_NOTIFY_URL: `${origin}/ok`, HOOKC_BACKGROUND: undefined });
   return repo;
 }
 const stop = (repo, host = 'claude', fields = {}) => repo.on(host, 'stop', { ...stopCall(host, repo.root), ...fields });
@@ -79,7 +80,7 @@ describe('the webhook', () => {
   test('a stop with tests that still fail needs attention', async () => {
     const tests = { options: { command: ['false'], rounds: 1 } };
     const failing = new HookedRepo({ notify: { options: { channels: ['webhook'] } }, 'require-passing-tests': tests });
-    failing.env.HOOKC_NOTIFY_URL = `${origin}/ok`;
+    Object.assign(failing.env, { HOOKC_NOTIFY_URL: `${origin}/ok`, HOOKC_BACKGROUND: undefined });
     for (const stop_hook_active of [false, true]) stop(failing, 'claude', { stop_hook_active });
     expect(await takeOne()).toMatchObject({
       status: 'needs-attention',

@@ -25,9 +25,14 @@ export class HookedRepo extends Repo {
     return this;
   }
 
-  /** Fires a portable event. */
+  /** Plays a portable event. Only a real launcher leaves background rules running after its reply. */
   on(host, event, payload, options) {
-    return this.fire(host, HOST_EVENTS[event][host], payload, options);
+    return this[this.env.HOOKC_BACKGROUND === 'wait' ? 'answer' : 'fire'](
+      host,
+      HOST_EVENTS[event][host],
+      payload,
+      options,
+    );
   }
 
   /** The hook's private folder, once there is one. */

@@ -1,11 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { linkSync, mkdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { agentIn, repoWith } from '../support/hooks.ts';
+import { quickAgentIn, repoWith } from '../support/hooks.ts';
 
 // Through the launcher, so that the pre-check has its say too. No command is executed.
 const denying = (whens, files = {}) => repoWith({ own: { rules: whens.map((when) => ({ when, deny: 'x' })) } }, files);
-const decider = (repo) => (command, decision) => expect(agentIn(repo, 'claude').shell(command).decision).toBe(decision);
+const decider = (repo) => (command, decision) =>
+  expect(quickAgentIn(repo, 'claude').shell(command).decision).toBe(decision);
 
 describe('command', () => {
   const repo = denying(
@@ -79,7 +80,7 @@ describe('write', () => {
     const git = (...args) => execFileSync('git', args, { cwd: repo.root, env: repo.env, stdio: 'pipe' });
     git('-c', 'user.name=a', '-c', 'user.email=a@example.com', 'commit', '--allow-empty', '-m', 'a');
     git('worktree', 'add', '--detach', folder);
-    const agent = agentIn(repo, 'claude');
+    const agent = quickAgentIn(repo, 'claude');
     expect(agent.write(repo.path(`${folder}/db/migrations/2.sql`)).decision).toBe('deny');
     expect(agent.shell(`touch ${folder}/db/migrations/2.sql`).decision).toBe('deny');
     expect(agent.shell(`touch ${folder}/src/db/migrations/2.sql; rm -r ${folder}`).decision).toBe('pass');
@@ -90,7 +91,7 @@ test('a deleted folder that is too large to search is denied, with the reason', 
   const repo = denying([{ write: '*.key' }], { a: '', b: '' });
   mkdirSync(repo.path('data/more'), { recursive: true });
   for (let index = 0; index <= 100_000; index++) linkSync(repo.path('ab'[index % 2]), repo.path(`data/${index}`));
-  expect(agentIn(repo, 'claude').shell('rm -r data').reason).toContain('more than 100000 entries');
+  expect(quickAgentIn(repo, 'claude').shell('rm -r data').reason).toContain('more than 100000 entries');
 });
 
 test('excusing one file in a deleted folder does not excuse the rest', () => {

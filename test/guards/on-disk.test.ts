@@ -4,7 +4,7 @@ import { promptCall, shellCall } from '../support/payloads.ts';
 import { guardedRepo, payloadFor } from './support.ts';
 
 /** Through the launcher, so that the pre-check has its say too. */
-const fire = (repo, call) => repo.fire('claude', 'PreToolUse', payloadFor(repo, 'claude', call));
+const fire = (repo, call) => repo.answer('claude', 'PreToolUse', payloadFor(repo, 'claude', call));
 const random = (length) => 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7'.repeat(4).slice(0, length);
 
 describe('protect-secrets', () => {
@@ -57,7 +57,7 @@ describe('protect-secrets', () => {
     const replies = [
       fire(repo, { path: '/repo/a.ts', content: `key = "${secret}"` }),
       fire(repo, { command: `cat > a.ts <<'E'\n${secret}\nE` }),
-      repo.fire('claude', 'UserPromptSubmit', promptCall('claude', repo.root, `use ${secret}`)),
+      repo.answer('claude', 'UserPromptSubmit', promptCall('claude', repo.root, `use ${secret}`)),
     ];
     for (const { decision, reason, stdout } of replies) {
       expect({ decision, named: reason.includes(name) }).toEqual({ decision: 'deny', named: true });
@@ -142,14 +142,18 @@ describe('block-dangerous-commands', () => {
 
   test('guards the checkout that the agent has moved to, but not a plain folder', () => {
     repo.write({ '../other/.git/HEAD': '', '../other/src/a.ts': '', '../plain/a.txt': '' });
-    const decide = (cwd, command) => repo.fire('claude', 'PreToolUse', shellCall('claude', repo.path(cwd), command));
+    const decide = (cwd, command) => repo.answer('claude', 'PreToolUse', shellCall('claude', repo.path(cwd), command));
     expect(decide('../other/src', 'rm -rf ../.git').decision).toBe('deny');
     expect(decide('../other', 'rm -rf src').decision).toBe('pass');
     expect(decide('../plain', 'rm -rf *').decision).toBe('pass');
   });
 
   test('denies a command past a limit, and says so', () => {
-    const { decision, reason } = repo.fire('claude', 'PreToolUse', shellCall('claude', repo.root, 'eval '.repeat(200)));
+    const { decision, reason } = repo.answer(
+      'claude',
+      'PreToolUse',
+      shellCall('claude', repo.root, 'eval '.repeat(200)),
+    );
     expect(decision).toBe('deny');
     expect(reason).toContain('levels deep');
   });

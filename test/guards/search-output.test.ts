@@ -11,7 +11,7 @@ describe.each(HOSTS)('on $name', (host) => {
   /** The replaced output, if any. */
   async function shown(call) {
     const sample = await sampleOf(call);
-    const { stdout } = repo.fire(host.name, sample.event, sample.payload);
+    const { stdout } = repo.answer(host.name, sample.event, sample.payload);
     const { output, fault, notice } = (await samplesOf(host)).react(sample, { stdout });
     expect(fault || notice).toBeFalsy();
     return output && JSON.stringify(output);

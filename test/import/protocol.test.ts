@@ -27,7 +27,7 @@ function install(matcher) {
   });
   ok(repo, 'install');
   const fire = (host, event, payload, env) => {
-    const answer = repo.write({ seen: '' }).fire(host, HOST_EVENTS[event][host], payload, { env });
+    const answer = repo.write({ seen: '' }).answer(host, HOST_EVENTS[event][host], payload, { env });
     return {
       ...answer,
       seen: repo

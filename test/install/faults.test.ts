@@ -1,5 +1,5 @@
 import { readFileSync, symlinkSync } from 'node:fs';
-import { describe, expect, it, vi } from 'vitest';
+import { afterAll, describe, expect, it, vi } from 'vitest';
 import { claude } from '../../compiler/hosts/claude/index.ts';
 import { applyChanges } from '../../compiler/install/apply.ts';
 import { handlersOfEntry } from '../../compiler/install/config/handlers.ts';
@@ -7,10 +7,19 @@ import { planInstall } from '../../compiler/install/plan.ts';
 import { clearStaging } from '../../compiler/install/staging.ts';
 import { Refusal } from '../../compiler/model/diagnostic.ts';
 import { Repo } from '../support/repo.ts';
+import { removeScratchFolders } from '../support/scratch.ts';
 import { git, json, snapshot } from './tree.ts';
 
 /** Lets `left` more changes through to the disk. After that, a killed process changes nothing and a full disk takes no data. */
 const fault = vi.hoisted(() => ({ left: Infinity, kind: '' }));
+
+// Test files share their imports. These must load again with the mock, and again after it.
+vi.hoisted(() => vi.resetModules());
+afterAll(async () => {
+  await removeScratchFolders();
+  vi.doUnmock('node:fs');
+  vi.resetModules();
+});
 
 vi.mock('node:fs', async (original) => {
   const fs = await original();

@@ -29,13 +29,13 @@ describe('a script on every native event', () => {
 
   const replying = (name, reply) => {
     const [host, event] = name.split(':');
-    return repo.fire(host, event, payloadOf(host, event), { env: { REPLY: JSON.stringify(reply) } });
+    return repo.answer(host, event, payloadOf(host, event), { env: { REPLY: JSON.stringify(reply) } });
   };
 
   test.each(PAYLOADS.filter(({ event }) => event !== 'WorktreeCreate'))(
     'gets $host/$file untouched',
     ({ host, event, payload }) => {
-      expect(repo.fire(host, event, payload)).toMatchObject({ status: 0, stdout: '' });
+      expect(repo.answer(host, event, payload)).toMatchObject({ status: 0, stdout: '' });
       expect(JSON.parse(repo.read('seen.json'))).toEqual({ name: `${host}:${event}`, host, raw: payload });
     },
   );
@@ -85,7 +85,7 @@ describe('a rule on a native event', () => {
       { event: 'codex:PreCompact', deny: 'Keep it all.' },
       { event: 'copilot:notification', context: 'Noted.' },
     ]);
-    const fire = (host, event, change = {}) => repo.fire(host, event, { ...payloadOf(host, event), ...change }).reply;
+    const fire = (host, event, change = {}) => repo.answer(host, event, { ...payloadOf(host, event), ...change }).reply;
     expect(fire('claude', 'ConfigChange')).toEqual({
       decision: 'block',
       reason: '[own/rule-0] project_settings is frozen.',

@@ -1,8 +1,7 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { afterAll } from 'vitest';
 import { analyseShell } from '../../compiler/engine/shell/index.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 // Every command in these tests is text for the analyser. None is ever executed.
 export const PLACE = { cwd: '/repo', root: '/repo', home: '/home/user' };
@@ -19,8 +18,7 @@ export const filesOf = (...args) =>
     .map(({ access, removed, recursive, path }) => `${removed ? 'x' : access[0]}${recursive ? '+' : ''} ${path}`);
 
 export function folderWith(files) {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'hookc-shell-')));
-  afterAll(() => rmSync(folder, { recursive: true }));
+  const folder = scratchFolder();
   for (const file of files) {
     mkdirSync(dirname(join(folder, file)), { recursive: true });
     writeFileSync(join(folder, file), '');

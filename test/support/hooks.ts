@@ -16,9 +16,15 @@ export const repoWith = (hooks, files = {}, folder = undefined) =>
     folder,
   ).buildAndCopy();
 
-/** Fires portable events in one host's dialect. */
-export function agentIn(repo, host, options = {}) {
-  const fire = (event, payload) => repo.fire(host, HOST_EVENTS[event][host], payload, options);
+/** Fires portable events in one host's dialect, through the host's command line. */
+export const agentIn = (repo, host, options = {}) =>
+  agent(repo, host, (event, payload) => repo.fire(host, HOST_EVENTS[event][host], payload, options));
+
+/** The same through `Repo#answer`, for tests of what the rules decide. */
+export const quickAgentIn = (repo, host, options = {}) =>
+  agent(repo, host, (event, payload) => repo.answer(host, HOST_EVENTS[event][host], payload, options));
+
+function agent(repo, host, fire) {
   return {
     fire,
     shell: (command) => fire('before-tool', shellCall(host, repo.root, command)),

@@ -1,29 +1,19 @@
 import { spawnSync } from 'node:child_process';
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { afterAll, vi } from 'vitest';
+import { scratchFolder } from './scratch.ts';
+import { askWorker } from './worker.ts';
 
 export const CLI = resolve('lib/cli.cjs');
 export const HOST_NAMES = ['copilot', 'claude', 'codex'];
 
-const scratchFolders = [];
-afterAll(async () => {
-  // A background hook may still be writing, and rmSync's own retries do not look for new files.
-  for (const folder of scratchFolders.splice(0)) {
-    await vi.waitFor(() => rmSync(folder, { recursive: true, force: true }), 10_000);
-  }
-});
+/** These end their process themselves, or clean up when it ends. */
+const NEED_A_PROCESS = ['explain', 'test', 'verify'];
+
+const withOutput = ({ status, stdout, stderr }) => ({ status, stdout, stderr, output: stdout + stderr });
+
+const inputOf = (payload) =>
+  typeof payload === 'string' || Buffer.isBuffer(payload) ? payload : JSON.stringify(payload);
 
 /** How each host starts a handler. */
 const SHELLS = {
@@ -35,8 +25,7 @@ const SHELLS = {
 /** A scratch repo with a home of its own, removed after the test file. */
 export class Repo {
   constructor(files = {}, name = 'repo') {
-    const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'hookc-')));
-    scratchFolders.push(scratch);
+    const scratch = scratchFolder();
     this.root = join(scratch, name);
     this.home = join(scratch, 'home');
     this.env = { PATH: process.env.PATH, HOME: this.home, HOOKC_RESIDENT: 'off' };
@@ -64,13 +53,15 @@ export class Repo {
     return existsSync(this.path(path));
   }
 
+  /** Runs the built CLI in the worker, unless the command or one of Node's own variables needs a new process. */
   hookc(...args) {
-    const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], {
-      cwd: this.root,
-      env: this.env,
-      encoding: 'utf8',
-    });
-    return { status, stdout, stderr, output: stdout + stderr };
+    const needsProcess = NEED_A_PROCESS.includes(args[0]) || Object.keys(this.env).some((name) => /^NODE_/.test(name));
+    if (needsProcess) return Repo.prototype.hookcProcess.apply(this, args);
+    return withOutput(askWorker({ args, cwd: this.root, env: this.env }));
+  }
+
+  hookcProcess(...args) {
+    return withOutput(spawnSync(process.execPath, [CLI, ...args], { cwd: this.root, env: this.env, encoding: 'utf8' }));
   }
 
   /** Builds, and copies each host's folder of dist/ into the repo. */
@@ -108,8 +99,17 @@ export class Repo {
   /** Runs the host's first handler for an event. An object is sent as JSON; anything else as it is. */
   fire(host, event, payload, options = {}) {
     const [program, args, where] = this.spawning(host, options.handler ?? this.handlers(host, event)[0], options);
-    const input = typeof payload === 'string' || Buffer.isBuffer(payload) ? payload : JSON.stringify(payload);
-    return readReply(spawnSync(program, args, { ...where, input, encoding: 'utf8', maxBuffer: 1 << 26 }));
+    return readReply(
+      spawnSync(program, args, { ...where, input: inputOf(payload), encoding: 'utf8', maxBuffer: 1 << 26 }),
+    );
+  }
+
+  /** Like `fire`, for a launcher at the repo's root, but the worker answers in its place. Background rules are waited for. */
+  answer(host, event, payload, options = {}) {
+    const [, args, { cwd, env }] = this.spawning(host, this.handlers(host, event)[0], options);
+    const [, folder] = new RegExp(`hookc (\\S+) ${host} ${event} '`).exec(args.at(-1));
+    const input = String(inputOf(payload));
+    return readReply(askWorker({ host, event, folder: this.path(folder), cwd, env: { ...env, PWD: cwd }, input }));
   }
 }
 
