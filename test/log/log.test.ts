@@ -13,7 +13,7 @@ rules:
 `;
 
 const makeRepo = () => new Repo({ 'src/hooks/demo/hook.yaml': HOOK }).buildAndCopy();
-const call = (repo, host, command) => repo.answer(host, 'PreToolUse', shellCall(host, repo.root, command));
+const call = (repo, host, command) => repo.fire(host, 'PreToolUse', shellCall(host, repo.root, command));
 const logOf = (repo, ...args) => JSON.parse(repo.hookc('log', '--json', ...args).stdout);
 
 describe('hookc log', { timeout: 60_000 }, () => {
