@@ -8,7 +8,7 @@ import type { Perform, Task } from './actions/task.ts';
 import type { Call } from './call.ts';
 import { Matcher } from './match/matcher.ts';
 import { findRoots } from './roots.ts';
-import type { ShellAnalysis } from './shell/analysis.ts';
+import type { ShellAnalysis } from './shell/state.ts';
 import type { Match } from './trace.ts';
 
 interface Installed {

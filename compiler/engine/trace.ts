@@ -3,7 +3,7 @@ import type { AnyDecision } from '../model/decisions.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { Rule } from '../model/policy.ts';
 import type { Subject } from '../model/subjects.ts';
-import type { ShellAnalysis } from './shell/analysis.ts';
+import type { ShellAnalysis } from './shell/state.ts';
 
 /** How one rule's conditions came out on one event. */
 export interface Match {

@@ -1,12 +1,11 @@
 import { dirname } from 'node:path';
 import { HOSTS } from '../hosts/index.ts';
 import { GENERATED_FOLDER } from '../model/output.ts';
-import { checkoutAround } from '../support/checkouts.ts';
+import { checkoutAround, commonFolderOf, gitFolderOf } from '../support/checkouts.ts';
 import { ignoredAmong } from '../support/git.ts';
 import { textsOf } from '../support/json.ts';
 import { relativePath } from '../support/paths.ts';
 import { firstFew } from '../support/text.ts';
-import { checkoutAt } from './git.ts';
 import { MANIFEST_FILE, ORIGINALS_FILE } from './manifest.ts';
 import type { Run } from './run.ts';
 import { hostOfConfig } from './target.ts';
@@ -17,7 +16,7 @@ function hostSteps({ target, plan }: Planned, { compiled }: Run): string[] {
   const configs = plan.changes
     .map(({ path }) => relativePath(target.root, path))
     .filter((path) => ![MANIFEST_FILE, ORIGINALS_FILE].includes(path) && !GENERATED_FOLDER.test(path));
-  const isWorktree = target.isRepo && checkoutAt(target.root)?.isWorktree;
+  const isWorktree = target.isRepo && gitFolderOf(target.root) !== commonFolderOf(target.root);
   return HOSTS.filter((host) => compiled.some((one) => one.host === host)).flatMap((host) => {
     const needsReview = plan.reviews.some((review) => review.host === host.name && review.isOwn);
     const hasChanged = host.positionalTrust
@@ -48,7 +47,7 @@ function gitSteps({ target: { root, isRepo }, plan }: Planned, { edits }: Run): 
   const committed = [...edits, ...plan.changes].filter(({ kind }) => kind !== 'personal');
   if (!isRepo || committed.length === 0) return [];
   const created = committed.filter(({ before }) => before === undefined).map(({ path }) => relativePath(root, path));
-  if (!checkoutAt(root)) {
+  if (!gitFolderOf(root)) {
     const top = created.length > 0 && checkoutAround(dirname(root));
     return top
       ? [`move hookc.yaml to ${top} and install there: hosts do not reliably read hooks below the top of a checkout`]

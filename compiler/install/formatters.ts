@@ -8,11 +8,11 @@ import { parse as parseYaml } from 'yaml';
 import { asList, isObject, type JsonObject, withoutUndefined } from '../model/values.ts';
 import { currentText } from '../support/edits.ts';
 import { objectAt, objectOr, objectsIn, parseObject, textsOf } from '../support/json.ts';
-import { DEFAULT_LAYOUT, indentationOf, type Layout } from '../support/json-layout.ts';
+import { type CodeStyle, DEFAULT_LAYOUT, indentationOf } from '../support/json-layout.ts';
 import { relativePath, upFrom } from '../support/paths.ts';
 import { attempt, namesIn } from '../support/probe.ts';
 
-type Settings = Partial<Layout>;
+type Settings = Partial<CodeStyle>;
 
 const PRETTIER_CONFIG = /^(?:\.prettierrc(?:\.(?:json5?|ya?ml|toml|[cm]?[jt]s))?|prettier\.config\.[cm]?[jt]s)$/;
 const BIOME_CONFIG = /^\.?biome\.jsonc?$/;
@@ -102,7 +102,7 @@ function biome(root: string, file: string, fromEditorConfig: Settings): Settings
  * The layout for a file under `root`. Where no config names JSON's indentation, as with a shared config that would
  * have to be run, the file's present one serves, and then that of package.json.
  */
-export function layoutFor(root: string, file: string): Layout {
+export function layoutFor(root: string, file: string): CodeStyle {
   const above = upFrom(dirname(file));
   const folders = above.slice(0, above.indexOf(root) + 1);
   const edited = editorConfig(folders, file);

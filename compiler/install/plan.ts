@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Installation } from '../model/output.ts';
+import { commonFolderOf, gitFolderOf } from '../support/checkouts.ts';
+import { readTextIfPresent } from '../support/disk.ts';
 import { foldersAbove } from '../support/paths.ts';
 import { readRecord, UNVERSIONED, VERSIONED } from '../support/record.ts';
-import type { Change, ChangeSet } from './change.ts';
+import { type Change, type ChangeSet, textChange } from './change.ts';
 import { type Layer, planConfigs, type Review } from './config/layer.ts';
 import type { Original, Replacement } from './config/originals.ts';
 import { FILE } from './config/update.ts';
 import { generatedChanges, recogniseFiles } from './generated.ts';
-import { checkoutAt, excludeChange } from './git.ts';
 import {
   MANIFEST_FILE,
   type Manifest,
@@ -23,6 +24,17 @@ import {
 } from './manifest.ts';
 import { type InstallTarget, isAboveGenerated, isGeneratedPath } from './target.ts';
 import { isFormatOneInstall } from './upgrade.ts';
+
+/** Each worktree has lines of its own, so that uninstalling in one does not expose another's file. */
+function excludeChange(root: string, wanted: string[], unwanted: string[]): Change[] {
+  const excludeFile = join(commonFolderOf(root) ?? '', 'info', 'exclude');
+  const linesFor = (path: string): string => `# hookc (${basename(gitFolderOf(root) ?? '')})\n/${path}\n`;
+  const before = readTextIfPresent(excludeFile);
+  let text = before ?? '';
+  for (const lines of unwanted.map(linesFor)) text = text.replace(lines, '');
+  for (const lines of wanted.map(linesFor)) if (!text.includes(lines)) text = lines + text;
+  return text === (before ?? '') ? [] : textChange('personal', excludeFile, before, text || undefined);
+}
 
 export interface Goal {
   installation: Installation;
@@ -45,9 +57,9 @@ export interface InstallPlan extends ChangeSet {
  * branch with an older hookc is checked out.
  */
 function planPersonal(target: InstallTarget, goal: Goal): Pick<ChangeSet, 'interim' | 'changes'> {
-  const checkout = goal.committedOnly ? undefined : checkoutAt(target.root);
-  if (!checkout) return { interim: [], changes: [] };
-  const record = readRecord(join(checkout.gitFolder, PERSONAL_MANIFEST));
+  const gitFolder = goal.committedOnly ? undefined : gitFolderOf(target.root);
+  if (!gitFolder) return { interim: [], changes: [] };
+  const record = readRecord(join(gitFolder, PERSONAL_MANIFEST));
   const manifest = manifestIn(record, target);
   const configs = goal.installation.configs.filter(({ personal }) => personal);
   const layer: Layer = { kind: 'personal', configs, manifest, originals: [], replacements: [] };
@@ -57,12 +69,10 @@ function planPersonal(target: InstallTarget, goal: Goal): Pick<ChangeSet, 'inter
   const staysHidden = ([file, { created }]: [string, { created: string[] }]): boolean =>
     created.includes(FILE) &&
     changes.some(({ path, after }) => path === join(target.root, file) && after !== undefined);
-  const released = Object.entries(manifest.configs).filter((pair) => !(pair[0] in owned) && !staysHidden(pair));
-  const exclusion = excludeChange(
-    checkout,
-    Object.keys(owned),
-    released.map(([file]) => file),
-  );
+  const released = Object.entries(manifest.configs)
+    .filter((pair) => !(pair[0] in owned) && !staysHidden(pair))
+    .map(([file]) => file);
+  const exclusion = excludeChange(target.root, Object.keys(owned), released);
   const personally = (change: Change): Change => ({ ...change, kind: 'personal' });
   return {
     interim: recordChange(target.root, record, stored(UNVERSIONED, mergeManifests([manifest, next]))),

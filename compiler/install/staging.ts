@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { readIfPresent } from '../support/disk.ts';
 import { upFrom } from '../support/paths.ts';
+import { attempt } from '../support/probe.ts';
 
 /** Lists what a run is about to create, so that the next run can remove it after a kill. */
 const JOURNAL = '.hookc-staged';
@@ -12,14 +13,9 @@ const stagingFolder = (path: string): string => join(dirname(path), `.${basename
 /** Where a file's new content waits: on the same disk, under a name that no host reads as a config. */
 export const temporaryFor = (path: string): string => join(stagingFolder(path), 'content');
 
+/** Passes over a folder that holds something or is gone already. */
 export function removeEmpty(folders: string[]): void {
-  for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
-    try {
-      rmdirSync(folder);
-    } catch {
-      // It holds something, or is gone already.
-    }
-  }
+  for (const folder of folders.toSorted((a, b) => b.length - a.length)) attempt(() => rmdirSync(folder));
 }
 
 export function writeJournal(root: string, paths: string[]): void {

@@ -16,7 +16,8 @@ import {
 import { Refusal } from '../model/diagnostic.ts';
 import { isObject, type JsonObject } from '../model/values.ts';
 import { objectOr } from '../support/json.ts';
-import { DEFAULT_LAYOUT, type Layout } from '../support/json-layout.ts';
+import { type CodeStyle, DEFAULT_LAYOUT } from '../support/json-layout.ts';
+import { attempt } from '../support/probe.ts';
 
 /** On one line, spaced as Prettier would. */
 function inline(value: unknown): string {
@@ -102,7 +103,7 @@ function withoutKey(text: string, map: YAMLMap, [key, ...rest]: string[]): strin
 }
 
 /** Where the line of these keys has grown too long, its value gets a line for each part. */
-function unfolded(text: string, map: unknown, [key, ...rest]: string[], layout: Layout): string {
+function unfolded(text: string, map: unknown, [key, ...rest]: string[], layout: CodeStyle): string {
   const pair = isMap(map) && !map.flow ? pairIn(map, key) : undefined;
   if (!pair || !isCollection(pair.value)) return text;
   if (!pair.value.flow) return unfolded(text, pair.value, rest, layout);
@@ -130,13 +131,8 @@ function changed(holder: unknown, [key = '', ...rest]: string[], value: unknown)
   return value === undefined ? others : { ...others, [key]: value };
 }
 
-function means(text: string, value: unknown): boolean {
-  try {
-    return isDeepStrictEqual(normalised(parse(text, { logLevel: 'error' })), normalised(value));
-  } catch {
-    return false;
-  }
-}
+const means = (text: string, value: unknown): boolean | undefined =>
+  attempt(() => isDeepStrictEqual(normalised(parse(text, { logLevel: 'error' })), normalised(value)));
 
 /** Sets one value by splicing the text, so that comments, layout and line ends stay. Undefined deletes the key. */
 export function editYaml(text: string, keys: string[], value: unknown, layout = DEFAULT_LAYOUT): string {

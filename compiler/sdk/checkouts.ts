@@ -1,35 +1,19 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
+import { commonFolderOf, gitFolderOf, linkedWorktrees } from '../support/checkouts.ts';
+import { attempt } from '../support/probe.ts';
 
-/** The path that one of git's small pointer files holds. */
-function pointer(file: string): string | undefined {
-  try {
-    const target = readFileSync(file, 'utf8').replace(/^gitdir:/, '');
-    return realpathSync(resolve(dirname(file), target.trim()));
-  } catch {
-    return undefined;
-  }
-}
-
-function gitFolderOf(checkout: string): string | undefined {
-  const entry = join(checkout, '.git');
-  return statSync(entry, { throwIfNoEntry: false })?.isDirectory() ? realpathSync(entry) : pointer(entry);
-}
+const real = (path: string | undefined): string | undefined => path && attempt(() => realpathSync(path));
 
 /** The real paths of the repo's checkouts: the main one first, then its linked worktrees. Always includes `root`. */
 export function checkoutsOf(root: string): string[] {
   const own = realpathSync(root);
-  const gitFolder = gitFolderOf(own);
-  if (!gitFolder) return [own];
-  const shared = pointer(join(gitFolder, 'commondir')) ?? gitFolder;
-  const main = shared === gitFolder ? [own] : basename(shared) === '.git' ? [dirname(shared)] : [];
-  const list = join(shared, 'worktrees');
-  const linked = (existsSync(list) ? readdirSync(list) : []).flatMap((name) => {
-    const entry = pointer(join(list, name, 'gitdir'));
-    // The repo and the worktree must name each other, so that another repo cannot pass for one.
-    return entry && gitFolderOf(dirname(entry)) === join(list, name) ? dirname(entry) : [];
-  });
-  return [...new Set([...main, ...linked, own])];
+  const common = real(commonFolderOf(own));
+  if (!common) return [own];
+  const main = common === real(gitFolderOf(own)) ? [own] : basename(common) === '.git' ? [dirname(common)] : [];
+  // The repo and the worktree must name each other, so that another repo cannot pass for one.
+  const linked = linkedWorktrees(common).filter(({ top, gitFolder }) => real(gitFolderOf(top)) === real(gitFolder));
+  return [...new Set([...main, ...linked.flatMap(({ top }) => real(top) ?? []), own])];
 }
 
 /** The innermost of `folders` that is the path or holds it. */

@@ -1,4 +1,5 @@
 import { asList, isObject, type JsonObject } from '../model/values.ts';
+import { attempt } from './probe.ts';
 
 /** Every string in a value, at any depth. */
 export function textsOf(value: unknown): string[] {
@@ -20,10 +21,6 @@ export const objectAt = (value: unknown, ...keys: string[]): JsonObject =>
 
 /** Undefined unless `text` is the JSON of an object. */
 export function parseObject(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value: unknown = attempt(() => JSON.parse(text));
+  return isObject(value) ? value : undefined;
 }

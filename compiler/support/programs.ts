@@ -1,11 +1,11 @@
 import type { ChildProcess } from 'node:child_process';
 import type { CommandResult } from '../model/program.ts';
+import { ON_WINDOWS } from './probe.ts';
 import type { Environment } from './state.ts';
 
 const KEPT_OUTPUT = 1024 * 1024;
 /** After a program ends, how long to wait for output from children it left holding its pipes. */
 const DRAIN_MS = 100;
-const ON_WINDOWS = process.platform === 'win32';
 
 export class Timeout extends Error {
   constructor(ms: number) {
@@ -18,6 +18,14 @@ export const childProcess = (): typeof import('node:child_process') => process.g
 
 /** Options under which `endTree` reaches all that a child starts. */
 export const OWN_GROUP = { detached: !ON_WINDOWS, windowsHide: true };
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
 
 export function endTree({ pid }: Pick<ChildProcess, 'pid'>): void {
   if (pid === undefined) return;

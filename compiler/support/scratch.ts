@@ -7,6 +7,7 @@ import { Refusal } from '../model/diagnostic.ts';
 import type { OutputFile } from '../model/output.ts';
 import { relativeTo, resolvePath } from './portable-paths.ts';
 import { attempt } from './probe.ts';
+import { isAlive } from './programs.ts';
 
 const liveFolders = new Set<string>();
 
@@ -32,14 +33,6 @@ export function writeFiles(folder: string, files: OutputFile[]): void {
 
 const realPathOf = (folder: string): string => resolvePath('/', realpathSync(folder));
 
-function hasEnded(pid: number): boolean {
-  try {
-    return !process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ESRCH';
-  }
-}
-
 /** The name says which process on which machine owns the folder, so that a later run can remove what a killed one left. */
 function makeIn(parent: string): string {
   const prefix = `hookc-${createHash('sha256').update(hostname()).digest('hex').slice(0, 6)}_`;
@@ -47,7 +40,7 @@ function makeIn(parent: string): string {
   liveFolders.add(folder);
   for (const name of attempt(() => readdirSync(parent)) ?? []) {
     const pid = new RegExp(`^${prefix}(\\d+)_\\w{6}$`).exec(name)?.[1];
-    if (pid && hasEnded(Number(pid))) attempt(() => remove(join(parent, name)));
+    if (pid && !isAlive(Number(pid))) attempt(() => remove(join(parent, name)));
   }
   return folder;
 }

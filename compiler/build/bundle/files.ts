@@ -1,6 +1,7 @@
 import { compileFunction } from 'node:vm';
 import type { OutputFile } from '../../model/output.ts';
 import { jsonFile } from '../../support/json-layout.ts';
+import { attempt } from '../../support/probe.ts';
 import { NATIVE_CONFIG, NODE_SCRIPT } from '../analyse/native.ts';
 import { filesNamedBy, type PlannedTarget } from '../analyse/targets.ts';
 import { copyOf } from '../load/files.ts';
@@ -14,14 +15,7 @@ export const needsModuleType = ({ path, content }: OutputFile): boolean =>
   path.endsWith('.js') || (!/\.\w+$/.test(path) && /^#!.*\bnode\b/.test(String(content)));
 
 /** Node's own test: the code does not compile as CommonJS. None of it runs. */
-export function hasModuleSyntax({ content }: OutputFile): boolean {
-  try {
-    compileFunction(String(content));
-    return false;
-  } catch {
-    return true;
-  }
-}
+export const hasModuleSyntax = ({ content }: OutputFile): boolean => !attempt(() => compileFunction(String(content)));
 
 /** Keeps a package.json above the destination from deciding how Node reads these files. With both kinds, Node detects each. */
 function packageFor(scripts: OutputFile[]): OutputFile {

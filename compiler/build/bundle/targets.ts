@@ -10,7 +10,15 @@ import type { PlannedTarget } from '../analyse/targets.ts';
 import type { Hook } from '../load/hook.ts';
 import { copiedFiles, copiesOf } from './files.ts';
 import { checkPrivateFiles } from './private-files.ts';
-import { type Bundle, type Bundled, bundleScripts, hiddenFromLinters, withoutDefault } from './scripts.ts';
+import {
+  type Bundle,
+  type Bundled,
+  bundleScripts,
+  NOT_FOR_BIOME,
+  NOT_FOR_LINTERS,
+  withHeader,
+  withoutDefault,
+} from './scripts.ts';
 
 /** One hook on one host, ready to be put in any destination. */
 export interface Target {
@@ -59,15 +67,16 @@ export function finishTarget(target: PlannedTarget, bundles: Map<string, Bundle>
   const ship = (path: string): string => {
     const { code, extension, notices } = bundleOf(path);
     const name = path.replace(NODE_SCRIPT, extension);
-    shipped.set(name, { path: name, content: hiddenFromLinters(code), executable: code.startsWith('#!') });
+    shipped.set(name, { path: name, content: withHeader(code, NOT_FOR_LINTERS), executable: code.startsWith('#!') });
     if (notices) shipped.set(`${name}.NOTICE.txt`, { path: `${name}.NOTICE.txt`, content: notices });
     return name;
   };
 
   for (const file of copiesOf(copiedFiles(target, bundledIn(target)))) {
     // A repo's own scripts are in its style already, but those of a bundled hook are in hookc's.
+    // They pass ESLint, which would warn of a needless directive.
     const isForeign = hook.folder.startsWith(BUNDLED_HOOKS) && NODE_SCRIPT.test(file.path);
-    shipped.set(file.path, isForeign ? { ...file, content: hiddenFromLinters(String(file.content)) } : file);
+    shipped.set(file.path, isForeign ? { ...file, content: withHeader(String(file.content), NOT_FOR_BIOME) } : file);
   }
 
   const programs = new Map(programsOf(target).map((path) => [path, ship(path)]));

@@ -2,9 +2,8 @@ import { realpathSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { findProjectRoot } from '../../build/load/project.ts';
 import type { Host } from '../../hosts/kit/host.ts';
-import { checkoutAt } from '../../install/git.ts';
 import { userTarget } from '../../install/places.ts';
-import { checkoutAround } from '../../support/checkouts.ts';
+import { checkoutAround, gitFolderOf } from '../../support/checkouts.ts';
 
 /** Where a host would be started. */
 export interface Site {
@@ -21,7 +20,7 @@ export function siteAt(folder: string): Site {
   const cwd = realpathSync(folder);
   const root = findProjectRoot(cwd);
   const top = checkoutAround(root) ?? root;
-  const gitFolders = dirname(checkoutAt(top)?.gitFolder ?? top);
+  const gitFolders = dirname(gitFolderOf(top) ?? top);
   const isWorktree = basename(gitFolders) === 'worktrees' && basename(dirname(gitFolders)) === '.git';
   return { cwd, root, top, mainTop: isWorktree ? dirname(dirname(gitFolders)) : top };
 }

@@ -5,13 +5,13 @@ import { type Hook, loadHook } from '../../build/load/hook.ts';
 import { HOSTS } from '../../hosts/index.ts';
 import { type Change, creations } from '../../install/change.ts';
 import type { Handler } from '../../install/config/handlers.ts';
-import { checkoutAt } from '../../install/git.ts';
 import { MANIFEST_FILE, manifestIn, mergeManifests, PERSONAL_MANIFEST } from '../../install/manifest.ts';
 import { repoTarget } from '../../install/places.ts';
 import type { ProjectFile } from '../../install/project-file.ts';
 import { kebabCase, nameTaken, prepareSource } from '../../install/scaffold.ts';
 import { isGeneratedPath } from '../../install/target.ts';
 import { type Diagnostic, Refusal } from '../../model/diagnostic.ts';
+import { gitFolderOf } from '../../support/checkouts.ts';
 import { textsOf } from '../../support/json.ts';
 import { readRecord } from '../../support/record.ts';
 import { type Draft, draftForPlugin, draftsForRepo } from './draft.ts';
@@ -39,7 +39,7 @@ const loadImporters = (): Promise<Importer[]> =>
 
 function repoDrafts(root: string, importers: Importer[], own: Hook[]): { drafts: Draft[]; diagnostics: Diagnostic[] } {
   const target = repoTarget(root);
-  const gitFolder = checkoutAt(root)?.gitFolder;
+  const gitFolder = gitFolderOf(root);
   const records = [join(root, MANIFEST_FILE), ...(gitFolder ? [join(gitFolder, PERSONAL_MANIFEST)] : [])];
   const { configs } = mergeManifests(records.map((path) => manifestIn(readRecord(path), target)));
   const installed = Object.values(configs).flatMap(({ handlers }) => handlers);

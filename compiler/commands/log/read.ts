@@ -1,9 +1,8 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { LOG_FILE, type LogRecord } from '../../engine/log.ts';
-import { checkoutsOf } from '../../install/git.ts';
 import { RUNTIME_NAMES } from '../../model/output.ts';
-import { checkoutAround } from '../../support/checkouts.ts';
+import { checkoutAround, commonFolderOf, linkedWorktrees } from '../../support/checkouts.ts';
 import { parseObject } from '../../support/json.ts';
 import { relativeTo, resolvePath } from '../../support/portable-paths.ts';
 import { CANNOT_START_PREFIX, repoStateFolder, stateFolderIn } from '../../support/state.ts';
@@ -43,7 +42,10 @@ function spellingsOf(root: string): string[] {
     if (existsSync(folder) && realpathSync(folder) === real) typed.push(folder);
   }
   const top = checkoutAround(real) ?? real;
-  const inWorktrees = checkoutsOf(top).map((other) => join(other, relative(top, real)));
+  const common = commonFolderOf(top) ?? '';
+  const main = basename(common) === '.git' ? [dirname(common)] : [];
+  const linked = common ? linkedWorktrees(common).map((worktree) => worktree.top) : [];
+  const inWorktrees = [...main, ...linked].map((other) => join(other, relative(top, real)));
   return [...new Set([...typed, real, ...inWorktrees].map((path) => resolvePath('/', path)))];
 }
 

@@ -1,7 +1,8 @@
+import { isFolder } from '../../support/probe.ts';
 import { hasFlag, isIdle, wordsFor } from './arguments.ts';
-import type { Call } from './call.ts';
 import { addFile } from './files.ts';
-import { baseName, kindOnDisk } from './locate.ts';
+import type { Invocation } from './invocation.ts';
+import { baseName } from './locate.ts';
 import type { Role } from './programs/program.ts';
 
 /** One letter before the colon is a drive. */
@@ -11,32 +12,28 @@ const PREFIX = /^(?:[^/:]{2,})?:/;
 const inRevision = (word: string): string =>
   /^:(?:[!^]|\(.*exclude)|[^/.]\.{2,3}[^/.]/.test(word) ? '' : word.replace(PREFIX, '');
 
-function addTransfer(call: Call, role: Role, recursive: boolean): void {
-  const { command, args, scope } = call;
+function addTransfer(invocation: Invocation, role: Role, recursive: boolean): void {
+  const { args, scope } = invocation;
   const sources = wordsFor(args, role);
   const [into] = wordsFor(args, 'into');
   const destination = into ?? (sources.length > 1 ? sources.pop() : undefined);
   const isLocal = (word: string): boolean => !(args.program.prefix === 'host' && PREFIX.test(word));
   for (const source of role === 'link' ? [] : sources.filter(isLocal)) {
-    addFile(command, source, { access: 'read', recursive }, scope);
-    if (role === 'move') addFile(command, source, { access: 'write', removed: true, recursive }, scope);
+    addFile(invocation, source, { access: 'read', recursive });
+    if (role === 'move') addFile(invocation, source, { access: 'write', removed: true, recursive });
   }
   if (destination === undefined || !isLocal(destination)) return;
-  const isFolder =
-    into !== undefined ||
-    /[\\/]$|(?:^|\/)\.\.?$/.test(destination) ||
-    kindOnDisk(scope.locate(destination)) === 'folder';
-  if (!isFolder) addFile(command, destination, { access: 'write', recursive }, scope);
-  for (const source of isFolder || sources.length > 1 ? sources : []) {
+  const intoFolder =
+    into !== undefined || /[\\/]$|(?:^|\/)\.\.?$/.test(destination) || isFolder(scope.locate(destination));
+  if (!intoFolder) addFile(invocation, destination, { access: 'write', recursive });
+  for (const source of intoFolder || sources.length > 1 ? sources : []) {
     const name = baseName(source.replace(PREFIX, ''));
-    // Pouring one folder's contents into another leaves the rest of that one alone.
-    const pours = /^(?:\.{0,2}|\*\*)$/.test(name) || (args.name === 'rsync' && source.endsWith('/'));
-    addFile(
-      command,
-      pours ? destination : `${destination}/${name}`,
-      { access: 'write', recursive: recursive && !pours },
-      scope,
-    );
+    // Copying only a folder's contents leaves the rest of the destination alone.
+    const contentsOnly = /^(?:\.{0,2}|\*\*)$/.test(name) || (args.name === 'rsync' && source.endsWith('/'));
+    addFile(invocation, contentsOnly ? destination : `${destination}/${name}`, {
+      access: 'write',
+      recursive: recursive && !contentsOnly,
+    });
   }
 }
 
@@ -46,9 +43,9 @@ const replacementsIn = (script: string): string =>
     .map((match) => match[2])
     .join('\n');
 
-/** Notes the files that the tables say a call reads and writes. `content` is the text that it writes. */
-export function addAccesses(call: Call, content?: string): void {
-  const { command, args, scope } = call;
+/** Notes the files that the tables say a command reads and writes. `content` is the text that it writes. */
+export function addAccesses(invocation: Invocation, content?: string): void {
+  const { args } = invocation;
   const { program } = args;
   if (!(program.operands || program.options) || isIdle(args)) return;
   const recursive = program.recursive === 'always' || hasFlag(args, program.recursive);
@@ -57,19 +54,19 @@ export function addAccesses(call: Call, content?: string): void {
   let transfer: Role | undefined;
   for (const { role, word } of args.values) {
     if (role === 'read' || role === 'edit') {
-      addFile(command, program.prefix === 'revision' ? inRevision(word) : word, { access: 'read', recursive }, scope);
+      addFile(invocation, program.prefix === 'revision' ? inRevision(word) : word, { access: 'read', recursive });
     }
     if (role === 'write' || role === 'edit' || (role === 'read' && inPlace)) {
-      addFile(command, word, { access: 'write', content: written }, scope);
-    } else if (role === 'remove') addFile(command, word, { access: 'write', removed: true, recursive }, scope);
+      addFile(invocation, word, { access: 'write', content: written });
+    } else if (role === 'remove') addFile(invocation, word, { access: 'write', removed: true, recursive });
     else if (role === 'patterns' || (role === 'filter' && !word.startsWith('!')))
-      addFile(command, word, { access: 'read' }, scope);
+      addFile(invocation, word, { access: 'read' });
     else if (role === 'upload')
-      addFile(command, /^(?:\w*=?@|\w+=<)([^;]*)/.exec(word)?.[1] ?? '', { access: 'read' }, scope);
-    else if (role === 'url' && word.startsWith('file://')) addFile(command, word.slice(7), { access: 'read' }, scope);
+      addFile(invocation, /^(?:\w*=?@|\w+=<)([^;]*)/.exec(word)?.[1] ?? '', { access: 'read' });
+    else if (role === 'url' && word.startsWith('file://')) addFile(invocation, word.slice(7), { access: 'read' });
     else if (role === 'copy' || role === 'move' || role === 'link') transfer = role;
   }
-  if (transfer) addTransfer(call, transfer, recursive);
-  if (program.searches && recursive && !call.stdin && wordsFor(args, 'read').length === 0)
-    addFile(command, '.', { access: 'read', recursive }, scope);
+  if (transfer) addTransfer(invocation, transfer, recursive);
+  if (program.searches && recursive && !invocation.stdin && wordsFor(args, 'read').length === 0)
+    addFile(invocation, '.', { access: 'read', recursive });
 }

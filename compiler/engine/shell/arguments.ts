@@ -1,7 +1,7 @@
 import { PROGRAMS, type Syntax, syntaxOf } from './programs/index.ts';
 import type { Program, Role } from './programs/program.ts';
 
-export interface Value {
+export interface ArgumentValue {
   /** The option that it belongs to; absent for an operand. */
   option?: string;
   role: Role;
@@ -17,7 +17,7 @@ export interface Arguments {
   doubtfulOperands: number;
   flags: string[];
   /** The options' values, and the operands after any subcommand. */
-  values: Value[];
+  values: ArgumentValue[];
   /** The words from the first one with the role `command` or `code`. */
   wrapped: string[];
 }
@@ -75,7 +75,7 @@ function takeOption(argv: string[], index: number, syntax: Syntax, args: Argumen
   return option || attached !== undefined ? last : -1;
 }
 
-function giveRoles(operands: Value[], { roles }: Syntax, args: Arguments): void {
+function giveRoles(operands: ArgumentValue[], { roles }: Syntax, args: Arguments): void {
   // BSD sed takes its backup suffix as a word of its own, which is nearly always empty.
   const given =
     roles[0] === 'pattern' && hasFlag(args, args.program.inPlace) ? operands.filter(({ word }) => word) : operands;
@@ -96,7 +96,7 @@ export function parseArguments(name: string, argv: string[]): Arguments {
     values: [],
     wrapped: [],
   };
-  let own: Value[] = [];
+  let own: ArgumentValue[] = [];
   let path = name;
   let optionsEnded = false;
   let doubtful = false;

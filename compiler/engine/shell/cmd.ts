@@ -1,14 +1,14 @@
 import { addAccesses } from './accesses.ts';
 import type { Arguments } from './arguments.ts';
-import { record, recordBare } from './call.ts';
-import { addFile } from './files.ts';
+import { addRedirected } from './files.ts';
 import { expandWildcards } from './glob.ts';
+import { record } from './invocation.ts';
 import { invoke } from './invoke.ts';
 import { runPipeline } from './pipeline.ts';
 import type { Program, Role } from './programs/program.ts';
 import type { Scope } from './scope.ts';
+import type { Interpreter } from './state.ts';
 import { Table } from './table.ts';
-import type { Interpreter } from './trace.ts';
 import { environmentValue } from './windows.ts';
 
 const TOKEN = /&&|\|\||[&|\n()]|\d?>>?(?:&\d)?|<|(?:"[^"\n]*"?|\^.|[^\s&|()<>"])+/gs;
@@ -57,13 +57,13 @@ function runBuiltin(name: string, program: Program, argv: string[], stdin: strin
   if (name === 'pushd') scope.pushFolder(text);
   if (name === 'popd') scope.popFolder();
   if (name === 'set') scope.set(text.replace(/=.*/s, '').toUpperCase(), [text.slice(text.indexOf('=') + 1)]);
-  return name === 'type' ? scope.trace.unknowns.outputOf(command, '') : '';
+  return name === 'type' ? scope.state.unknowns.outputOf(command, '') : '';
 }
 
 function expand(token: string, scope: Scope): string {
   const word = token.replace(/%([\w()]{1,100})%|\^(.)|"/gs, (_, name, escaped = '') => {
     const value = !name ? escaped : name.toUpperCase() === 'CD' ? scope.cwd : environmentValue(name, scope);
-    scope.trace.spend('characters', value.length);
+    scope.state.spend('characters', value.length);
     return value;
   });
   return word.replace(/^@/, '');
@@ -80,20 +80,14 @@ function runStage(tokens: string[], stdin: string, scope: Scope, known: Table<Pr
       targets.push({ word: expand(tokens[++index] ?? '', scope), access: token === '<' ? 'read' : 'write' });
   }
   const words = withoutKeywords(given);
-  const first = scope.trace.commands.length;
+  const first = scope.state.commands.length;
   const name = words[0]?.toLowerCase() ?? '';
   const builtin = known.get(name);
   const output = builtin
     ? runBuiltin(name, builtin, words.slice(1), stdin, scope)
     : name && invoke(words, stdin, scope);
-  for (const { word, access } of targets.filter(({ word }) => word.toLowerCase() !== 'nul')) {
-    addFile(
-      scope.trace.commands[first] ?? recordBare(scope),
-      word,
-      { access, content: access === 'write' ? output : '' },
-      scope,
-    );
-  }
+  for (const { word, access } of targets.filter(({ word }) => word.toLowerCase() !== 'nul'))
+    addRedirected(first, word, { access, content: access === 'write' ? output : '' }, scope);
   return output;
 }
 

@@ -18,7 +18,7 @@ function isRepeat({ setting, scope }: Followed, now: unknown[], caller: Scope): 
   if (!areSame(setting, now)) return false;
   const inputs = [...(scope.frame?.inputs ?? [])];
   const files = [...(scope.frame?.files ?? [])];
-  caller.trace.spend('characters', inputs.length + files.length);
+  caller.state.spend('characters', inputs.length + files.length);
   return (
     inputs.every(([name, value]) => areSame(value, caller.get(name))) &&
     files.every(([path, text]) => text === caller.writtenTo(path))
@@ -26,7 +26,7 @@ function isRepeat({ setting, scope }: Followed, now: unknown[], caller: Scope): 
 }
 
 function handBack({ variables = new Map(), frame, cwd, pushed }: Scope, caller: Scope): void {
-  caller.trace.spend('characters', variables.size);
+  caller.state.spend('characters', variables.size);
   for (const [name, value] of variables) if (!frame?.locals.has(name)) caller.set(name, value);
   caller.cwd = cwd;
   caller.pushed = pushed;
@@ -66,7 +66,7 @@ export class Functions {
       scope.args = args;
       scope.frame = { locals: new Set(), inputs: new Map(), files: new Map() };
       this.bodies.delete(name);
-      call = { setting, scope, output: caller.trace.nested(() => body(stdin, scope)) };
+      call = { setting, scope, output: caller.state.nested(() => body(stdin, scope)) };
       this.bodies.set(name, body);
       followed.set(key, call);
     }

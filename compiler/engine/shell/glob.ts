@@ -1,7 +1,7 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
+import { attempt, isFolder } from '../../support/probe.ts';
 import { MAX_GLOB_ENTRIES, MAX_PATH_LENGTH } from './limits.ts';
 import { ALL_BELOW } from './lists.ts';
-import { kindOnDisk } from './locate.ts';
 import type { Scope } from './scope.ts';
 import { hasUnknown } from './unknowns.ts';
 
@@ -21,7 +21,7 @@ function tokenSource(token: string): string {
   );
 }
 
-/** Each run between two stars takes its first match for good, so that no pattern backtracks badly. */
+/** The text between two stars is matched atomically, so that no pattern backtracks badly. */
 export function globRegex(pattern: string, flags = ''): RegExp {
   const runs = [''];
   for (const token of pattern.match(TOKEN) ?? []) {
@@ -35,16 +35,9 @@ export function globRegex(pattern: string, flags = ''): RegExp {
   return new RegExp(`^${sources.join('')}$`, `s${flags}`);
 }
 
-function namesIn(folder: string, { trace }: Scope): string[] {
-  let names = trace.listings.get(folder);
-  if (!names) {
-    try {
-      names = kindOnDisk(folder) === 'folder' ? readdirSync(folder) : [];
-    } catch {
-      names = [];
-    }
-    trace.listings.set(folder, names);
-  }
+function namesIn(folder: string, { state: { listings } }: Scope): string[] {
+  const names = listings.get(folder) ?? (isFolder(folder) ? attempt(() => readdirSync(folder)) : undefined) ?? [];
+  listings.set(folder, names);
   return names;
 }
 
@@ -53,7 +46,7 @@ export function expandGlob(pattern: string, scope: Scope): string[] {
   const written = unescapeGlob(pattern);
   const absolute = scope.locate(written);
   if (!isWild(pattern) || hasUnknown(absolute) || pattern.length > MAX_PATH_LENGTH) return [written];
-  if (scope.trace.searches.has(written)) return [written];
+  if (scope.state.searches.has(written)) return [written];
   scope.globs.push(absolute);
   const posixRules = scope.language === 'bash';
   const segments = pattern.split('/');
@@ -75,8 +68,8 @@ export function expandGlob(pattern: string, scope: Scope): string[] {
         .map((name) => path + name + slash);
     });
   }
-  scope.trace.spend('characters', compared);
-  if (!isWild(segments.at(-1) ?? '')) found = found.filter((path) => kindOnDisk(scope.locate(path)));
+  scope.state.spend('characters', compared);
+  if (!isWild(segments.at(-1) ?? '')) found = found.filter((path) => existsSync(scope.locate(path)));
   return found.length === 0 || compared > MAX_GLOB_ENTRIES ? [...found, written] : found;
 }
 

@@ -1,8 +1,8 @@
 import { addAccesses } from './accesses.ts';
 import { type Arguments, hasFlag, isIdle, parseArguments, wordsFor } from './arguments.ts';
 import { BEHAVIOURS } from './behaviours/index.ts';
-import { runWrittenScript } from './behaviours/shells.ts';
-import { type Call, record } from './call.ts';
+import { runWrittenScript } from './behaviours/interpreters.ts';
+import { type Invocation, record } from './invocation.ts';
 import { baseName } from './locate.ts';
 import type { Scope } from './scope.ts';
 import { isAllUnknown } from './unknowns.ts';
@@ -25,7 +25,7 @@ function listed(args: Arguments): Arguments {
 
 const opensShell = (args: Arguments): boolean => args.program.shell === 'always' || hasFlag(args, args.program.shell);
 
-function runWrapped({ command, args, stdin, scope }: Call): string | undefined {
+function runWrapped({ command, args, stdin, scope }: Invocation): string | undefined {
   if (!(args.program.operands || args.program.options) || isIdle(args)) return undefined;
   const [lineOption] = wordsFor(args, 'code');
   const line =
@@ -39,19 +39,19 @@ function runWrapped({ command, args, stdin, scope }: Call): string | undefined {
   for (const word of args.wrapped.slice(0, start)) {
     const [, name = '', value = ''] = ASSIGNMENT.exec(word) ?? [];
     inner.set(name, [value]);
-    scope.trace.unlisted ??= `the variable ${name}`;
+    scope.state.unlisted ??= `the variable ${name}`;
   }
   // A package runner takes `name@version`.
   const program = (args.wrapped[start] as string).replace(/(?<=\w)@[^/]*$/, '');
-  return scope.trace.nested(() => invoke([program, ...args.wrapped.slice(start + 1)], stdin, inner));
+  return scope.state.nested(() => invoke([program, ...args.wrapped.slice(start + 1)], stdin, inner));
 }
 
-/** Output in the place of a program is code. A variable there may be empty, as `$SUDO` often is. */
-function runUnknown(name: string, { command, argv, stdin, scope }: Call): void {
-  const sources = scope.trace.unknowns.sourcesOf(name);
-  scope.trace.spend('words', sources.length);
+/** The program's name is unknown. If it is a command's output, that is run; if a variable, it may be empty, as `$SUDO` often is. */
+function runUnknown(name: string, { command, argv, stdin, scope }: Invocation): void {
+  const sources = scope.state.unknowns.sourcesOf(name);
+  scope.state.spend('words', sources.length);
   for (const source of sources) (scope.executor ?? command).executesOutputOf.push(source);
-  if (sources.length === 0 && argv[0] && !argv[0].startsWith('-')) scope.trace.nested(() => invoke(argv, stdin, scope));
+  if (sources.length === 0 && argv[0] && !argv[0].startsWith('-')) scope.state.nested(() => invoke(argv, stdin, scope));
 }
 
 function inItsFolder(args: Arguments, scope: Scope): Scope {
@@ -79,14 +79,15 @@ export function invoke(words: string[], stdin: string, outer: Scope): string {
   const args = parseArguments(name, withDash(name, argv));
   const scope = inItsFolder(args, outer);
   const command = record(program, argv, listed(args), scope);
-  const call: Call = { command, argv, args, stdin, scope, invoke };
+  const invocation: Invocation = { command, argv, args, stdin, scope, invoke };
   // A rule names a program by its base name, which any file can have.
-  if (word !== program && OWN_PATH.test(word)) scope.trace.unlisted ??= `the program ${word}`;
+  if (word !== program && OWN_PATH.test(word)) scope.state.unlisted ??= `the program ${word}`;
   if (name === 'git' && argv.slice(0, argv.indexOf(args.operands[0] ?? '')).some((one) => GIT_SETTING.test(one)))
-    scope.trace.unlisted ??= 'a setting for git';
-  if (isAllUnknown(word)) runUnknown(word, call);
-  addAccesses(call, args.program.operands === 'write' ? stdin : undefined);
+    scope.state.unlisted ??= 'a setting for git';
+  if (isAllUnknown(word)) runUnknown(word, invocation);
+  addAccesses(invocation, args.program.operands === 'write' ? stdin : undefined);
   const behaviour = BEHAVIOURS.get(args.name) ?? runWrapped;
-  const output = (word === program ? undefined : runWrittenScript(word, argv, call, scope.fork())) ?? behaviour(call);
-  return output ?? `${scope.trace.unknowns.outputOf(command, stdin)}\n`;
+  const output =
+    (word === program ? undefined : runWrittenScript(word, argv, invocation, scope.fork())) ?? behaviour(invocation);
+  return output ?? `${scope.state.unknowns.outputOf(command, stdin)}\n`;
 }

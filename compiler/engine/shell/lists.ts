@@ -6,8 +6,8 @@ export const ALL_BELOW = '/**';
 /** Stands for the entries of a folder that some test picks. */
 export const SOME = '{}';
 
-/** Where a list is filtered: what stands for a whole folder then stands for some of it. */
+/** For a filtered list: turns a word for a whole folder into one for some of its entries. */
 export const someOf = (word: string): string => word.replace(/(?<=^|\/)(?:\*\*?|\.\*)$/, SOME);
 
-export const linesOf = (text: string): string[] => text.split(/[\n\0]/).filter(Boolean);
+export const itemsOf = (text: string): string[] => text.split(/[\n\0]/).filter(Boolean);
 export const asLines = (words: string[]): string => words.map((word) => `${word}\n`).join('');

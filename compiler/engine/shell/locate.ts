@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { isWindowsPath, resolvePath } from '../../support/portable-paths.ts';
 import { endOfUnknown, hasUnknown } from './unknowns.ts';
@@ -17,15 +16,6 @@ export function locate(cwd: string, word: string): string {
   if (split < 0) return resolvePath(cwd, path);
   const rest = posix.resolve(whole.slice(split));
   return resolvePath(cwd, whole.slice(0, split)) + (rest === '/' ? '' : rest);
-}
-
-export function kindOnDisk(path: string): 'folder' | 'file' | undefined {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats && (stats.isDirectory() ? 'folder' : 'file');
-  } catch {
-    return undefined;
-  }
 }
 
 export const baseName = (word: string): string => posix.basename(word.replaceAll('\\', '/'));

@@ -1,7 +1,7 @@
 import type { ShellCommand } from '../../model/subjects.ts';
 import { MAX_PATH_LENGTH } from './limits.ts';
 import { locate } from './locate.ts';
-import type { Language, Trace } from './trace.ts';
+import type { AnalysisState, Language } from './state.ts';
 
 /** In PowerShell and cmd, the signs of anything but plain commands. */
 const BEYOND_COMMANDS = /[$(){}<>@`[\]]|%\w+%|(?<!&)&(?!&)/;
@@ -11,7 +11,7 @@ export type Variables = Map<string, string[] | undefined>;
 
 /** The state of one shell. A fork is a subshell: its changes stay inside it. */
 export class Scope {
-  readonly trace: Trace;
+  readonly state: AnalysisState;
   language: Language;
   cwd: string;
   /** The folders that `popd` returns to. */
@@ -30,11 +30,11 @@ export class Scope {
   frame: { locals: Set<string>; inputs: Variables; files: Map<string, string | undefined> } | undefined;
   private readonly parent: Scope | undefined;
 
-  constructor(trace: Trace, parent?: Scope) {
-    this.trace = trace;
+  constructor(state: AnalysisState, parent?: Scope) {
+    this.state = state;
     this.parent = parent;
     this.language = parent?.language ?? 'bash';
-    this.cwd = parent?.cwd ?? trace.place.cwd;
+    this.cwd = parent?.cwd ?? state.place.cwd;
     this.pushed = parent?.pushed;
     this.args = parent?.args;
     this.executor = parent?.executor;
@@ -43,7 +43,7 @@ export class Scope {
   }
 
   fork(): Scope {
-    return new Scope(this.trace, this);
+    return new Scope(this.state, this);
   }
 
   get(name: string): string[] | undefined {
@@ -60,20 +60,20 @@ export class Scope {
 
   /** The text that the command line has put in a file so far. */
   writtenTo(path: string): string | undefined {
-    const text = this.parent ? this.parent.writtenTo(path) : this.trace.written.get(path);
+    const text = this.parent ? this.parent.writtenTo(path) : this.state.written.get(path);
     if (this.frame && !this.frame.files.has(path)) this.frame.files.set(path, text);
     return text;
   }
 
   locate(word: string): string {
     if (this.language === 'bash') return locate(this.cwd, word);
-    return locate(this.cwd, word.replace(/^~(?=[\\/]|$)/, () => this.trace.place.home).replaceAll('\\', '/'));
+    return locate(this.cwd, word.replace(/^~(?=[\\/]|$)/, () => this.state.place.home).replaceAll('\\', '/'));
   }
 
   changeFolder(word: string): void {
     this.set('OLDPWD', [this.cwd]);
     const folder = this.locate(word);
-    this.cwd = folder.length > MAX_PATH_LENGTH ? `/${this.trace.unknowns.variable('PWD')}` : folder;
+    this.cwd = folder.length > MAX_PATH_LENGTH ? `/${this.state.unknowns.variable('PWD')}` : folder;
   }
 
   pushFolder(word: string): void {
@@ -82,19 +82,19 @@ export class Scope {
   }
 
   popFolder(): void {
-    this.changeFolder(this.pushed?.cwd ?? this.trace.unknowns.variable('OLDPWD'));
+    this.changeFolder(this.pushed?.cwd ?? this.state.unknowns.variable('OLDPWD'));
     this.pushed = this.pushed?.below;
   }
 
   /** Follows code that `executor` runs in this very shell. */
   interpret(language: Language, code: string, stdin: string, executor?: ShellCommand): string {
     const outer = { language: this.language, executor: this.executor };
-    this.trace.spend('characters', code.length);
+    this.state.spend('characters', code.length);
     if (language !== 'bash' && BEYOND_COMMANDS.test(code.replace(/\b2>(?:&1|\$null)/g, '')))
-      this.trace.unlisted ??= 'a variable, expression or redirection';
+      this.state.unlisted ??= 'a variable, expression or redirection';
     this.language = language;
     this.executor = executor;
-    const output = this.trace.nested(() => this.trace.interpreters[language](code, stdin, this));
+    const output = this.state.nested(() => this.state.interpreters[language](code, stdin, this));
     Object.assign(this, outer);
     return output;
   }

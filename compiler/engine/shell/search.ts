@@ -83,7 +83,7 @@ export const depthIn = (words: string[], option: string): number =>
 /** The paths below `start` that could reach a `PICK`. A test of age, size or the like counts as possibly true. */
 export function searchDisk(start: string, words: string[], scope: Scope): string[] {
   const top = scope.locate(start);
-  const { root, home } = scope.trace.place;
+  const { root, home } = scope.state.place;
   if (isDerived(relativeTo(root, top) ?? relativeTo(home, top) ?? top)) return [];
   const test = compile(words);
   const [least, most] = [depthIn(words, '-mindepth'), depthIn(words, '-maxdepth')];
@@ -104,5 +104,5 @@ export function searchDisk(start: string, words: string[], scope: Scope): string
 export function standFor(word: string, start: string, words: string[], scope: Scope): void {
   const here = scope.fork();
   let found: string[] | undefined;
-  scope.trace.searches.set(word, () => (found ??= searchDisk(start, words, here)));
+  scope.state.searches.set(word, () => (found ??= searchDisk(start, words, here)));
 }

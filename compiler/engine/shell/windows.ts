@@ -16,6 +16,6 @@ const USUAL_VALUES: Record<string, string> = {
 /** An environment variable as PowerShell and cmd see it, where names ignore case. */
 export function environmentValue(name: string, scope: Scope): string {
   const key = name.toUpperCase();
-  const usual = USUAL_VALUES[key]?.replace('~', () => scope.trace.place.home);
-  return scope.get(key)?.[0] ?? usual ?? scope.trace.unknowns.variable(name);
+  const usual = USUAL_VALUES[key]?.replace('~', () => scope.state.place.home);
+  return scope.get(key)?.[0] ?? usual ?? scope.state.unknowns.variable(name);
 }

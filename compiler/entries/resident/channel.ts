@@ -1,5 +1,6 @@
 import { constants, existsSync, openSync, rmSync, unlinkSync } from 'node:fs';
 import type { Socket } from 'node:net';
+import { isAlive } from '../../support/programs.ts';
 import type { Answer } from '../answer.ts';
 
 /** A larger call goes to a one-shot process, whose memory ends with it. */
@@ -13,14 +14,6 @@ export type Request = Record<(typeof FIELDS)[number], string>;
 
 /** Gives no answer for a call that a one-shot process should take. */
 export type Serve = (request: Request, signal: AbortSignal) => Promise<Omit<Answer, 'background'> | undefined>;
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
-}
 
 const tagged = (tag: string, text: string): string =>
   text.replace(/[^\n]*\n|[^\n]+$/g, (line) => `${tag} ${line.trimEnd()}\n`);

@@ -1,10 +1,10 @@
 import { constants, existsSync, openSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { EXIT, START_FILES } from '../../model/runtime.ts';
-import { childProcess, runProgram } from '../../support/programs.ts';
+import { childProcess, isAlive, runProgram } from '../../support/programs.ts';
 import type { RuntimeHost } from '../installed.ts';
 import { Calls } from './calls.ts';
-import { Channel, isAlive, type Serve } from './channel.ts';
+import { Channel, type Serve } from './channel.ts';
 import { FILES, IDLE_MINUTES, removeResident } from './folder.ts';
 
 const CHANNELS = 8;

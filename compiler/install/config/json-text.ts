@@ -1,7 +1,7 @@
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree } from 'jsonc-parser';
 import { Refusal } from '../../model/diagnostic.ts';
 import type { JsonObject } from '../../model/values.ts';
-import { DEFAULT_LAYOUT, indentUnit, type Layout, withShortListsJoined } from '../../support/json-layout.ts';
+import { type CodeStyle, DEFAULT_LAYOUT, indentUnit, withShortListsJoined } from '../../support/json-layout.ts';
 import type { JsonPath } from '../../support/parse-json.ts';
 
 /** The white space and comma that went with a removed element. */
@@ -24,7 +24,7 @@ export class JsonText {
   private readonly model: JsonObject;
   private readonly lineEnd: string;
   private readonly indentUnit: string;
-  private readonly layout: Layout;
+  private readonly layout: CodeStyle;
 
   /** `layout` decides what the text itself does not show. */
   constructor(text: string, layout = DEFAULT_LAYOUT) {

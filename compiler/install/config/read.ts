@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Refusal } from '../../model/diagnostic.ts';
 import { leadsOutside, readTextIfPresent, splitBom } from '../../support/disk.ts';
 import { trackedAmong } from '../../support/git.ts';
-import type { Layout } from '../../support/json-layout.ts';
+import type { CodeStyle } from '../../support/json-layout.ts';
 import { foldersAbove } from '../../support/paths.ts';
 import { layoutFor } from '../formatters.ts';
 import type { InstallTarget } from '../target.ts';
@@ -20,7 +20,7 @@ export interface ConfigFile {
   text: string;
   isLink: boolean;
   /** As the repo's formatter wants it. */
-  layout?: Layout;
+  layout?: CodeStyle;
 }
 
 /** A link that came with the clone could lead to the user's global settings. */

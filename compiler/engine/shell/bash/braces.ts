@@ -1,5 +1,5 @@
 import { RANGE_SAMPLE } from '../limits.ts';
-import type { Trace } from '../trace.ts';
+import type { AnalysisState } from '../state.ts';
 import { parse, type Word } from './parser.ts';
 
 const RANGE = /^(?:(-?\d+)\.\.(-?\d+)|([A-Za-z])\.\.([A-Za-z]))(?:\.\.-?(\d+))?$/;
@@ -51,16 +51,16 @@ function parseWord(text: string): Word[] {
 }
 
 /** Like bash, this works on the text, before any other expansion. */
-export function expandBraces(word: Word, trace: Trace): Word[] {
+export function expandBraces(word: Word, state: AnalysisState): Word[] {
   const words: Word[] = [];
   const open = [word];
   for (let next = open.pop(); next; next = open.pop()) {
     const texts = firstExpansion(next);
     if (!texts) words.push(next);
     for (const text of texts?.reverse() ?? []) {
-      trace.spend('brace alternatives', 1);
+      state.spend('brace alternatives', 1);
       // Parsing costs far more per character than copying does.
-      trace.spend('characters', text.length * 16);
+      state.spend('characters', text.length * 16);
       open.push(...parseWord(text));
     }
   }

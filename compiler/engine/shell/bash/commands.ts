@@ -6,13 +6,13 @@ import { expandWord, expandWords, textOf, type Walk } from './words.ts';
 
 /** Sets the variable, and returns the assignment as one word. */
 function assign({ name, value, append, index }: Assignment, scope: Scope, walk: Walk): string {
-  scope.trace.unlisted ??= `the variable ${name}`;
+  scope.state.unlisted ??= `the variable ${name}`;
   const old =
     append || index
-      ? (scope.get(name) ?? (value.type === 'Word' && !index ? [scope.trace.unknowns.variable(name)] : []))
+      ? (scope.get(name) ?? (value.type === 'Word' && !index ? [scope.state.unknowns.variable(name)] : []))
       : [];
   const values = value.type === 'Word' ? [textOf(value, scope, walk)] : expandWords(value.elements, scope, walk);
-  scope.trace.spend('words', old.length);
+  scope.state.spend('words', old.length);
   scope.set(name, value.type === 'Word' && !index ? [(old[0] ?? '') + values[0]] : old.concat(values));
   return `${name}${append ? '+' : ''}=${values.join(' ')}`;
 }
@@ -34,13 +34,13 @@ export function runCommand(node: Command, stdin: string, scope: Scope, walk: Wal
     if (item.type === 'Assignment') assign(item, inner, walk);
     else redirected = true;
   }
-  const isProgram = name !== undefined && !scope.trace.functions.has(name);
+  const isProgram = name !== undefined && !scope.state.functions.has(name);
   const run = (input: string): string => {
     // `$(< file)` prints the file.
     if (name === undefined) return redirected ? input : '';
     return isProgram
       ? invoke(words, input, inner)
-      : (scope.trace.functions.call(name, words.slice(1), input, inner) ?? '');
+      : (scope.state.functions.call(name, words.slice(1), input, inner) ?? '');
   };
   return redirected ? withRedirects(node.redirects, isProgram, stdin, scope, walk, run) : run(stdin);
 }

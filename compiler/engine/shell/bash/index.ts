@@ -1,9 +1,9 @@
 import { PastLimit } from '../../limits.ts';
 import { TOO_DEEP } from '../limits.ts';
-import { linesOf, someOf } from '../lists.ts';
+import { itemsOf, someOf } from '../lists.ts';
 import { runPipeline } from '../pipeline.ts';
 import type { Scope } from '../scope.ts';
-import type { Interpreter } from '../trace.ts';
+import type { Interpreter } from '../state.ts';
 import { runCommand } from './commands.ts';
 import { forEachChild, type ParsedScript, parse, type SyntaxNode, type While } from './parser.ts';
 import { withRedirects } from './redirects.ts';
@@ -31,7 +31,7 @@ class Walker {
   }
 
   readonly walk: Walk = (node, stdin, scope) => {
-    if (!PLAIN_SYNTAX.has(node.type)) scope.trace.unlisted ??= 'a loop, test or function';
+    if (!PLAIN_SYNTAX.has(node.type)) scope.state.unlisted ??= 'a loop, test or function';
     switch (node.type) {
       case 'Statement':
         return this.walk(node.command, stdin, node.background ? scope.fork() : scope);
@@ -48,9 +48,9 @@ class Walker {
       case 'AndOr':
         return this.chain(node, stdin, scope);
       case 'Script':
-        return scope.trace.nested(() => this.script(node, stdin, scope));
+        return scope.state.nested(() => this.script(node, stdin, scope));
       case 'CompoundList':
-        return scope.trace.nested(() => this.all(node.commands, stdin, scope));
+        return scope.state.nested(() => this.all(node.commands, stdin, scope));
       case 'Subshell':
       case 'Coproc':
         return this.walk(node.body, stdin, scope.fork());
@@ -59,7 +59,7 @@ class Walker {
           this.walk(node.command, input, scope),
         );
       case 'Function':
-        scope.trace.functions.define(node.name.value, (input, caller) => this.walk(node.body, input, caller));
+        scope.state.functions.define(node.name.value, (input, caller) => this.walk(node.body, input, caller));
         return '';
       case 'If':
         return this.walk(node.clause, stdin, scope) + this.branches([node.then, ...node.elif, node.else], stdin, scope);
@@ -84,7 +84,7 @@ class Walker {
     return output;
   }
 
-  /** Tests are not evaluated, but what one guards does not run with the empty value that it checks for. */
+  /** A test usually guards against an empty variable, so after it such a variable counts as unknown. */
   private doubtEmptyVariables({ pos, end }: SyntaxNode, scope: Scope): void {
     for (const [, name = ''] of this.source.slice(pos, end).matchAll(/\$\{?([A-Za-z_]\w*)(?::?-)?\}?"?(?=\s|$)/g))
       if (scope.get(name)?.every((value) => value === '')) scope.set(name, undefined);
@@ -139,7 +139,7 @@ class Walker {
     const values = wordlist ? expandWords(wordlist, scope, this.walk) : scope.args;
     let output = '';
     for (const value of values?.length ? new Set(values) : [undefined]) {
-      scope.trace.spend('characters', body.end - body.pos);
+      scope.state.spend('characters', body.end - body.pos);
       scope.set(name.value, value === undefined ? undefined : [value]);
       output += this.walk(body, stdin, scope);
     }
@@ -148,11 +148,11 @@ class Walker {
 
   /** A loop on `read` runs once for each line that is known, and any other loop once. */
   private whileLoop({ clause, body }: While, stdin: string, scope: Scope): string {
-    const lines = /\bread\b/.test(this.source.slice(clause.pos, clause.end)) ? linesOf(stdin) : [];
+    const lines = /\bread\b/.test(this.source.slice(clause.pos, clause.end)) ? itemsOf(stdin) : [];
     const picks = lines.length > 0 && CONDITION.test(this.source.slice(body.pos, body.end));
     let output = '';
     for (const line of lines.length > 0 ? lines.map((item) => (picks ? someOf(item) : item)) : [undefined]) {
-      scope.trace.spend('characters', body.end - clause.pos);
+      scope.state.spend('characters', body.end - clause.pos);
       output += this.walk(clause, line ?? stdin, scope) + this.walk(body, line ? '' : stdin, scope);
     }
     return output;
@@ -163,7 +163,7 @@ class Walker {
     if (script.errors?.some(({ message }) => /nesting|depth/i.test(message))) throw new PastLimit(TOO_DEEP);
     const output = walker.all(script.commands, stdin, scope);
     const error = script.errors?.find(({ message }) => !/here-?doc/i.test(message));
-    if (error) scope.trace.unlisted ??= 'code that does not parse';
+    if (error) scope.state.unlisted ??= 'code that does not parse';
     if (error && this.recovers)
       walker.recover(Math.max(script.pos, walker.source.lastIndexOf('\n', error.pos) + 1), script.end, scope);
     return output;
@@ -172,7 +172,7 @@ class Walker {
   /** Another shell may accept what this parser does not, so whatever looks like a command there counts as one. */
   private recover(start: number, end: number, scope: Scope): void {
     const inner = scope.fork();
-    scope.trace.spend('characters', end - start);
+    scope.state.spend('characters', end - start);
     for (const fragment of this.source.slice(start, end).split(/[\n;&|()`]+/)) {
       const code = fragment.replace(/["']/g, '').replace(KEYWORDS, '');
       new Walker(code, false).walk(parse(code), '', inner);

@@ -1,5 +1,5 @@
-import { recordBare } from '../call.ts';
 import { addFile, knownText } from '../files.ts';
+import { recordBare } from '../invocation.ts';
 import type { Scope } from '../scope.ts';
 import type { Redirection } from './parser.ts';
 import { expandWord, textOf, textOfParts, type Walk } from './words.ts';
@@ -41,12 +41,12 @@ export function withRedirects(
         !operator.startsWith('<') && (descriptor?.type !== 'FileDescriptor' || descriptor.value === 1);
       const [word = '', another] = expandWord(redirect.target, [], scope, walk);
       if (another !== undefined || (descriptor && descriptor.type !== 'FileDescriptor'))
-        scope.trace.unlisted ??= 'a redirection';
+        scope.state.unlisted ??= 'a redirection';
       diverted ||= takesOutput && word !== '/dev/stdout';
       // The shell refuses a target that is several words.
       if (another === undefined && !(operator.endsWith('&') && /^\d*-?$/.test(word))) {
         if (operator.startsWith('<')) {
-          stdin = knownText(word, stdin, scope) ?? scope.trace.unknowns.variable('input');
+          stdin = knownText(word, stdin, scope) ?? scope.state.unknowns.variable('input');
           targets.push({ word, access: 'read' });
         }
         if (operator.includes('>')) targets.push({ word, access: 'write', takesOutput });
@@ -55,14 +55,14 @@ export function withRedirects(
   }
   // The shell opens the files first, so a `cd` inside does not move them.
   const before = scope.fork();
-  const first = scope.trace.commands.length;
+  const first = scope.state.commands.length;
   const output = run(stdin);
   if (targets.length > 0) {
-    const command = (owned && scope.trace.commands[first]) || recordBare(before);
+    const command = (owned && scope.state.commands[first]) || recordBare(before);
     const own = command.files.length;
     for (const { word, access, takesOutput } of targets)
-      addFile(command, word, { access, content: takesOutput ? output : '' }, before);
-    for (const file of command.files.slice(own)) scope.trace.redirected.add(file);
+      addFile({ command, scope: before }, word, { access, content: takesOutput ? output : '' });
+    for (const file of command.files.slice(own)) scope.state.redirected.add(file);
   }
   return diverted ? '' : output;
 }

@@ -18,7 +18,7 @@ const PLAIN = /^(?:[\w./:=,@%+-]+|'([^']*)'|"([^"$`\\]*)")$/;
 function tildeValue(user: string, scope: Scope): string | undefined {
   if (user === '+') return scope.cwd;
   if (user === '' || user === '-') return scope.get(user ? 'OLDPWD' : 'HOME')?.[0];
-  const { home } = scope.trace.place;
+  const { home } = scope.state.place;
   if (user === posix.basename(home)) return home;
   return user === 'root' ? '/root' : `${home === '/root' ? '/home' : posix.dirname(home)}/${user}`;
 }
@@ -44,9 +44,9 @@ function substitute(script: SyntaxNode | undefined, scope: Scope, walk: Walk): s
 
 /** The elements that an expansion gives. */
 function valuesOf(part: WordPart, scope: Scope, walk: Walk): string[] {
-  const { unknowns, written } = scope.trace;
+  const { unknowns, written } = scope.state;
   if (/Expansion|Substitution/.test(part.type) && part.type !== 'BraceExpansion')
-    scope.trace.unlisted ??= 'an expansion';
+    scope.state.unlisted ??= 'an expansion';
   switch (part.type) {
     case 'SimpleExpansion': {
       const name = part.text.slice(1);
@@ -54,7 +54,7 @@ function valuesOf(part: WordPart, scope: Scope, walk: Walk): string[] {
       return name === '@' || name === '*' ? values : [values[0] ?? ''];
     }
     case 'ParameterExpansion': {
-      const inner = (word: Word): string => scope.trace.nested(() => textOf(word, scope, walk));
+      const inner = (word: Word): string => scope.state.nested(() => textOf(word, scope, walk));
       return expandParameter(part, scope, inner) ?? [unknowns.variable(part.parameter)];
     }
     case 'CommandExpansion':
@@ -83,7 +83,7 @@ function addPieces(parts: readonly WordPart[], quoted: boolean, pieces: Piece[],
     } else if (part.type === 'Glob') pieces.push({ text: part.text, kind: 'glob' });
     else {
       for (const [index, text] of valuesOf(part, scope, walk).entries()) {
-        scope.trace.spend('characters', text.length + 1);
+        scope.state.spend('characters', text.length + 1);
         if (index > 0) pieces.push('next-word');
         pieces.push({ text, kind: quoted ? 'fixed' : 'loose' });
       }
@@ -132,11 +132,11 @@ export function expandWord(word: Word, fields: string[], scope: Scope, walk: Wal
     return fields;
   }
   const before = fields.length;
-  for (const one of word.text.includes('{') ? expandBraces(word, scope.trace) : [word]) {
+  for (const one of word.text.includes('{') ? expandBraces(word, scope.state) : [word]) {
     if (one.parts) addFields(addPieces(one.parts, false, [], scope, walk), fields, scope);
     else fields.push(textOf(one, scope, walk));
   }
-  scope.trace.spend('words', Math.max(0, fields.length - before - 1));
+  scope.state.spend('words', Math.max(0, fields.length - before - 1));
   return fields;
 }
 

@@ -1,21 +1,21 @@
 import { optionValue, ownOperands } from '../arguments.ts';
-import type { Behaviour, Call } from '../call.ts';
+import type { Behaviour, Invocation } from '../invocation.ts';
 import { hasUnknown } from '../unknowns.ts';
 
 /** A builtin that changes the shell and prints nothing. */
 const silent =
-  (change: (call: Call) => void): Behaviour =>
-  (call) => {
-    change(call);
+  (change: (invocation: Invocation) => void): Behaviour =>
+  (invocation) => {
+    change(invocation);
     return '';
   };
 
-function destination({ args, scope }: Call): string {
+function destination({ args, scope }: Invocation): string {
   const [word = scope.get('HOME')?.[0]] = args.operands;
-  return (word === '-' ? scope.get('OLDPWD')?.[0] : word) ?? scope.trace.unknowns.variable('OLDPWD');
+  return (word === '-' ? scope.get('OLDPWD')?.[0] : word) ?? scope.state.unknowns.variable('OLDPWD');
 }
 
-function read({ args, stdin, scope }: Call): void {
+function read({ args, stdin, scope }: Invocation): void {
   const names = ownOperands(args);
   const line = stdin.split('\n', 1)[0]?.trim() ?? '';
   const [separator] = scope.get('IFS')?.[0]?.trim() ?? '';
@@ -29,8 +29,8 @@ function read({ args, stdin, scope }: Call): void {
 }
 
 export const BUILTINS: Record<string, Behaviour> = {
-  cd: silent((call) => call.scope.changeFolder(destination(call))),
-  pushd: silent((call) => call.scope.pushFolder(destination(call))),
+  cd: silent((invocation) => invocation.scope.changeFolder(destination(invocation))),
+  pushd: silent((invocation) => invocation.scope.pushFolder(destination(invocation))),
   popd: silent(({ scope }) => scope.popFolder()),
   read: silent(read),
   'mapfile readarray getopts': silent(({ args, scope }) => scope.set(args.operands.at(-1) ?? '', undefined)),
@@ -41,7 +41,7 @@ export const BUILTINS: Record<string, Behaviour> = {
     if (argv.includes('--')) scope.args = argv.slice(argv.indexOf('--') + 1);
   }),
   shift: silent(({ argv, scope }) => {
-    scope.trace.spend('words', scope.args?.length ?? 0);
+    scope.state.spend('words', scope.args?.length ?? 0);
     scope.args = scope.args?.slice(Number(argv[0] ?? 1));
   }),
   'export local declare readonly true false : test [ exit return break continue mkdir': () => '',

@@ -1,8 +1,8 @@
 import { optionValue } from '../arguments.ts';
-import type { Behaviour } from '../call.ts';
 import { addFile } from '../files.ts';
 import { expandGlob } from '../glob.ts';
-import { ALL_BELOW, asLines, linesOf, SOME } from '../lists.ts';
+import type { Behaviour } from '../invocation.ts';
+import { ALL_BELOW, asLines, itemsOf, SOME } from '../lists.ts';
 import { depthIn, PICK, standFor } from '../search.ts';
 
 const NAME_TEST = /^-i?(?:name|path|wholename)$/;
@@ -29,7 +29,7 @@ function namesPicked(tests: string[]): string[] {
   return depthIn(tests, '-mindepth') > 1 ? names.map((name) => `${SOME}/${name}`) : names;
 }
 
-/** What `find` reports is shown as each name in each starting folder, which stands for the matches on disk, or as all below it. */
+/** Prints `<start>/<name>` for each name test, as a stand-in for the matches on disk; without one, `<start>/**`. */
 const find: Behaviour = ({ command, argv, scope, invoke }) => {
   let index = 0;
   while (/^-[HLPEXxds]$/.test(argv[index] ?? '')) index++;
@@ -38,7 +38,7 @@ const find: Behaviour = ({ command, argv, scope, invoke }) => {
   const tests: string[] = [];
   const found = (expression: string[]): string[] => {
     const names = namesPicked(tests);
-    scope.trace.spend('words', tests.length + starts.length * names.length);
+    scope.state.spend('words', tests.length + starts.length * names.length);
     return (starts.length > 0 ? starts : ['.']).flatMap((start) => {
       const words = names.map((name) => (name.startsWith('/') ? name : `${start}/${name}`));
       if (words[0] && names[0] !== SOME) standFor(words[0], start, expression, scope);
@@ -57,13 +57,13 @@ const find: Behaviour = ({ command, argv, scope, invoke }) => {
     if (word === '-delete') {
       // It deletes a folder only once that is empty.
       for (const path of found(reaching('!', '-type', 'd')))
-        addFile(command, path, { access: 'write', removed: true, recursive: true }, scope);
+        addFile({ command, scope }, path, { access: 'write', removed: true, recursive: true });
     } else if (/^-(?:exec|ok)(?:dir)?$/.test(word)) {
       const words: string[] = [];
       while (++index < argv.length && argv[index] !== ';' && argv[index] !== '+') words.push(argv[index] as string);
       for (const path of found(reaching())) {
         const filled = words.map((part) => part.replaceAll('{}', () => path));
-        output = (output ?? '') + scope.trace.nested(() => invoke(filled, '', scope.fork()));
+        output = (output ?? '') + scope.state.nested(() => invoke(filled, '', scope.fork()));
       }
       // The command's exit status is a test for what follows.
       tests.push('-empty');
@@ -81,7 +81,7 @@ const xargs: Behaviour = ({ command, args, stdin, scope, invoke }) => {
   const implied = args.name === 'parallel' || args.flags.includes('-i') ? '{}' : undefined;
   const mark = optionValue(args, '-I -i -J --replace') || implied;
   const wholeLines = mark !== undefined || args.flags.some((flag) => /^(?:-0|-d|--null|--delimiter)$/.test(flag));
-  const lines = listed < 0 ? linesOf(stdin || scope.trace.unknowns.variable('input')) : args.wrapped.slice(listed + 1);
+  const lines = listed < 0 ? itemsOf(stdin || scope.state.unknowns.variable('input')) : args.wrapped.slice(listed + 1);
   // These stars are how `ls` says "everything here".
   const items = (wholeLines ? lines : lines.flatMap((line) => line.match(/\S+/g) ?? [])).flatMap((item) =>
     item === '*' || item === '.*' ? expandGlob(item, scope) : item,
@@ -96,7 +96,7 @@ const xargs: Behaviour = ({ command, args, stdin, scope, invoke }) => {
   const run = (filled: string[]): string =>
     args.name === 'parallel'
       ? scope.fork().interpret('bash', filled.join(' '), '', command)
-      : scope.trace.nested(() => invoke(filled, '', scope.fork()));
+      : scope.state.nested(() => invoke(filled, '', scope.fork()));
   return runs.map(run).join('');
 };
 

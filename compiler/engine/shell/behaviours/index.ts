@@ -1,19 +1,10 @@
-import type { Behaviour } from '../call.ts';
+import type { Behaviour } from '../invocation.ts';
 import { Table } from '../table.ts';
 import { BUILTINS } from './builtins.ts';
 import { FINDERS } from './find.ts';
-import { INLINE_SCRIPTS } from './inline-scripts.ts';
+import { INTERPRETERS } from './interpreters.ts';
 import { PRINTERS } from './printers.ts';
 import { SEARCHES } from './searches.ts';
-import { SHELLS } from './shells.ts';
 import { WRITERS } from './writers.ts';
 
-export const BEHAVIOURS: Table<Behaviour> = new Table(
-  BUILTINS,
-  FINDERS,
-  INLINE_SCRIPTS,
-  PRINTERS,
-  SEARCHES,
-  SHELLS,
-  WRITERS,
-);
+export const BEHAVIOURS: Table<Behaviour> = new Table(BUILTINS, FINDERS, INTERPRETERS, PRINTERS, SEARCHES, WRITERS);

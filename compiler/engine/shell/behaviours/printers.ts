@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { relativeTo } from '../../../support/portable-paths.ts';
+import { isFolder } from '../../../support/probe.ts';
 import { hasFlag, ownOperands, wordsFor } from '../arguments.ts';
-import type { Behaviour, Call } from '../call.ts';
 import { knownText } from '../files.ts';
-import { asLines, linesOf, someOf } from '../lists.ts';
-import { baseName, kindOnDisk } from '../locate.ts';
+import type { Behaviour, Invocation } from '../invocation.ts';
+import { asLines, itemsOf, someOf } from '../lists.ts';
+import { baseName } from '../locate.ts';
 import { hasUnknown } from '../unknowns.ts';
 
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', 0: '\0', '\\': '\\' };
@@ -25,7 +26,7 @@ const printf: Behaviour = ({ argv, scope }) => {
   let text = '';
   let used = 0;
   do {
-    scope.trace.spend('characters', format.length);
+    scope.state.spend('characters', format.length);
     text += withEscapes(format).replace(/%[-+ #\d.]{0,20}([a-zA-Z%])/g, (_, kind) =>
       kind === '%' ? '%' : (values[used++] ?? ''),
     );
@@ -36,7 +37,7 @@ const printf: Behaviour = ({ argv, scope }) => {
 
 const cat: Behaviour = ({ args, stdin, scope }) => {
   const texts = (args.operands.length > 0 ? args.operands : ['-']).map((word) => knownText(word, stdin, scope));
-  scope.trace.spend(
+  scope.state.spend(
     'characters',
     texts.reduce((sum, text) => sum + (text?.length ?? 0), 0),
   );
@@ -47,13 +48,13 @@ const ls: Behaviour = ({ args, scope }) => {
   if (hasFlag(args, '-l')) return undefined;
   if (hasFlag(args, '-d')) return asLines(args.operands);
   if (args.operands.length === 0) return hasFlag(args, '-a -A') ? '*\n.*\n' : '*\n';
-  return args.operands.some((word) => hasUnknown(word) || kindOnDisk(scope.locate(word)) === 'folder')
+  return args.operands.some((word) => hasUnknown(word) || isFolder(scope.locate(word)))
     ? undefined
     : asLines(args.operands);
 };
 
-function revParse({ args, scope }: Call): string | undefined {
-  const { root } = scope.trace.place;
+function revParse({ args, scope }: Invocation): string | undefined {
+  const { root } = scope.state.place;
   if (args.operands[0] !== 'rev-parse' || hasUnknown(scope.cwd) || relativeTo(root, scope.cwd) === undefined)
     return undefined;
   if (hasFlag(args, '--show-toplevel')) return `${root}\n`;
@@ -62,10 +63,10 @@ function revParse({ args, scope }: Call): string | undefined {
 
 /** Prints something made from each operand, if they are all known. */
 const eachOperand =
-  (print: (word: string, call: Call) => string): Behaviour =>
-  (call) => {
-    const words = ownOperands(call.args);
-    return words.some(hasUnknown) ? undefined : asLines(words.map((word) => print(word, call)));
+  (print: (word: string, invocation: Invocation) => string): Behaviour =>
+  (invocation) => {
+    const words = ownOperands(invocation.args);
+    return words.some(hasUnknown) ? undefined : asLines(words.map((word) => print(word, invocation)));
   };
 
 /** Programs whose output follows from the command line. */
@@ -78,12 +79,12 @@ export const PRINTERS: Record<string, Behaviour> = {
   tee: ({ stdin }) => stdin || undefined,
   'sort uniq': ({ args, stdin }) => (wordsFor(args, 'read').length === 0 && stdin) || undefined,
   'head tail': ({ args, stdin }) =>
-    args.operands.length > 0 || !stdin ? undefined : asLines(linesOf(stdin).map(someOf)),
+    args.operands.length > 0 || !stdin ? undefined : asLines(itemsOf(stdin).map(someOf)),
   pwd: ({ scope }) => `${scope.cwd}\n`,
-  whoami: ({ scope }) => `${baseName(scope.trace.place.home)}\n`,
+  whoami: ({ scope }) => `${baseName(scope.state.place.home)}\n`,
   printenv: ({ argv, scope }) => scope.get(argv[0] ?? '')?.[0]?.concat('\n'),
   which: eachOperand((word) => word),
   dirname: eachOperand((word) => posix.dirname(word)),
-  basename: (call) => (call.argv.length === 1 ? eachOperand(baseName)(call) : undefined),
+  basename: (invocation) => (invocation.argv.length === 1 ? eachOperand(baseName)(invocation) : undefined),
   'realpath readlink': eachOperand((word, { scope }) => scope.locate(word)),
 };

@@ -1,5 +1,5 @@
 import { type Arguments, hasFlag, wordsFor } from '../arguments.ts';
-import type { Behaviour } from '../call.ts';
+import type { Behaviour } from '../invocation.ts';
 import { PICK, searchDisk } from '../search.ts';
 
 /** The search's own choice of files, as an expression of `find`. */

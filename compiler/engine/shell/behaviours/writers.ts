@@ -1,19 +1,19 @@
 import { patchFiles } from '../../../support/patch.ts';
 import { hasFlag, optionValue, ownOperands } from '../arguments.ts';
-import type { Behaviour, Call } from '../call.ts';
 import { addFile } from '../files.ts';
+import type { Behaviour, Invocation } from '../invocation.ts';
 import { DOTENV_COMMANDS } from '../programs/wrappers.ts';
 
 const applyPatch: Behaviour = ({ command, argv, stdin, scope }) => {
-  const { unknowns } = scope.trace;
+  const { unknowns } = scope.state;
   for (const file of patchFiles(unknowns.show(argv[0] ?? stdin), unknowns.show(scope.cwd))) command.files.push(file);
   return undefined;
 };
 
 const dd: Behaviour = ({ command, argv, stdin, scope }) => {
   for (const word of argv) {
-    if (word.startsWith('if=')) addFile(command, word.slice(3), { access: 'read' }, scope);
-    if (word.startsWith('of=')) addFile(command, word.slice(3), { access: 'write', content: stdin }, scope);
+    if (word.startsWith('if=')) addFile({ command, scope }, word.slice(3), { access: 'read' });
+    if (word.startsWith('of=')) addFile({ command, scope }, word.slice(3), { access: 'write', content: stdin });
   }
   return undefined;
 };
@@ -23,34 +23,34 @@ const zip: Behaviour = ({ command, argv, args, scope }) => {
     argv.slice(argv.findIndex((word) => word === '-x' || word === '--exclude') + 1 || argv.length),
   );
   const [archive = '', ...members] = ownOperands(args).filter((word) => !excluded.has(word));
-  addFile(command, archive, { access: 'write' }, scope);
-  for (const member of members) addFile(command, member, { access: 'read', recursive: hasFlag(args, '-r') }, scope);
+  addFile({ command, scope }, archive, { access: 'write' });
+  for (const member of members) addFile({ command, scope }, member, { access: 'read', recursive: hasFlag(args, '-r') });
   return undefined;
 };
 
 /** What an archive holds is unknown, so without named members it writes `*` in the folder. */
-function unpack({ command, scope }: Call, folder: string, members: string[]): void {
+function unpack(invocation: Invocation, folder: string, members: string[]): void {
   for (const member of members.length > 0 ? members : ['*'])
-    addFile(command, `${folder}/${member}`, { access: 'write' }, scope);
+    addFile(invocation, `${folder}/${member}`, { access: 'write' });
 }
 
-const tar: Behaviour = (call) => {
-  if (hasFlag(call.args, '-x --extract --get') && !hasFlag(call.args, '-O --to-stdout'))
-    unpack(call, '.', ownOperands(call.args));
+const tar: Behaviour = (invocation) => {
+  if (hasFlag(invocation.args, '-x --extract --get') && !hasFlag(invocation.args, '-O --to-stdout'))
+    unpack(invocation, '.', ownOperands(invocation.args));
   return undefined;
 };
 
-const unzip: Behaviour = (call) => {
-  const { args } = call;
+const unzip: Behaviour = (invocation) => {
+  const { args } = invocation;
   const [archive, ...members] = ownOperands(args);
   if (archive && !hasFlag(args, '-l -t -p -c -v -z -Z'))
-    unpack(call, optionValue(args, '-d') ?? '.', hasFlag(args, '-x') ? [] : members);
+    unpack(invocation, optionValue(args, '-d') ?? '.', hasFlag(args, '-x') ? [] : members);
   return undefined;
 };
 
 const dotenv: Behaviour = ({ command, args, scope }) => {
   const access = args.name.endsWith('set') ? 'write' : 'read';
-  addFile(command, optionValue(args, '-f --file --env-file') ?? '.env', { access }, scope);
+  addFile({ command, scope }, optionValue(args, '-f --file --env-file') ?? '.env', { access });
   return undefined;
 };
 

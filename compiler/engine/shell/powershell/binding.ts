@@ -1,12 +1,12 @@
-import type { Arguments, Value } from '../arguments.ts';
+import type { Arguments, ArgumentValue } from '../arguments.ts';
 import { expandWildcards } from '../glob.ts';
-import { linesOf } from '../lists.ts';
+import { itemsOf } from '../lists.ts';
 import { syntaxOf } from '../programs/index.ts';
 import type { Scope } from '../scope.ts';
 import { type Cmdlet, COMMON_PARAMETERS, cmdletTable, PARAMETER_ALIASES } from './cmdlets.ts';
 
 /** One argument, which may be a list. Only a `bare` one can name a parameter. */
-export interface Argument {
+export interface CmdletArgument {
   values: string[];
   bare: boolean;
 }
@@ -39,15 +39,15 @@ function parameterNamed(given: string, cmdlet: Cmdlet): string | undefined {
   );
 }
 
-const parameterIn = ({ values: [word = ''], bare }: Argument): string | undefined =>
+const parameterIn = ({ values: [word = ''], bare }: CmdletArgument): string | undefined =>
   bare ? /^--?[A-Za-z][\w-]*(?=:|$)/.exec(word)?.[0] : undefined;
 
 /** Off Windows, `rm` and its like are the system's own programs, which their options give away. */
-export function findCmdlet(word: string, given: Argument[]): KnownCmdlet | undefined {
+export function findCmdlet(word: string, given: CmdletArgument[]): KnownCmdlet | undefined {
   cmdlets ??= indexCmdlets();
   const found = cmdlets.get(word.toLowerCase().replace(/^microsoft\.powershell\.\w+\\/, ''));
   if (!found) return /^[A-Z][a-z]+-[A-Z]\w+$/.test(word) ? { name: word, cmdlet: UNLISTED } : undefined;
-  const isForeign = (argument: Argument): boolean => {
+  const isForeign = (argument: CmdletArgument): boolean => {
     const name = parameterIn(argument);
     return name !== undefined && !parameterNamed(name, found.cmdlet);
   };
@@ -57,13 +57,13 @@ export function findCmdlet(word: string, given: Argument[]): KnownCmdlet | undef
 /** `unnamed` lists the values given by position, other than paths. */
 function bindParameters(
   cmdlet: Cmdlet,
-  given: Argument[],
+  given: CmdletArgument[],
 ): { named: Map<string, string[]>; flags: string[]; unnamed: string[] } {
   const named = new Map<string, string[]>();
   const flags: string[] = [];
   const loose: string[][] = [];
   for (let index = 0; index < given.length; index++) {
-    const argument = given[index] as Argument;
+    const argument = given[index] as CmdletArgument;
     const written = parameterIn(argument);
     if (!written) {
       loose.push(argument.values);
@@ -95,26 +95,26 @@ function bindParameters(
 }
 
 /** Paths count as operands however they are given: by position, by name, or through the pipeline. */
-export function bind({ name, cmdlet }: KnownCmdlet, given: Argument[], stdin: string, scope: Scope): Arguments {
+export function bind({ name, cmdlet }: KnownCmdlet, given: CmdletArgument[], stdin: string, scope: Scope): Arguments {
   const { named, flags, unnamed } = bindParameters(cmdlet, given);
   const { options } = syntaxOf(cmdlet);
   const role = options.get('-Path')?.role ?? 'text';
   let paths = [...named].flatMap(([parameter, words]) => (PATH.test(parameter) ? words : []));
   const takesPipedPaths = role !== 'write' && options.has('-LiteralPath') && name !== 'Select-String';
-  if (paths.length === 0 && takesPipedPaths) paths = linesOf(stdin);
+  if (paths.length === 0 && takesPipedPaths) paths = itemsOf(stdin);
   const filters = [
     ...(named.get('-Filter') ?? []),
     ...(named.get('-Include') ?? []),
     ...(named.get('-Name') ?? []),
   ].filter((filter) => !/^\*(?:\.\*)?$/.test(filter));
-  scope.trace.spend('words', paths.length * filters.length);
+  scope.state.spend('words', paths.length * filters.length);
   if (filters.length > 0) {
     paths = (paths.length > 0 ? paths : ['.']).flatMap((path) =>
       filters.map((filter) => `${path.replace(/(^|[\\/])\*$/, '$1.')}/${filter}`),
     );
   }
   if (role !== 'text') paths = paths.flatMap((path) => expandWildcards(path, scope));
-  const values: Value[] = paths.map((word) => ({ option: '-Path', role, word }));
+  const values: ArgumentValue[] = paths.map((word) => ({ option: '-Path', role, word }));
   for (const [option, words] of named) {
     if (PATH.test(option)) continue;
     const sibling = option === '-NewName' ? (paths[0]?.replace(/[^\\/]{0,255}$/, '') ?? '') : '';

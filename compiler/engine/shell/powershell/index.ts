@@ -1,12 +1,19 @@
-import { recordBare } from '../call.ts';
-import { addFile } from '../files.ts';
-import { asLines, linesOf, someOf } from '../lists.ts';
+import { addRedirected } from '../files.ts';
+import { asLines, itemsOf, someOf } from '../lists.ts';
 import { runPipeline } from '../pipeline.ts';
 import type { Scope } from '../scope.ts';
-import type { Interpreter } from '../trace.ts';
+import type { Interpreter } from '../state.ts';
 import { runCommand } from './commands.ts';
-import { type Element, Parser, type Stage } from './parser.ts';
-import { argumentsOf, bareText, expressionValues, hasCondition, type Run, variable, variableKey } from './values.ts';
+import { type Element, type Elements, Parser } from './parser.ts';
+import {
+  argumentsOf,
+  bareText,
+  type Evaluate,
+  expressionValues,
+  hasCondition,
+  variable,
+  variableKey,
+} from './values.ts';
 
 const KEYWORD =
   /^(?:if|elseif|else|try|catch|finally|while|until|do|for|foreach|switch|trap|function|filter|param|begin|process|end)$/i;
@@ -38,8 +45,8 @@ function setParameters(keys: string[], scope: Scope): void {
 function defineFunction(header: Element[], block: Element & { kind: 'block' }, scope: Scope): void {
   const [keyword, declared] = block.body[0]?.[0] ?? [];
   const names = variablesIn(/^param$/i.test(bareText(keyword)) ? declared : header[2]);
-  scope.trace.functions.define(bareText(header[1]).toLowerCase(), (stdin, caller) => {
-    caller.trace.spend('characters', block.length * 16);
+  scope.state.functions.define(bareText(header[1]).toLowerCase(), (stdin, caller) => {
+    caller.state.spend('characters', block.length * 16);
     setParameters(names.map(variableKey), caller);
     return run(block.body, stdin, caller);
   });
@@ -47,12 +54,12 @@ function defineFunction(header: Element[], block: Element & { kind: 'block' }, s
 
 function forEach(head: Element | undefined, block: Element & { kind: 'block' }, scope: Scope): string {
   const [[, , ...source] = [], ...rest] = head?.kind === 'group' ? (head.body[0] ?? []) : [];
-  const values = linesOf(run([[source, ...rest]], '', scope));
+  const values = itemsOf(run([[source, ...rest]], '', scope));
   const picks = hasCondition(block.body);
   const key = variableKey(variablesIn(head)[0] ?? '');
   let output = '';
   for (const value of values.length > 0 ? values : [undefined]) {
-    scope.trace.spend('characters', block.length * 16);
+    scope.state.spend('characters', block.length * 16);
     scope.set(key, value === undefined ? undefined : [picks ? someOf(value) : value]);
     output += run(block.body, '', scope);
   }
@@ -85,7 +92,7 @@ function runPlain(elements: Element[], stdin: string, scope: Scope): string {
   return asLines(expressionValues([head, ...given], scope));
 }
 
-function runStage(stage: Stage, stdin: string, scope: Scope): string {
+function runStage(stage: Elements, stdin: string, scope: Scope): string {
   const elements: Element[] = [];
   const targets: { word: string; takesOutput: boolean }[] = [];
   scope.globs = [];
@@ -97,20 +104,14 @@ function runStage(stage: Stage, stdin: string, scope: Scope): string {
       targets.push({ word, takesOutput: /^[1*]?>/.test(element.text) });
     }
   }
-  const first = scope.trace.commands.length;
+  const first = scope.state.commands.length;
   const output = runPlain(elements, stdin, scope);
-  for (const { word, takesOutput } of targets.filter(({ word }) => word)) {
-    addFile(
-      scope.trace.commands[first] ?? recordBare(scope),
-      word,
-      { access: 'write', content: takesOutput ? output : '' },
-      scope,
-    );
-  }
+  for (const { word, takesOutput } of targets.filter(({ word }) => word))
+    addRedirected(first, word, { access: 'write', content: takesOutput ? output : '' }, scope);
   return targets.some(({ takesOutput }) => takesOutput) ? '' : output;
 }
 
-function runStatement([stage = [], ...later]: Stage[], stdin: string, scope: Scope): string {
+function runStatement([stage = [], ...later]: Elements[], stdin: string, scope: Scope): string {
   const [first] = stage;
   if (first?.kind === 'assign') {
     const output = runStatement([stage.slice(1), ...later], stdin, scope);
@@ -120,7 +121,7 @@ function runStatement([stage = [], ...later]: Stage[], stdin: string, scope: Sco
       !stage[1].bare &&
       typeof stage[1].parts[0] === 'string' &&
       later.length === 0;
-    const values = isText ? [output.slice(0, -1)] : linesOf(output);
+    const values = isText ? [output.slice(0, -1)] : itemsOf(output);
     scope.set(variableKey(first.name), first.appends ? variable(first.name, scope).concat(values) : values);
     return '';
   }
@@ -140,8 +141,8 @@ function runStatement([stage = [], ...later]: Stage[], stdin: string, scope: Sco
   );
 }
 
-const run: Run = (script, stdin, scope) =>
-  scope.trace.nested(() => {
+const run: Evaluate = (script, stdin, scope) =>
+  scope.state.nested(() => {
     const { globs } = scope;
     let output = '';
     for (const statement of script) output += runStatement(statement, stdin, scope);
@@ -157,4 +158,4 @@ const withPlainMarks = (code: string): string =>
     .replace(/[\u201c\u201d]/g, '"');
 
 export const interpretPowerShell: Interpreter = (code, stdin, scope) =>
-  run(new Parser(withPlainMarks(code), scope.trace).script(), stdin, scope);
+  run(new Parser(withPlainMarks(code), scope.state).script(), stdin, scope);

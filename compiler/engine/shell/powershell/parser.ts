@@ -1,21 +1,21 @@
-import type { Trace } from '../trace.ts';
+import type { AnalysisState } from '../state.ts';
 
-export type Part = string | { variable: string } | { script: Script };
+export type Part = string | { variable: string } | { script: Statements };
 
 export type Element = {
   /** No space comes before it. */
   joined: boolean;
 } & (
   | { kind: 'word'; parts: Part[]; bare: boolean }
-  | { kind: 'group' | 'block' | 'table'; body: Script; length: number }
+  | { kind: 'group' | 'block' | 'table'; body: Statements; length: number }
   | { kind: 'assign'; name: string; appends: boolean }
   | { kind: 'sign'; text: string }
 );
 
 /** The elements of one command or expression. */
-export type Stage = Element[];
+export type Elements = Element[];
 /** Statements, each a pipeline of stages. */
-export type Script = Stage[][];
+export type Statements = Elements[][];
 
 const SPACE = /(?:[^\S\n]|`\n)+|#.*/y;
 const LINE_BREAK = /\s+/y;
@@ -36,19 +36,19 @@ const OPENERS: Record<string, 'group' | 'block' | 'table'> = {
 /** Never fails: what is left open or makes no sense is skipped, so the text after it still counts as code. */
 export class Parser {
   private readonly source: string;
-  private readonly trace: Trace;
+  private readonly state: AnalysisState;
   private readonly missing = new Set<string>();
   private at = 0;
 
-  constructor(source: string, trace: Trace) {
+  constructor(source: string, state: AnalysisState) {
     this.source = source;
-    this.trace = trace;
+    this.state = state;
   }
 
-  script(closer = '', isTable = false): Script {
-    const script: Script = [];
-    let stages: Stage[] = [];
-    let stage: Stage = [];
+  script(closer = '', isTable = false): Statements {
+    const script: Statements = [];
+    let stages: Elements[] = [];
+    let stage: Elements = [];
     let joined = false;
     const endStage = (endsStatement: boolean): void => {
       if (stage.length > 0) stages.push(stage);
@@ -121,7 +121,7 @@ export class Parser {
         joined,
       };
     const kind = OPENERS[opener] ?? 'group';
-    const body = this.trace.nested(() => this.script(kind === 'group' ? ')' : '}', kind === 'table'));
+    const body = this.state.nested(() => this.script(kind === 'group' ? ')' : '}', kind === 'table'));
     return { kind, body, length: this.at - start, joined };
   }
 
@@ -129,7 +129,7 @@ export class Parser {
     const start = this.at;
     const quote = this.take(/@(['"])[ \t]*(?=\n)/y)?.[1];
     const text = quote && this.upTo(`\n${quote}@`, 0)?.slice(1);
-    if (text !== undefined) return quote === "'" ? [text] : new Parser(text, this.trace).quoted(false);
+    if (text !== undefined) return quote === "'" ? [text] : new Parser(text, this.state).quoted(false);
     this.at = start;
     return undefined;
   }
@@ -182,7 +182,7 @@ export class Parser {
   private special(inString: boolean): Part | undefined {
     const escaped = this.take(/`(.?)/sy)?.[1];
     if (escaped !== undefined) return (inString ? ESCAPES[escaped] : undefined) ?? escaped;
-    if (this.skip('$(')) return { script: this.trace.nested(() => this.script(')')) };
+    if (this.skip('$(')) return { script: this.state.nested(() => this.script(')')) };
     const variable = this.take(VARIABLE);
     if (variable) return { variable: variable[1] ?? variable[2] ?? '' };
     return this.skip('$') ? '$' : undefined;

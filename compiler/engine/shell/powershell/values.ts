@@ -1,12 +1,12 @@
-import { linesOf, someOf } from '../lists.ts';
+import { itemsOf, someOf } from '../lists.ts';
 import type { Scope } from '../scope.ts';
 import { environmentValue } from '../windows.ts';
-import type { Argument } from './binding.ts';
+import type { CmdletArgument } from './binding.ts';
 import { callMethod, property } from './members.ts';
-import type { Element, Part, Script } from './parser.ts';
+import type { Element, Part, Statements } from './parser.ts';
 
 /** Follows statements, and returns what they would print. */
-export type Run = (script: Script, stdin: string, scope: Scope) => string;
+export type Evaluate = (script: Statements, stdin: string, scope: Scope) => string;
 
 const CONSTANTS: Record<string, string[]> = { $true: ['True'], $false: ['False'], $null: [] };
 const STATIC_METHOD = /^\[([\w.]+)\]::(\w+)$/;
@@ -24,38 +24,38 @@ export function variable(name: string, scope: Scope): string[] {
   const key = variableKey(name);
   if (!key.startsWith('$')) return [environmentValue(name.slice(4), scope)];
   if (key === '$pwd') return [scope.cwd];
-  if (key === '$home') return [scope.trace.place.home];
+  if (key === '$home') return [scope.state.place.home];
   const values = CONSTANTS[key] ??
-    (key === '$args' ? scope.args : scope.get(key)) ?? [scope.trace.unknowns.variable(name)];
-  for (const value of values) scope.trace.spend('characters', value.length + 16);
+    (key === '$args' ? scope.args : scope.get(key)) ?? [scope.state.unknowns.variable(name)];
+  for (const value of values) scope.state.spend('characters', value.length + 16);
   return values;
 }
 
-function wordValues(parts: Part[], scope: Scope, run: Run): string[] {
+function wordValues(parts: Part[], scope: Scope, run: Evaluate): string[] {
   const lists = parts.map((part) => {
     if (typeof part === 'string') return [part];
-    return 'variable' in part ? variable(part.variable, scope) : linesOf(run(part.script, '', scope));
+    return 'variable' in part ? variable(part.variable, scope) : itemsOf(run(part.script, '', scope));
   });
   return lists.length === 1 ? (lists[0] as string[]) : [lists.map((list) => list.join(' ')).join('')];
 }
 
 /** A table's value is the arguments that it gives when it is splatted. */
-function tableValues(body: Script, scope: Scope, run: Run): string[] {
+function tableValues(body: Statements, scope: Scope, run: Evaluate): string[] {
   return body.flatMap(([stage = [], ...rest]) => {
     const [key, ...first] = stage;
-    const values = linesOf(run([[first, ...rest]], '', scope));
+    const values = itemsOf(run([[first, ...rest]], '', scope));
     return key?.kind === 'assign' ? `-${key.name}:${values[0] ?? ''}` : [];
   });
 }
 
-function elementValues(element: Element, scope: Scope, run: Run): string[] {
+function elementValues(element: Element, scope: Scope, run: Evaluate): string[] {
   if (element.kind === 'word') return wordValues(element.parts, scope, run);
-  if (element.kind === 'group') return linesOf(run(element.body, '', scope));
+  if (element.kind === 'group') return itemsOf(run(element.body, '', scope));
   if (element.kind === 'table') return tableValues(element.body, scope, run);
   if (element.kind !== 'block') return [];
-  const handle = scope.trace.unknowns.handle('block');
-  scope.trace.functions.define(handle, (stdin, caller) => {
-    caller.trace.spend('characters', element.length * 16);
+  const handle = scope.state.unknowns.handle('block');
+  scope.state.functions.define(handle, (stdin, caller) => {
+    caller.state.spend('characters', element.length * 16);
     if (hasCondition(element.body)) caller.set('$_', caller.get('$_')?.map(someOf));
     return run(element.body, stdin, caller);
   });
@@ -67,12 +67,12 @@ export const bareText = (element: Element | undefined): string =>
     ? element.parts[0]
     : '';
 
-export const hasCondition = (body: Script): boolean =>
+export const hasCondition = (body: Statements): boolean =>
   body.some(([stage]) => /^(?:if|switch)$/i.test(bareText(stage?.[0])));
 
 /** Evaluates elements into arguments: members are applied, lists gathered and tables splatted. */
-export function argumentsOf(elements: Element[], scope: Scope, run: Run): Argument[] {
-  const found: Argument[] = [];
+export function argumentsOf(elements: Element[], scope: Scope, run: Evaluate): CmdletArgument[] {
+  const found: CmdletArgument[] = [];
   let continuesList = false;
   for (let index = 0; index < elements.length; index++) {
     const element = elements[index] as Element;
@@ -105,21 +105,21 @@ export function argumentsOf(elements: Element[], scope: Scope, run: Run): Argume
 }
 
 /** The value of an expression. Only `+` and `-f` are understood; any other operator gives an unknown. */
-export function expressionValues(terms: Argument[], scope: Scope): string[] {
+export function expressionValues(terms: CmdletArgument[], scope: Scope): string[] {
   const [first, ...rest] = terms.filter(({ values, bare }) => !(bare && /^\[[\w.[\]]+\]$/.test(values[0] ?? '')));
   if (rest.length === 0) return first?.values ?? [];
   const [operator, fillers] = rest;
   if (rest.length === 2 && operator?.values[0] === '-f') {
     const filled = (_: string, index: string): string => {
       const value = fillers?.values[Number(index)] ?? '';
-      scope.trace.spend('characters', value.length);
+      scope.state.spend('characters', value.length);
       return value;
     };
     return [(first?.values[0] ?? '').replace(/\{(\d+)\}/g, filled)];
   }
   const operands = terms.filter((_, index) => index % 2 === 0);
   const joins = terms.every(({ values }, index) => index % 2 === 0 || values[0] === '+');
-  if (!joins) return [scope.trace.unknowns.variable('(…)')];
+  if (!joins) return [scope.state.unknowns.variable('(…)')];
   const values = operands.flatMap((operand) => operand.values);
   return first?.values.length === 1 ? [values.join('')] : values;
 }

@@ -1,5 +1,8 @@
 import type { ProgramTable } from './program.ts';
 
+/** Programs that print a file's name before each line that they find in it. */
+export const SEARCH_PROGRAMS = 'grep egrep fgrep zgrep rg ag ack select-string';
+
 const SEARCH_OPTIONS =
   '-e=pattern --regexp=pattern -f=patterns --file=patterns -A= -B= -C= -m= --max-count= --after-context= --before-context= --context=';
 const COPY_OPTIONS = '-t=into --target-directory=into -S= --suffix= --recursive --archive';

@@ -2,7 +2,7 @@ import type { ProgramTable } from './program.ts';
 
 export const POSIX_SHELLS = 'sh bash zsh dash ksh ash mksh fish csh tcsh';
 export const DOTENV_COMMANDS = 'dotenv:list dotenv:get dotenv:set dotenv:unset dotenvx:get dotenvx:set';
-const PACKAGE_RUNNER = '-p= --package= -c=code --call=code -w= --workspace=';
+const PACKAGE_RUNNER = '-p= --package= -c=code --invocation=code -w= --workspace=';
 
 /** Programs that run another command on this machine. */
 export const WRAPPERS: ProgramTable = {

@@ -5,7 +5,7 @@ import type { Scope } from './scope.ts';
 import { hasUnknown, isAllUnknown } from './unknowns.ts';
 
 /** One command being followed. Its words still hold the stand-ins for unknown text. */
-export interface Call {
+export interface Invocation {
   command: ShellCommand;
   argv: string[];
   args: Arguments;
@@ -16,7 +16,7 @@ export interface Call {
 }
 
 /** What a program does beyond its table entry. Returns its output where that can be known. */
-export type Behaviour = (call: Call) => string | undefined;
+export type Behaviour = (invocation: Invocation) => string | undefined;
 
 type Listed = Pick<Arguments, 'operands' | 'doubtfulOperands' | 'flags'>;
 
@@ -27,10 +27,10 @@ export function record(
   { operands, doubtfulOperands, flags }: Listed,
   scope: Scope,
 ): ShellCommand {
-  const { trace } = scope;
-  trace.spend('commands', 1);
-  trace.spend('words', argv.length);
-  const { unknowns } = trace;
+  const { state } = scope;
+  state.spend('commands', 1);
+  state.spend('words', argv.length);
+  const { unknowns } = state;
   const revealed = !hasUnknown(argv.join('')) && !hasUnknown(operands.join(''));
   const paths = operands.map((operand) => operand && scope.locate(operand));
   const placed = !hasUnknown(scope.cwd);
@@ -49,7 +49,7 @@ export function record(
     pipedTo: [],
     executesOutputOf: [],
   };
-  trace.commands.push(command);
+  state.commands.push(command);
   scope.stage?.push(command);
   return command;
 }

@@ -1,17 +1,33 @@
 import type { FileAccess, ShellCommand, ShellDialect } from '../../model/subjects.ts';
 import { PastLimit } from '../limits.ts';
-import type { ShellPlace } from './analysis.ts';
 import { Functions } from './functions.ts';
 import { MAX_EXPANSION, MAX_NESTING, TOO_DEEP, tooMany } from './limits.ts';
 import type { Scope } from './scope.ts';
 import { Unknowns } from './unknowns.ts';
+
+/** Where a command line would run. Paths are spelled as `resolvePath` returns them. */
+export interface ShellPlace {
+  cwd: string;
+  root: string;
+  home: string;
+}
+
+export interface ShellAnalysis {
+  commands: ShellCommand[];
+  /** Set when a limit stopped the analysis, so `commands` is incomplete. It says which limit, for the agent. */
+  refusal?: string;
+  /** The files that the shell itself opens for a command. */
+  redirected?: Set<FileAccess>;
+  /** Names something that the line does and that `commands` does not show, such as setting a variable. */
+  unlisted?: string;
+}
 
 export type Language = ShellDialect | 'cmd';
 /** Follows a piece of code without executing it, and returns what it would print. */
 export type Interpreter = (code: string, stdin: string, scope: Scope) => string;
 
 /** What the analysis of one command line has found and spent so far. */
-export class Trace {
+export class AnalysisState {
   readonly place: ShellPlace;
   readonly interpreters: Record<Language, Interpreter>;
   readonly commands: ShellCommand[] = [];
