@@ -19,7 +19,9 @@ rules:
   - id: recursive-delete
     description: Recursive deletes of the file system, a system folder, home or its top level, the repo, or its history.
     event: before-tool
-    when: { command: { program: [rm, find, rimraf, Remove-Item, rd, rmdir, del, erase, Delete] } }
+    when:
+      - command: [rm, rimraf, Remove-Item, rd, rmdir, del, erase, Delete]
+      - command: { program: find, flags: [-delete] }
     script: deletes.ts
 
   - id: force-push
