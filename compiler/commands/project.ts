@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type Hook, isHookFolder, loadHook, onlyOn } from '../build/load/hook.ts';
+import { nestedProjects } from '../build/load/nested-projects.ts';
 import { DEFAULT_SOURCE, findProjectRoot, loadProject, type Project } from '../build/load/project.ts';
-import { nestedProjects } from '../install/nested-projects.ts';
 import { hasErrors, Refusal } from '../model/diagnostic.ts';
 import { didYouMean } from '../support/suggest.ts';
 

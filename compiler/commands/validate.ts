@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { compile } from '../build/compile.ts';
-import { nestedProjects } from '../install/nested-projects.ts';
+import { nestedProjects } from '../build/load/nested-projects.ts';
 import { errorsAmong } from '../model/diagnostic.ts';
 import { paint, printDiagnostics, printJson } from '../support/terminal.ts';
 import { counted } from '../support/text.ts';

@@ -1,8 +1,64 @@
-import { accessSync, chmodSync, chownSync, constants, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { diskRefusal, realLocation } from '../support/disk.ts';
+import {
+  accessSync,
+  chmodSync,
+  chownSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { diskRefusal, readIfPresent, realLocation } from '../support/disk.ts';
+import { upFrom } from '../support/paths.ts';
+import { attempt } from '../support/probe.ts';
 import type { Change, ChangeSet } from './change.ts';
-import { clearStaging, makeStagingFolder, removeEmpty, temporaryFor, writeJournal } from './staging.ts';
+
+/** Lists what a run is about to create, so that the next run can remove it after a kill. */
+const JOURNAL = '.hookc-staged';
+const SUFFIX = '.hookc-new';
+
+const stagingFolder = (path: string): string => join(dirname(path), `.${basename(path)}${SUFFIX}`);
+
+/** Where a file's new content waits: on the same disk, under a name that no host reads as a config. */
+const temporaryFor = (path: string): string => join(stagingFolder(path), 'content');
+
+/** Passes over a folder that holds something or is gone already. */
+function removeEmpty(folders: string[]): void {
+  for (const folder of folders.toSorted((a, b) => b.length - a.length)) attempt(() => rmdirSync(folder));
+}
+
+function writeJournal(root: string, paths: string[]): void {
+  const missing = paths.flatMap((path) => upFrom(dirname(path))).filter((folder) => !existsSync(folder));
+  const lines = [...new Set([...paths.map(stagingFolder), ...missing])].map((path) => `${relative(root, path)}\n`);
+  if (lines.length > 0) writeFileSync(join(root, JOURNAL), lines.join(''), { flag: 'wx' });
+}
+
+/** Git ignores the folder before it has any content, which may be a copy of personal settings. */
+function makeStagingFolder(path: string): void {
+  removeStagingFolder(stagingFolder(path));
+  mkdirSync(stagingFolder(path), { recursive: true });
+  writeFileSync(join(stagingFolder(path), '.gitignore'), '*\n');
+}
+
+function removeStagingFolder(folder: string): void {
+  if (!existsSync(folder)) return;
+  if (existsSync(join(folder, 'content'))) rmSync(join(folder, 'content'));
+  rmSync(folder, { recursive: true });
+}
+
+/** Removes what the journal lists: staging folders, and new folders that stayed empty. */
+export function clearStaging(root: string): void {
+  const journal = readIfPresent(join(root, JOURNAL));
+  if (!journal) return;
+  const listed = (String(journal).match(/.+(?=\n)/g) ?? []).map((line) => resolve(root, line));
+  for (const folder of listed) if (folder.endsWith(SUFFIX)) removeStagingFolder(folder);
+  removeEmpty(listed);
+  rmSync(join(root, JOURNAL));
+}
 
 const holdsUsersWork = ({ kind }: Change): boolean => kind === 'shared' || kind === 'personal';
 

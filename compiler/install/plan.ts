@@ -5,7 +5,7 @@ import { commonFolderOf, gitFolderOf } from '../support/checkouts.ts';
 import { readTextIfPresent } from '../support/disk.ts';
 import { foldersAbove } from '../support/paths.ts';
 import { readRecord, UNVERSIONED, VERSIONED } from '../support/record.ts';
-import { type Change, type ChangeSet, textChange } from './change.ts';
+import { actionOf, type Change, type ChangeSet, textChange } from './change.ts';
 import { type Layer, planConfigs, type Review } from './config/layer.ts';
 import type { Original, Replacement } from './config/originals.ts';
 import { FILE } from './config/update.ts';
@@ -22,6 +22,7 @@ import {
   refuseNewerInstall,
   stored,
 } from './manifest.ts';
+import type { Place } from './places.ts';
 import { type InstallTarget, isAboveGenerated, isGeneratedPath } from './target.ts';
 import { isFormatOneInstall } from './upgrade.ts';
 
@@ -153,3 +154,18 @@ export function planInstall(target: InstallTarget, goal: Goal): InstallPlan {
     isUpgrade: isFormatOneInstall(record, ownedFiles),
   };
 }
+
+/** A file that `install` would change. */
+export interface Drift {
+  /** Absolute. */
+  path: string;
+  action: 'create' | 'update' | 'delete';
+  /** Belongs to this clone only, so `install --check` ignores it. */
+  personal: boolean;
+}
+
+/** Writes nothing. Throws a `Refusal` where `install` would, such as for a config that its host rejects. */
+export const driftOf = (places: Place[]): Drift[] =>
+  places
+    .flatMap(({ target, goal }) => planInstall(target, goal).changes)
+    .map((change) => ({ path: change.path, action: actionOf(change), personal: change.kind === 'personal' }));

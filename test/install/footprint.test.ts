@@ -63,7 +63,7 @@ rules:
   });
 });
 
-it('launchers are at most 800 characters on every event and in every destination, but for one in dist/', () => {
+it('launchers are at most 800 characters on every event and in every destination', () => {
   const rules = EVENT_NAMES.map((event) => `  - { id: ${event}, event: ${event}, script: check.ts }\n`);
   const repo = new Repo({
     ...GUARDED,

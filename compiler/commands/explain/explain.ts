@@ -18,16 +18,15 @@ import { homeIn } from '../../support/state.ts';
 import { dryRun } from './dry-run.ts';
 import type { Explanation, HostNote, RuleNote } from './explanation.ts';
 import { acrossHosts, notesOfMatches, notesOfTrace } from './notes.ts';
-import { switchedOff } from './switched-off.ts';
-import { unbundled } from './unbundled.ts';
+import { switchedOff, unbundled } from './targets.ts';
 
 /** The call to explain, and where it is made. */
-interface Question {
+interface Query {
   input: SampleInput;
   place: Required<Place>;
 }
 
-function understood({ input, place }: Question): Pick<Explanation, 'commands' | 'files' | 'refusal'> {
+function analyse({ input, place }: Query): Pick<Explanation, 'commands' | 'files' | 'refusal'> {
   const { call } = situationOf(input, place);
   if (call.kind === 'read' || call.kind === 'write')
     return { commands: [], files: [{ access: call.kind, path: call.path }] };
@@ -51,12 +50,7 @@ function understood({ input, place }: Question): Pick<Explanation, 'commands' | 
 type Played = Handled & { sample: Sample; heldBack: Map<string, string> };
 
 /** Puts the call through the engine, as if `targets` were installed. Only the scripts of `deciding` are evaluated. */
-async function play(
-  host: Host,
-  targets: Target[],
-  { input, place }: Question,
-  deciding: Target[] = [],
-): Promise<Played> {
+async function play(host: Host, targets: Target[], { input, place }: Query, deciding: Target[] = []): Promise<Played> {
   const sample = (await sampleFor(host, input, place)) as Sample;
   const destination = installedInRepo(host);
   const heldBack = new Map<string, string>();
@@ -70,10 +64,10 @@ async function play(
 }
 
 /** Starting the bundler is slow, so it waits until a script has to decide. */
-async function targetsFor(project: Project, question: Question): Promise<Target[]> {
+async function targetsFor(project: Project, query: Query): Promise<Target[]> {
   const targets = unbundled(project);
   const needsScripts = async (host: Host): Promise<boolean> => {
-    const { trace } = await play(host, targetsOn(host, targets ?? []), question);
+    const { trace } = await play(host, targetsOn(host, targets ?? []), query);
     return trace.results.some(({ rule }) => rule.action.kind === 'script' && !rule.background);
   };
   const suffices = targets && !(await Promise.all(project.hosts.map(needsScripts))).includes(true);
@@ -84,19 +78,19 @@ async function explainOn(
   host: Host,
   all: Target[],
   allOff: Target[],
-  question: Question,
-): Promise<{ notes: RuleNote[]; ownHandlers: string[]; told: HostNote }> {
+  query: Query,
+): Promise<{ notes: RuleNote[]; ownHandlers: string[]; reply: HostNote }> {
   const [targets, off] = [targetsOn(host, all), targetsOn(host, allOff)];
   const samples = await samplesOf(host);
-  const { reply: stdout, trace, sample, heldBack } = await play(host, targets, question, targets);
+  const { reply: stdout, trace, sample, heldBack } = await play(host, targets, query, targets);
   const reaction = samples.react(sample, { stdout });
   const isDenied = reaction.verdict === 'deny';
-  const after = { ...question, input: { ...question.input, event: 'after-tool' } };
-  const goesOn = !isDenied && eventOf(question.input) !== 'prompt';
+  const after = { ...query, input: { ...query.input, event: 'after-tool' } };
+  const goesOn = !isDenied && eventOf(query.input) !== 'prompt';
   const notes: RuleNote[] = [
     ...notesOfTrace(trace, targets, heldBack),
     ...(goesOn ? notesOfMatches((await play(host, targets, after)).trace, targets, 'afterwards') : []),
-    ...notesOfMatches((await play(host, off, question)).trace, off, 'off'),
+    ...notesOfMatches((await play(host, off, query)).trace, off, 'off'),
   ];
   const ownHandlers = targets
     .filter(({ nativeEntries }) =>
@@ -107,54 +101,61 @@ async function explainOn(
     .map(({ rule }) => rule)
     .filter((rule) => heldBack.has(labelOf(rule)) && canDeny(rule) && rule.mode === 'block');
   const undecided = isDenied ? [] : [...pending.map(({ hook, id }) => `${hook}/${id}`), ...ownHandlers];
-  const told = { host: host.name, event: sample.event, decision: decisionOf(reaction), ...reaction, undecided, stdout };
-  return { notes, ownHandlers, told };
+  const reply = {
+    host: host.name,
+    event: sample.event,
+    decision: decisionOf(reaction),
+    ...reaction,
+    undecided,
+    stdout,
+  };
+  return { notes, ownHandlers, reply };
 }
 
 const STRONGEST_FIRST = ['deny', 'ask'];
 
 /** A host runs the repo's and the user's hooks side by side, and follows the stronger reply. */
-function together(notes: HostNote[]): HostNote {
+function strongestOf(notes: HostNote[]): HostNote {
   const strongest = STRONGEST_FIRST.map((word) => notes.find(({ decision }) => decision === word)).find(Boolean);
-  const told = strongest ?? notes.find(({ decision }) => decision !== 'pass') ?? (notes[0] as HostNote);
-  return { ...told, undecided: told.decision === 'deny' ? [] : notes.flatMap(({ undecided }) => undecided) };
+  const reply = strongest ?? notes.find(({ decision }) => decision !== 'pass') ?? (notes[0] as HostNote);
+  return { ...reply, undecided: reply.decision === 'deny' ? [] : notes.flatMap(({ undecided }) => undecided) };
 }
 
 async function explainFor(
   project: Project,
-  question: Question,
+  query: Query,
 ): Promise<Pick<Explanation, 'hooks' | 'ownHandlers' | 'rules' | 'hosts'>> {
-  const [targets, off] = [await targetsFor(project, question), switchedOff(project)];
+  const [targets, off] = [await targetsFor(project, query), switchedOff(project)];
   const byHost = [];
-  for (const host of project.hosts) byHost.push(await explainOn(host, targets, off, question));
+  for (const host of project.hosts) byHost.push(await explainOn(host, targets, off, query));
   return {
     hooks: project.hooks.map(({ name }) => name),
     ownHandlers: byHost.flatMap(({ ownHandlers }) => ownHandlers),
     rules: acrossHosts(byHost.flatMap(({ notes }) => notes)),
-    hosts: byHost.map(({ told }) => told),
+    hosts: byHost.map(({ reply }) => reply),
   };
 }
 
 /** How a call made in `cwd` is understood, and what the project's and the user's hooks make of it. Nothing is carried out. */
 export async function explain(project: Project, input: SampleInput, cwd: string): Promise<Explanation> {
   const place = { root: resolvePath('/', project.root), cwd: resolvePath('/', cwd), home: homeIn(process.env) };
-  const question = { input, place };
+  const query = { input, place };
   const personal = userProject();
-  const ofRepo = await explainFor(project, question);
-  const ofUser = personal && personal.root !== project.root ? await explainFor(personal, question) : undefined;
+  const ofRepo = await explainFor(project, query);
+  const ofUser = personal && personal.root !== project.root ? await explainFor(personal, query) : undefined;
   const parts = ofUser ? [ofRepo, ofUser] : [ofRepo];
-  const told = groupBy(
+  const replies = groupBy(
     parts.flatMap(({ hosts }) => hosts),
     ({ host }) => host,
   );
   return {
     root: place.root,
     cwd: place.cwd,
-    ...understood(question),
+    ...analyse(query),
     hooks: [...new Set(parts.flatMap(({ hooks }) => hooks))],
     omitsUserHooks: !personal && hostsWithUserHooks().length > 0,
     ownHandlers: [...new Set(parts.flatMap(({ ownHandlers }) => ownHandlers))],
     rules: [...ofRepo.rules, ...(ofUser?.rules ?? []).map((note) => ({ ...note, user: true }))],
-    hosts: [...told.values()].map(together),
+    hosts: [...replies.values()].map(strongestOf),
   };
 }

@@ -3,7 +3,7 @@ import { editProject } from '../../install/run.ts';
 import { errorsAmong, hasErrors } from '../../model/diagnostic.ts';
 import { inert, printDiagnostics, printJson } from '../../support/terminal.ts';
 import { counted, listed } from '../../support/text.ts';
-import { changesAsJson, printChanges, printDiffs, printSteps } from '../changes.ts';
+import { changesAsJson, printChanges, printDiffs, printSteps } from '../install/report.ts';
 import { type Imported, planImport } from './import.ts';
 
 interface Options {

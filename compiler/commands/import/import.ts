@@ -8,12 +8,12 @@ import type { Handler } from '../../install/config/handlers.ts';
 import { MANIFEST_FILE, manifestIn, mergeManifests, PERSONAL_MANIFEST } from '../../install/manifest.ts';
 import { repoTarget } from '../../install/places.ts';
 import type { ProjectFile } from '../../install/project-file.ts';
-import { kebabCase, nameTaken, prepareSource } from '../../install/scaffold.ts';
 import { isGeneratedPath } from '../../install/target.ts';
 import { type Diagnostic, Refusal } from '../../model/diagnostic.ts';
 import { gitFolderOf } from '../../support/checkouts.ts';
 import { textsOf } from '../../support/json.ts';
 import { readRecord } from '../../support/record.ts';
+import { nameTaken, prepareSource, toKebabCase } from '../new/source-folder.ts';
 import { type Draft, draftForPlugin, draftsForRepo } from './draft.ts';
 import { firstErrorIn, folderFor, yamlOf } from './folder.ts';
 import type { Importer } from './importer.ts';
@@ -63,7 +63,7 @@ function pluginDrafts(root: string, folder: string, importers: Importer[]): Retu
 }
 
 function freeName(file: ProjectFile, { name }: Draft, used: string[]): string {
-  const stem = kebabCase(name) || 'imported';
+  const stem = toKebabCase(name) || 'imported';
   for (let count = 1; ; count++) {
     const candidate = count > 1 ? `${stem}-${count}` : stem;
     // In a hook's handlers, <host's folder>/hooks/<its name> means the hook's own folder.
@@ -82,7 +82,7 @@ export async function planImport(file: ProjectFile, options: ImportOptions): Pro
     : repoDrafts(root, importers, own);
   const result: Imported = { changes: [], hooks: [], diagnostics };
   const earlier = own.filter(({ name, spec }) =>
-    options.plugin ? drafts.some((draft) => kebabCase(draft.name) === name) : spec.replaces,
+    options.plugin ? drafts.some((draft) => toKebabCase(draft.name) === name) : spec.replaces,
   );
   if (options.plugin && earlier[0] && !options.port)
     throw new Refusal(`${earlier[0].name} exists already; delete its folder to import it again`);

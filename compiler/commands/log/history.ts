@@ -1,5 +1,6 @@
 import type { LogRecord } from '../../engine/log.ts';
 import { redact } from '../../sdk/secrets.ts';
+import { groupBy } from '../../support/groups.ts';
 import { readLog, readStartFailures, type StartFailure } from './read.ts';
 
 export interface Filter {
@@ -60,16 +61,12 @@ function matches(record: LogRecord, { names, decision, host, session, wouldBlock
 }
 
 function countByRule(records: LogRecord[]): RuleCount[] {
-  const counts = new Map<string, RuleCount>();
-  for (const record of records) {
-    const { hook, rule } = record;
-    const count = counts.get(`${hook}/${rule}`) ?? { hook, rule, total: 0, outcomes: Object.create(null) };
-    const outcome = outcomeOf(record);
-    count.total++;
-    count.outcomes[outcome] = (count.outcomes[outcome] ?? 0) + 1;
-    counts.set(`${hook}/${rule}`, count);
-  }
-  return [...counts.values()].sort((a, b) => b.total - a.total);
+  const counts = [...groupBy(records, ({ hook, rule }) => `${hook}/${rule}`).values()].map((group) => {
+    const { hook, rule } = group[0] as LogRecord;
+    const outcomes = [...groupBy(group, outcomeOf)].map(([outcome, { length }]) => [outcome, length]);
+    return { hook, rule, total: group.length, outcomes: Object.fromEntries(outcomes) };
+  });
+  return counts.sort((a, b) => b.total - a.total);
 }
 
 /** An installed runtime can be older than this program, and know fewer kinds of secret. */

@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { basename, isAbsolute, join, resolve } from 'node:path';
-import { copyOf, listHookFiles } from '../build/load/files.ts';
-import { hookNamesIn } from '../build/load/folders.ts';
-import { isHookFolder, loadHook } from '../build/load/hook.ts';
-import { Refusal } from '../model/diagnostic.ts';
-import { BUNDLED_HOOKS } from '../package.ts';
-import { readIfPresent } from '../support/disk.ts';
-import { relativePath } from '../support/paths.ts';
-import { didYouMean } from '../support/suggest.ts';
-import { type Change, creations } from './change.ts';
-import type { ProjectFile } from './project-file.ts';
+import { copyOf, listHookFiles } from '../../build/load/files.ts';
+import { hookNamesIn } from '../../build/load/folders.ts';
+import { isHookFolder, loadHook } from '../../build/load/hook.ts';
+import { type Change, creations } from '../../install/change.ts';
+import type { ProjectFile } from '../../install/project-file.ts';
+import { Refusal } from '../../model/diagnostic.ts';
+import { BUNDLED_HOOKS } from '../../package.ts';
+import { readIfPresent } from '../../support/disk.ts';
+import { relativePath } from '../../support/paths.ts';
+import { didYouMean } from '../../support/suggest.ts';
 
 /** The files that bring a hook from outside into the repo's own folder. */
 function copiesOf(folder: string, destination: string): Change[] {
@@ -56,19 +56,4 @@ export function switchOn(file: ProjectFile, wanted: string, isPersonal: boolean)
   const hasNoSettings = ['', '{}'].includes(String(file.get(['hooks', name]) ?? ''));
   if (isOwn && hasNoSettings && file.has(['hooks', name])) file.set(['hooks', name], undefined);
   return { name, copies };
-}
-
-/** One of the repo's own hooks keeps its folder. */
-export function switchOff(file: ProjectFile, wanted: string): void {
-  const name = basename(resolve(wanted));
-  if (file.ownHooks.includes(name)) file.set(['hooks', name, 'enabled'], false);
-  else if (file.has(['hooks', name])) file.set(['hooks', name], undefined);
-  else {
-    const { hooks, diagnostics } = file.load();
-    const names = hooks.map((hook) => hook.name);
-    throw new Refusal(
-      `no hook "${name}" is on here${names.length > 0 ? `; ${didYouMean(name, names)}` : ''}`,
-      diagnostics,
-    );
-  }
 }

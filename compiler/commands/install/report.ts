@@ -1,16 +1,16 @@
+import { isUtf8 } from 'node:buffer';
 import { homedir } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { nextSteps } from '../install/advice.ts';
-import { actionOf, type Change } from '../install/change.ts';
-import { diffOf } from '../install/diff.ts';
-import { PERSONAL_MANIFEST } from '../install/manifest.ts';
-import type { Run, RunOptions } from '../install/run.ts';
-import { GENERATED_FOLDER } from '../model/output.ts';
-import { groupBy } from '../support/groups.ts';
-import { relativePath } from '../support/paths.ts';
-import { inert, paint, printDiagnostics, printJson } from '../support/terminal.ts';
-import { counted, listed } from '../support/text.ts';
+import { actionOf, type Change } from '../../install/change.ts';
+import { PERSONAL_MANIFEST } from '../../install/manifest.ts';
+import type { Run, RunOptions } from '../../install/run.ts';
+import { GENERATED_FOLDER } from '../../model/output.ts';
+import { groupBy } from '../../support/groups.ts';
+import { relativePath } from '../../support/paths.ts';
+import { inert, paint, printDiagnostics, printJson } from '../../support/terminal.ts';
+import { counted, listed } from '../../support/text.ts';
+import { nextSteps } from './next-steps.ts';
 
 export type ReportOptions = RunOptions & { json?: boolean };
 
@@ -102,4 +102,20 @@ export async function reportRun(run: Run, options: ReportOptions, summary: strin
   else console.log(dryRun ? 'Dry run: nothing was written.' : inert(summary));
   if (changes.length > 0 && !check) printNotes(run);
   if (!dryRun) printSteps(steps);
+}
+
+/** Bundles and plans are single long lines that nobody reads. */
+const MAX_SHOWN_LINE = 2000;
+
+/** A unified diff of one change, under the name to show for its file. */
+async function diffOf(change: Change, name: string): Promise<string> {
+  const { createTwoFilesPatch, FILE_HEADERS_ONLY } = await import('diff');
+  const sides = [change.before, change.after].map((content) => Buffer.from(content ?? ''));
+  const [before = '', after = ''] = sides.map(String);
+  const isReadable =
+    sides.every(isUtf8) && `${before}\n${after}`.split('\n').every((line) => line.length <= MAX_SHOWN_LINE);
+  const from = change.before === undefined ? '/dev/null' : name;
+  const to = change.after === undefined ? '/dev/null' : name;
+  if (change.kind === 'generated' && !isReadable) return `--- ${from}\n+++ ${to}\n(generated; not shown)\n`;
+  return createTwoFilesPatch(from, to, before, after, undefined, undefined, { headerOptions: FILE_HEADERS_ONLY });
 }

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { isHookFolder, yamlFilesAt } from '../build/load/hook.ts';
-import { sourceOf } from '../build/load/source.ts';
-import { HOSTS } from '../hosts/index.ts';
-import { type Diagnostic, diagnosticAt } from '../model/diagnostic.ts';
-import { checkoutAround } from '../support/checkouts.ts';
-import { filesNamed } from '../support/git.ts';
-import { foldersAbove, relativePath, shownPath, upFrom } from '../support/paths.ts';
+import { HOSTS } from '../../hosts/index.ts';
+import { type Diagnostic, diagnosticAt } from '../../model/diagnostic.ts';
+import { checkoutAround } from '../../support/checkouts.ts';
+import { filesNamed } from '../../support/git.ts';
+import { foldersAbove, relativePath, shownPath, upFrom } from '../../support/paths.ts';
+import { isHookFolder, yamlFilesAt } from './hook.ts';
+import { sourceOf } from './source.ts';
 
 /** Test data, and the folders that hold copies of the hooks' own files. */
 const SKIPPED = ['fixtures', '__fixtures__', 'testdata', 'dist', ...HOSTS.map(({ layout }) => layout.folder)];

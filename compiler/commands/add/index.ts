@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { install } from '../install/run.ts';
-import { switchOn } from '../install/selection.ts';
-import { type GivenOption, setHosts, setOptions } from '../install/settings.ts';
-import { installedSummary, type ReportOptions, reportRun, withScopeOptions } from './changes.ts';
+import { install } from '../install/index.ts';
+import { type ReportOptions, withScopeOptions } from '../install/report.ts';
+import { type GivenOption, setHosts, setOptions } from './settings.ts';
+import { switchOn } from './switch-on.ts';
 
 type Options = ReportOptions & { hosts?: string[]; option?: GivenOption[] };
 
@@ -17,14 +17,13 @@ const collectHosts = (text: string, earlier: string[] = []): string[] => [
 ];
 
 async function add(wanted: string[], options: Options): Promise<void> {
-  const run = await install(options, (file) => {
+  await install(options, (file) => {
     const added = [...new Set(wanted)].map((one) => switchOn(file, one, options.user ?? false));
     const names = added.map(({ name }) => name);
     if (options.hosts) setHosts(file, names, options.hosts);
     for (const name of names) setOptions(file, name, options.option ?? []);
     return added.flatMap(({ copies }) => copies);
   });
-  await reportRun(run, options, installedSummary(run, options));
 }
 
 export function define(command: Command): void {

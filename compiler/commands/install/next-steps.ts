@@ -1,14 +1,14 @@
 import { dirname } from 'node:path';
-import { HOSTS } from '../hosts/index.ts';
-import { GENERATED_FOLDER } from '../model/output.ts';
-import { checkoutAround, commonFolderOf, gitFolderOf } from '../support/checkouts.ts';
-import { ignoredAmong } from '../support/git.ts';
-import { textsOf } from '../support/json.ts';
-import { relativePath } from '../support/paths.ts';
-import { firstFew } from '../support/text.ts';
-import { MANIFEST_FILE, ORIGINALS_FILE } from './manifest.ts';
-import type { Run } from './run.ts';
-import { hostOfConfig } from './target.ts';
+import { HOSTS } from '../../hosts/index.ts';
+import { MANIFEST_FILE, ORIGINALS_FILE } from '../../install/manifest.ts';
+import type { Run } from '../../install/run.ts';
+import { hostOfConfig } from '../../install/target.ts';
+import { GENERATED_FOLDER } from '../../model/output.ts';
+import { checkoutAround, commonFolderOf, gitFolderOf } from '../../support/checkouts.ts';
+import { ignoredAmong } from '../../support/git.ts';
+import { textsOf } from '../../support/json.ts';
+import { relativePath } from '../../support/paths.ts';
+import { firstFew } from '../../support/text.ts';
 
 type Planned = Run['plans'][number];
 

@@ -1,10 +1,10 @@
 import { parse } from 'yaml';
-import type { OptionSpec } from '../build/schema/hook.ts';
-import { HOST_NAMES, hostsNamed } from '../hosts/index.ts';
-import { Refusal } from '../model/diagnostic.ts';
-import { groupBy } from '../support/groups.ts';
-import { listed } from '../support/text.ts';
-import type { ProjectFile } from './project-file.ts';
+import type { OptionSpec } from '../../build/schema/hook.ts';
+import { HOST_NAMES, hostsNamed } from '../../hosts/index.ts';
+import type { ProjectFile } from '../../install/project-file.ts';
+import { Refusal } from '../../model/diagnostic.ts';
+import { groupBy } from '../../support/groups.ts';
+import { listed } from '../../support/text.ts';
 
 /** An option as typed on the command line. */
 export type GivenOption = [name: string, text: string];
