@@ -1,38 +1,38 @@
 import { type Diagnostic, hasErrors, inOrder, Refusal } from '../model/diagnostic.ts';
 import { checkHook } from './analyse/hook.ts';
-import { Scope } from './analyse/scope.ts';
-import { type PlannedTarget, planTargets } from './analyse/targets.ts';
+import { Reporter } from './analyse/reporter.ts';
+import { type AnalysedTarget, analyseTargets } from './analyse/targets.ts';
 import { bundleScriptsOf, finishTarget, type Target } from './bundle/targets.ts';
 import type { Project } from './load/project.ts';
 
-export interface Compilation {
+interface Compilation {
   /** Each hook on each of its hosts, for `emit/` to place. Empty when there is an error. */
   targets: Target[];
   diagnostics: Diagnostic[];
 }
 
-/** Hooks that are checked and planned, before their scripts are bundled. */
-export interface Draft {
-  planned: PlannedTarget[];
-  /** Those found so far: bundling reports through the planned rules too. */
+/** Hooks that are checked and compiled to rules, before their scripts are bundled. */
+interface Analysis {
+  targets: AnalysedTarget[];
+  /** Those found so far. Bundling adds more, through the rules' reporters. */
   problems(): Diagnostic[];
 }
 
-export function draft({ hooks, diagnostics }: Pick<Project, 'hooks' | 'diagnostics'>): Draft {
-  const scopes = hooks.map((hook) => new Scope(hook, [...hook.diagnostics]));
-  const planned = scopes.flatMap((scope) => {
-    checkHook(scope);
-    return planTargets(scope);
+export function analyse({ hooks, diagnostics }: Pick<Project, 'hooks' | 'diagnostics'>): Analysis {
+  const reporters = hooks.map((hook) => new Reporter(hook, [...hook.diagnostics]));
+  const targets = reporters.flatMap((reporter) => {
+    checkHook(reporter);
+    return analyseTargets(reporter);
   });
-  return { planned, problems: () => [...diagnostics, ...scopes.flatMap((scope) => scope.diagnostics)] };
+  return { targets, problems: () => [...diagnostics, ...reporters.flatMap((reporter) => reporter.diagnostics)] };
 }
 
-/** Checks, plans and bundles loaded hooks. It reports every problem, writes nothing, and runs none of their code. */
+/** Analyses and bundles loaded hooks. It reports every problem, writes nothing, and runs none of their code. */
 export async function compile(project: Pick<Project, 'hooks' | 'diagnostics'>): Promise<Compilation> {
-  const { planned, problems } = draft(project);
-  const bundled = await bundleScriptsOf(planned);
+  const { targets: analysed, problems } = analyse(project);
+  const bundled = await bundleScriptsOf(analysed);
   const diagnostics = inOrder([...problems(), ...bundled.diagnostics]);
-  const targets = hasErrors(diagnostics) ? [] : planned.map((target) => finishTarget(target, bundled.bundles));
+  const targets = hasErrors(diagnostics) ? [] : analysed.map((target) => finishTarget(target, bundled.bundles));
   return { targets, diagnostics };
 }
 

@@ -31,7 +31,7 @@ function isCurrent(path: string, found: Buffer, file: OutputFile): boolean {
   return withLf(found) === withLf(wanted);
 }
 
-/** A runtime finds the repo by counting folders upward, and a link must not carry a deletion somewhere else. */
+/** Through a linked folder, the runtime would miscount its way up to the root, and a deletion could land elsewhere. */
 function refuseLinkedFolders({ root, isRepo, hosts }: InstallTarget, paths: string[]): void {
   const realRoot = realLocation(root);
   for (const folder of new Set(paths.map(posix.dirname))) {
@@ -47,7 +47,7 @@ function refuseLinkedFolders({ root, isRepo, hosts }: InstallTarget, paths: stri
   }
 }
 
-/** The files that are hookc's beyond doubt, for when the manifest is behind. `expected` are those it had if it is lost. */
+/** Recognises hookc's files without the manifest. If that is lost, `expected` stands in for its list of shipped files. */
 export function recogniseFiles(target: InstallTarget, expected: OutputFile[]): string[] {
   return target.hosts.flatMap((host) => {
     const { name, folder } = host;

@@ -73,16 +73,16 @@ export function mergeManifests(manifests: Manifest[]): Manifest {
   return { files: all('files'), folders: all('folders'), configs };
 }
 
-/** A record comes with the clone, so only paths in hookc's own places are believed. */
+/** A manifest comes with the clone and could list any path, so those outside hookc's own places are ignored. */
 export function manifestIn({ sides }: RecordFile, target: InstallTarget): Manifest {
-  const believed = ({ files, folders, configs }: JsonObject): Manifest => ({
+  const sanitised = ({ files, folders, configs }: JsonObject): Manifest => ({
     files: textsIn(files).filter((path) => isGeneratedPath(target, path)),
     folders: textsIn(folders).filter((path) => isAboveGenerated(target, path)),
     configs: Object.fromEntries(
       pairsIn(configs).flatMap(([path, own]) => (hostOfConfig(target, path) ? [[path, ownershipIn(own)]] : [])),
     ),
   });
-  return mergeManifests(sides.map(believed));
+  return mergeManifests(sides.map(sanitised));
 }
 
 /** A manifest as it is stored, under its format's header. An empty one is not stored. */

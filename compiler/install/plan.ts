@@ -156,7 +156,7 @@ export function planInstall(target: InstallTarget, goal: Goal): InstallPlan {
 }
 
 /** A file that `install` would change. */
-export interface Drift {
+interface Drift {
   /** Absolute. */
   path: string;
   action: 'create' | 'update' | 'delete';

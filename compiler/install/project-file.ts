@@ -68,7 +68,7 @@ export class ProjectFile {
     this.set(['source'], OWN_SOURCE);
   }
 
-  /** A file that says no more than a fresh one would goes. */
+  /** Deletes the file if it is the unedited template and there are no hooks of the repo's own. */
   dropIfUnused(): void {
     const isFresh = this.edited?.replaceAll('\r\n', '\n') === this.template();
     if (isFresh && this.ownHooks.length === 0) this.edited = undefined;

@@ -33,7 +33,7 @@ const nested = (keys: string[], value: unknown): unknown => keys.reduceRight((in
 
 const startOf = (node: unknown): number => (node as Node).range?.[0] ?? 0;
 
-/** Where the last of its text ends. A block collection's own range takes in the comments that follow it. */
+/** Where an item's text ends. A block collection's own range takes in the comments that follow it. */
 function endOf(item: unknown, text: string): number {
   if (isPair(item)) return endOf(item.value ?? item.key, text);
   if (isCollection(item) && !item.flow) return endOf(item.items.at(-1), text);

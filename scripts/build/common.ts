@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { BuildOptions, BuildResult } from 'esbuild';
-import { noticesFor } from '../../compiler/build/bundle/licences.ts';
+import { noticesFor } from '../../compiler/build/bundle/scripts.ts';
 
 export const COMMON = {
   bundle: true,

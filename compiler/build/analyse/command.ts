@@ -2,7 +2,7 @@ import { solePlaceholder } from '../../engine/actions/placeholders.ts';
 import { asList } from '../../model/values.ts';
 import { shellLineProblem } from '../load/options.ts';
 import { BEFORE_PROGRAM, checkLookalikes, checkPlaceholders, isFromAgent, placeholdersIn } from './placeholders.ts';
-import type { Scope } from './scope.ts';
+import type { Reporter } from './reporter.ts';
 
 const INTERPRETER = /^(?:(?:ba|z|da|k)?sh|node|python[\d.]*|ruby|perl|php|pwsh|powershell|cmd|osascript)(?:\.exe)?$/;
 const CODE_OPTION = /^(?:-[a-z]*[ce]|-p|-r|--eval|--print|-command|\/c)$/i;
@@ -43,7 +43,7 @@ function withoutOwnBraces(argv: string[], index: number): string {
 }
 
 /** An option's value is not searched for placeholders, so one that is written there reaches the program as text. */
-function checkOptionValue(word: string, { hook, diagnostics }: Scope): void {
+function checkOptionValue(word: string, { hook, diagnostics }: Reporter): void {
   const option = optionIn(word);
   const [name] = option ? placeholdersIn(asList(hook.options[option]).join(' ')) : [];
   if (!option || !name) return;
@@ -52,19 +52,19 @@ function checkOptionValue(word: string, { hook, diagnostics }: Scope): void {
   diagnostics.push(hook.atOption(option, { severity: 'warning', code: 'unknown-placeholder', message, fix }));
 }
 
-export function checkCommand(argv: string[], events: string[], scope: Scope): void {
+export function checkCommand(argv: string[], events: string[], reporter: Reporter): void {
   const option = optionIn(argv[0] ?? '');
-  const shellLine = shellLineProblem(option ? asList(scope.hook.options[option]).map(String) : argv);
-  if (shellLine && option) scope.diagnostics.push(scope.hook.atOption(option, shellLine));
-  else if (shellLine) scope.at(0).report(shellLine);
+  const shellLine = shellLineProblem(option ? asList(reporter.hook.options[option]).map(String) : argv);
+  if (shellLine && option) reporter.diagnostics.push(reporter.hook.atOption(option, shellLine));
+  else if (shellLine) reporter.at(0).report(shellLine);
   const code = inlineCodeIndex(argv);
   for (const [index, word] of argv.entries()) {
-    checkPlaceholders(word, events, scope.at(index));
-    checkLookalikes(withoutOwnBraces(argv, index), scope.at(index));
-    checkOptionValue(word, scope);
+    checkPlaceholders(word, events, reporter.at(index));
+    checkLookalikes(withoutOwnBraces(argv, index), reporter.at(index));
+    checkOptionValue(word, reporter);
     const fromAgent = placeholdersIn(word).find(isFromAgent);
     if (fromAgent && (index === 0 || index === code)) {
-      scope
+      reporter
         .at(index)
         .error(
           'unsafe-placeholder',
@@ -73,7 +73,7 @@ export function checkCommand(argv: string[], events: string[], scope: Scope): vo
         );
     }
     if (word.includes('{files}') && word !== '{files}') {
-      scope
+      reporter
         .at(index)
         .error('list-in-text', 'a list spreads only as an argument of its own', "write '{files}' alone, or use {path}");
     }

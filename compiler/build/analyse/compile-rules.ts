@@ -8,28 +8,28 @@ import { rulesOf } from '../load/hook.ts';
 import type { RuleSpec } from '../schema/hook.ts';
 import { mayRunRepoCode } from './command.ts';
 import { compileConditions } from './conditions.ts';
-import type { Scope } from './scope.ts';
+import type { Reporter } from './reporter.ts';
 
 /** The events on which a failure may deny, because the denial cannot start a loop. */
 const FAIL_CLOSED_EVENTS = ['prompt', 'before-tool', 'permission-request', 'after-tool'];
 
 /** A rule on one event, before it has a destination. */
-export interface PlannedRule {
+export interface AnalysedRule {
   /** `needsOptIn` holds only where the destination serves any repo. */
   rule: Rule;
   hosts: Host[];
   /** False when the repo has switched it off. */
   isOn: boolean;
-  scope: Scope;
+  reporter: Reporter;
 }
 
 export const failsClosedOn = (event: string): boolean => FAIL_CLOSED_EVENTS.includes(event);
 
-function planRule(spec: Partial<RuleSpec>, scope: Scope): PlannedRule[] {
-  const { name, spec: hook, settings, options } = scope.hook;
+function compileRule(spec: Partial<RuleSpec>, reporter: Reporter): AnalysedRule[] {
+  const { name, spec: hook, settings, options } = reporter.hook;
   const events = [...new Set(asList(spec.event))];
-  const when = compileConditions(spec.when, events, scope.at('when'));
-  const unless = compileConditions(spec.unless, events, scope.at('unless'));
+  const when = compileConditions(spec.when, events, reporter.at('when'));
+  const unless = compileConditions(spec.unless, events, reporter.at('unless'));
   const action = actionOf(spec);
   if (!action) return [];
   const id = spec.id ?? '';
@@ -52,14 +52,14 @@ function planRule(spec: Partial<RuleSpec>, scope: Scope): PlannedRule[] {
       options: action.kind === 'script' || text.includes('{options.') ? options : undefined,
       failClosed: (settings.onError ?? hook.onError) === 'deny' && decides && failsClosedOn(event),
       background: spec.background,
-      rounds: mayLoop(event) && decides ? roundsOf(spec, scope.hook) : undefined,
+      rounds: mayLoop(event) && decides ? roundsOf(spec, reporter.hook) : undefined,
       needsOptIn: spec.runsRepoCode ?? ('argv' in action && mayRunRepoCode(action.argv)),
     }),
     hosts: hosts.filter((host) => hostEventsFor(host.codec, event).length > 0),
     isOn: setting !== 'off' && setting !== false,
-    scope,
+    reporter,
   }));
 }
 
-export const planRules = (scope: Scope): PlannedRule[] =>
-  rulesOf(scope.hook).flatMap(([spec, path]) => planRule(spec, scope.at(...path)));
+export const compileRules = (reporter: Reporter): AnalysedRule[] =>
+  rulesOf(reporter.hook).flatMap(([spec, path]) => compileRule(spec, reporter.at(...path)));

@@ -9,21 +9,21 @@ import type { Condition } from '../../model/policy.ts';
 import { asList, asText, messageOf, valueAt } from '../../model/values.ts';
 import { fieldFix, hasField, valuesOfField } from './fields.ts';
 import { checkOptionName, placeholdersIn } from './placeholders.ts';
-import type { Scope } from './scope.ts';
+import type { Reporter } from './reporter.ts';
 
 /** Fills in options. A list gives one value for each of its items. */
-function withOptions(value: Value, scope: Scope): Value[] {
-  const { hook, diagnostics } = scope;
+function withOptions(value: Value, reporter: Reporter): Value[] {
+  const { hook, diagnostics } = reporter;
   const [name] = placeholdersIn(value.text);
   if (!name) return [value];
   if (!name.startsWith('options.')) {
     const fix = 'use {options.x} here, or decide in a script';
-    scope.error('unknown-placeholder', `{${name}} is not known when conditions are compiled`, fix);
+    reporter.error('unknown-placeholder', `{${name}} is not known when conditions are compiled`, fix);
     return [];
   }
-  checkOptionName(name, scope);
+  checkOptionName(name, reporter);
   const at = value.text.indexOf(`{${name}}`);
-  const tails = withOptions({ ...value, text: value.text.slice(at + name.length + 2) }, scope);
+  const tails = withOptions({ ...value, text: value.text.slice(at + name.length + 2) }, reporter);
   const report = (problem: Problem): void => {
     diagnostics.push(hook.atOption(name.split('.')[1] ?? '', problem));
   };
@@ -60,10 +60,10 @@ function checkedPattern({ text, report }: Value): string[] {
   }
 }
 
-function contextAt(scope: Scope, condition: Condition, events: string[]): CompileContext {
+function contextAt(reporter: Reporter, condition: Condition, events: string[]): CompileContext {
   const values: CompileContext['values'] = (written, mistakes = []) => {
     const all = asList(written).flatMap((text, index) =>
-      withOptions({ text, report: (problem) => scope.at(index).report(problem) }, scope.at(index)),
+      withOptions({ text, report: (problem) => reporter.at(index).report(problem) }, reporter.at(index)),
     );
     // A guard made of such a text would look installed and do nothing.
     for (const { text, report } of all) {
@@ -76,8 +76,8 @@ function contextAt(scope: Scope, condition: Condition, events: string[]): Compil
     events,
     condition,
     values,
-    at: (...path) => contextAt(scope.at(...path), condition, events),
-    report: (problem) => scope.report(problem),
+    at: (...path) => contextAt(reporter.at(...path), condition, events),
+    report: (problem) => reporter.report(problem),
     globs: (given) => given.flatMap(expandBraces),
     patterns: (written) =>
       values(written, [[/[\b]/, 'in double quotes YAML reads \\b as a backspace; use single quotes']]).flatMap(
@@ -86,18 +86,18 @@ function contextAt(scope: Scope, condition: Condition, events: string[]): Compil
     field(path) {
       const [first] = events;
       if (first && !events.some((event) => hasField(event, path)))
-        scope.error('unknown-field', `${first} has no field "${path}"`, fieldFix(first, path));
+        reporter.error('unknown-field', `${first} has no field "${path}"`, fieldFix(first, path));
       return [...new Set(events.flatMap((event) => valuesOfField(event, path)))];
     },
   };
 }
 
-function compileCondition(written: Condition, events: string[], scope: Scope): Condition {
+function compileCondition(written: Condition, events: string[], reporter: Reporter): Condition {
   const kinds = asList(written.tool) as ToolKind[];
   const compiled: Condition = {};
   for (const [key, { needs, tools, compile }] of Object.entries(CONDITIONS)) {
     if (written[key] === undefined) continue;
-    const at = scope.at(key);
+    const at = reporter.at(key);
     if (needs && events.length > 0 && !events.some((event) => hasField(event, needs))) {
       const fix = `use event: ${['before-tool', 'prompt', 'stop'].find((event) => hasField(event, needs))}, or match`;
       at.error('never-matches', `${events[0]} has no ${key} to test`, fix);
@@ -114,11 +114,11 @@ function compileCondition(written: Condition, events: string[], scope: Scope): C
 export const compileConditions = (
   written: Condition | Condition[] | undefined,
   events: string[],
-  scope: Scope,
+  reporter: Reporter,
 ): Condition[] | undefined =>
-  written && asList(written).map((one, index) => compileCondition(one, events, scope.at(index)));
+  written && asList(written).map((one, index) => compileCondition(one, events, reporter.at(index)));
 
-/** The kinds of tool that a rule waits for in vain, because on this host that work is a shell call. */
+/** The tool kinds in `when` that never occur on this host, because it does that work through the shell. */
 export function kindsUnseenOn({ viaShell }: Host, when: Condition[]): ToolKind[] {
   const seesShell = when.some(({ tool }) => tool === undefined || asList(tool).includes('shell'));
   return seesShell ? [] : viaShell.filter((kind) => when.some(({ tool }) => asList(tool).includes(kind)));

@@ -1,18 +1,18 @@
 import { RUNTIME_NAMES } from '../../model/output.ts';
 import { asList } from '../../model/values.ts';
 import { rulesOf } from '../load/hook.ts';
+import type { Reporter } from './reporter.ts';
 import { checkRule } from './rule.ts';
-import type { Scope } from './scope.ts';
 import { checkTest } from './test-case.ts';
 
 /** The folders that `install` writes have these names. */
 export const RESERVED_NAMES: string[] = Object.values(RUNTIME_NAMES);
 
 /** Checks what hook.yaml means, as far as that needs no other file. */
-export function checkHook(scope: Scope): void {
-  const { name, spec } = scope.hook;
+export function checkHook(reporter: Reporter): void {
+  const { name, spec } = reporter.hook;
   if (spec.name && spec.name !== name) {
-    scope
+    reporter
       .at('name')
       .error(
         'name-mismatch',
@@ -21,15 +21,17 @@ export function checkHook(scope: Scope): void {
       );
   }
   if (RESERVED_NAMES.includes(name))
-    scope.at('name').error('reserved-name', `hookc uses the name ${name} itself`, 'choose another');
+    reporter.at('name').error('reserved-name', `hookc uses the name ${name} itself`, 'choose another');
   const ids = new Set<string>();
-  for (const [rule, path] of rulesOf(scope.hook)) {
+  for (const [rule, path] of rulesOf(reporter.hook)) {
     if (rule.id && ids.has(rule.id))
-      scope.at(...path, 'id').error('duplicate-id', `another rule has the id "${rule.id}"`, 'give each rule its own');
+      reporter
+        .at(...path, 'id')
+        .error('duplicate-id', `another rule has the id "${rule.id}"`, 'give each rule its own');
     if (rule.id) ids.add(rule.id);
-    checkRule(rule, scope.at(...path));
+    checkRule(rule, reporter.at(...path));
   }
   asList(spec.tests).forEach((test, index) => {
-    checkTest(test, [...ids], scope.at('tests', index));
+    checkTest(test, [...ids], reporter.at('tests', index));
   });
 }

@@ -5,33 +5,33 @@ import { honouredAs } from '../../model/decisions.ts';
 import { EVENT_NAMES } from '../../model/event.ts';
 import type { Action } from '../../model/policy.ts';
 import { didYouMean, nearest } from '../../support/suggest.ts';
-import type { Scope } from './scope.ts';
+import type { Reporter } from './reporter.ts';
 
 /** The hook's hosts that a rule or a test is for. */
-export const hostsOf = ({ hosts }: { hosts?: string | string[] }, { hook }: Scope): Host[] =>
+export const hostsOf = ({ hosts }: { hosts?: string | string[] }, { hook }: Reporter): Host[] =>
   hostsNamed(hosts).filter((host) => hostsNamed(hook.spec.hosts).includes(host));
 
 /** The hook is for this host, but the project does not use it, so nothing about it is checked. */
-export const isUnused = (name: string, { hook }: Scope): boolean =>
+export const isUnused = (name: string, { hook }: Reporter): boolean =>
   hostsNamed(hook.spec.hosts).some((host) => host.name === name && !hook.hosts.includes(host));
 
-export function checkNativeName(event: string, listed: Host[], scope: Scope): void {
+export function checkNativeName(event: string, listed: Host[], reporter: Reporter): void {
   const [prefix = '', name = '', ...rest] = event.split(':');
   const host = HOSTS.find((one) => one.name === prefix);
   if (!host) {
-    scope.error('unknown-event', `"${prefix}" is not a host`, didYouMean(prefix, HOST_NAMES));
+    reporter.error('unknown-event', `"${prefix}" is not a host`, didYouMean(prefix, HOST_NAMES));
     return;
   }
   const { eventNames } = host.codec.native;
   if (!listed.includes(host)) {
-    scope.error(
+    reporter.error(
       'host-not-listed',
       `${event} would never fire, since ${prefix} is not among the hosts`,
       `add ${prefix} to hosts`,
     );
-  } else if (isUnused(prefix, scope) || (eventNames.includes(name) && rest.length === 0)) return;
+  } else if (isUnused(prefix, reporter) || (eventNames.includes(name) && rest.length === 0)) return;
   else if (nearest(name, eventNames) || !/^[A-Za-z]+$/.test(name) || rest.length > 0) {
-    scope.error(
+    reporter.error(
       'unknown-event',
       `${host.title} has no event "${name}"`,
       didYouMean(
@@ -40,7 +40,7 @@ export function checkNativeName(event: string, listed: Host[], scope: Scope): vo
       ),
     );
   } else {
-    scope.warn(
+    reporter.warn(
       'unknown-event',
       `hookc does not know ${event}, and passes it through`,
       `make sure that your ${host.title} has this event`,
@@ -50,8 +50,8 @@ export function checkNativeName(event: string, listed: Host[], scope: Scope): vo
 
 const NEEDED_EFFECT = { require: 'deny', 'context-run': 'context' } as const;
 
-/** Nothing is dropped in silence: the host honours the action, or something stricter, or the build fails. */
-export function checkSupport(host: Host, event: string, action: Action, scope: Scope): void {
+/** A host must honour a rule's action, or a stricter one. Otherwise the build fails. */
+export function checkSupport(host: Host, event: string, action: Action, reporter: Reporter): void {
   const [hostEvent] = hostEventsFor(host.codec, event);
   if (!hostEvent || action.kind === 'run' || action.kind === 'script' || action.kind === 'protocol') return;
   const wanted = action.kind === 'require' || action.kind === 'context-run' ? NEEDED_EFFECT[action.kind] : action.kind;
@@ -59,7 +59,7 @@ export function checkSupport(host: Host, event: string, action: Action, scope: S
   if (honoured === wanted) return;
   if (honoured) {
     const message = `${host.title} cannot ${wanted}, so there this rule will ${honoured}`;
-    scope.report({
+    reporter.report({
       severity: 'note',
       code: 'stricter-equivalent',
       message,
@@ -81,5 +81,5 @@ export function checkSupport(host: Host, event: string, action: Action, scope: S
     `use another action (${[...effects, 'run'].join(', ')})`,
     `use another event (${events.join(', ')})`,
   ];
-  scope.error('unsupported-action', `${host.title} cannot honour ${wanted} on ${event}`, waysOut.join(', or '));
+  reporter.error('unsupported-action', `${host.title} cannot honour ${wanted} on ${event}`, waysOut.join(', or '));
 }

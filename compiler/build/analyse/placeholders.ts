@@ -1,7 +1,7 @@
 import { PLACEHOLDER } from '../../engine/actions/placeholders.ts';
 import { didYouMean, nearest } from '../../support/suggest.ts';
 import { fieldFix, hasField } from './fields.ts';
-import type { Scope } from './scope.ts';
+import type { Reporter } from './reporter.ts';
 
 const NAMES = ['path', 'files', 'hook', 'state'];
 const PREFIXES = ['options', 'event', 'env'];
@@ -12,12 +12,12 @@ export const placeholdersIn = (text: string): string[] => [...text.matchAll(PLAC
 export const isFromAgent = (name: string): boolean =>
   name === 'path' || name === 'files' || (name.startsWith('event.') && !/^event\.(?:name|host|root)$/.test(name));
 
-export function checkOptionName(name: string, scope: Scope): void {
-  const { spec, incomplete } = scope.hook;
+export function checkOptionName(name: string, reporter: Reporter): void {
+  const { spec, incomplete } = reporter.hook;
   const declared = Object.keys(spec.options ?? {});
   const [, option = ''] = name.split('.');
   if (declared.includes(option) || (incomplete && !spec.options)) return;
-  scope.error(
+  reporter.error(
     'unknown-option',
     `the hook has no option "${option}"`,
     declared.length > 0 ? didYouMean(option, declared) : 'declare it under options',
@@ -32,7 +32,7 @@ export const BEFORE_PROGRAM = /\b(?:[gmn]?awk|[jy]q)(?:\s+(?:-[Fv]\s+\S+|--arg\w
 const QUOTED_PROGRAM = new RegExp(`${BEFORE_PROGRAM.source}(?:'[^']*'|"[^"]*")`, 'g');
 
 /** Other braces stay as they are, which is seldom what the author of `{dir}` wants. */
-export function checkLookalikes(text: string, scope: Scope): void {
+export function checkLookalikes(text: string, reporter: Reporter): void {
   for (const [whole, space, head = '', tail = ''] of text
     .replace(QUOTED_PROGRAM, '')
     .replace(PLACEHOLDER, '_')
@@ -41,10 +41,10 @@ export function checkLookalikes(text: string, scope: Scope): void {
     const guess = near?.[0] === head[0]?.toLowerCase() ? near : undefined;
     // `{ exit }` is code, while `{ path }` is a placeholder with spaces.
     if (space && guess !== head) continue;
-    const isOption = Object.hasOwn(scope.hook.spec.options ?? {}, head);
+    const isOption = Object.hasOwn(reporter.hook.spec.options ?? {}, head);
     const meant = isOption ? `options.${head}` : guess;
     const choices = [...NAMES, ...PREFIXES.map((prefix) => `${prefix}.x`)].map((name) => `{${name}}`).join(', ');
-    scope.report({
+    reporter.report({
       // `{file}` may be meant as text; `{option.x}` hardly.
       severity: guess && tail && !space ? 'error' : 'warning',
       code: 'unknown-placeholder',
@@ -54,14 +54,14 @@ export function checkLookalikes(text: string, scope: Scope): void {
   }
 }
 
-export function checkPlaceholders(text: string, events: string[], scope: Scope): void {
+export function checkPlaceholders(text: string, events: string[], reporter: Reporter): void {
   for (const name of placeholdersIn(text)) {
-    if (name.startsWith('options.')) checkOptionName(name, scope);
+    if (name.startsWith('options.')) checkOptionName(name, reporter);
     const field = name === 'path' || name === 'files' ? 'tool' : /^event\.(.*)/.exec(name)?.[1];
     const [event] = events;
     if (field && event && !events.some((one) => hasField(one, field))) {
       const fix = name.startsWith('event.') ? fieldFix(event, field) : 'only tool events have files; remove it';
-      scope.error('unknown-placeholder', `${event} has no {${name}}`, fix);
+      reporter.error('unknown-placeholder', `${event} has no {${name}}`, fix);
     }
   }
 }

@@ -3,10 +3,10 @@ import type { OutputFile } from '../../model/output.ts';
 import { jsonFile } from '../../support/json-layout.ts';
 import { attempt } from '../../support/probe.ts';
 import { NATIVE_CONFIG, NODE_SCRIPT } from '../analyse/native.ts';
-import { filesNamedBy, type PlannedTarget } from '../analyse/targets.ts';
+import { type AnalysedTarget, filesNamedBy } from '../analyse/targets.ts';
 import { copyOf } from '../load/files.ts';
 
-/** Serves the hook's author, not the running hook. */
+/** Files that only the hook's author needs, which are not shipped. */
 export const FOR_THE_AUTHOR =
   /^(?:hook\.ya?ml|README\.md|[jt]sconfig\.json|package-lock\.json|\.git\w+)$|\.[cm]?ts$|\.(?:test|spec)\.\w+$|^(?:__tests__|tests?)\//;
 
@@ -25,7 +25,7 @@ function packageFor(scripts: OutputFile[]): OutputFile {
 
 /** The hook's files that are shipped as they are. Of those in `bundled`, only the ones that a rule's command needs. */
 export function copiedFiles(
-  { rules, native, files }: PlannedTarget,
+  { rules, native, files }: AnalysedTarget,
   bundled: string[],
 ): [path: string, source: string][] {
   const named = [...rules.flatMap(filesNamedBy), ...[...native.named].filter((path) => !NODE_SCRIPT.test(path))];

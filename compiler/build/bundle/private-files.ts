@@ -14,7 +14,7 @@ import { type Hook, yamlFilesAt } from '../load/hook.ts';
 import { findProjectRoot } from '../load/project.ts';
 
 /** The real paths of the files that end up in a hook's output. */
-export interface Shipped {
+interface Shipped {
   hook: Hook;
   copied: string[];
   imported: string[];
@@ -60,7 +60,7 @@ function problemsOf(hook: Hook, copied: string[], imported: string[]): Diagnosti
     const isCode = NODE_SCRIPT.test(path) || /\.[jt]sx$/.test(path);
     const [credential] = existsSync(path) ? findSecrets(readFileSync(path, 'latin1')) : [];
     if (credential && (!isCode || isIgnored(path))) return [`holds a credential (${credential})`, AT_RUN_TIME];
-    // A hook that is ignored as a whole says nothing about its files by that.
+    // If git ignores the whole hook, an ignored file is no sign of anything private.
     if (!isCode && isIgnored(path) && !yamlFilesAt(folder, 'hook').some(isIgnored) && !isLinked())
       return ['is ignored by git', `delete it or \`git add -f\` it; if it is private, ${AT_RUN_TIME}`];
     return undefined;

@@ -4,9 +4,9 @@ import type { Host } from '../../hosts/kit/host.ts';
 import type { ConfigEntry, OutputFile } from '../../model/output.ts';
 import type { Rule } from '../../model/policy.ts';
 import { BUNDLED_HOOKS } from '../../package.ts';
-import type { PlannedRule } from '../analyse/compile-rules.ts';
+import type { AnalysedRule } from '../analyse/compile-rules.ts';
 import { NODE_SCRIPT, sourceNamed } from '../analyse/native.ts';
-import type { PlannedTarget } from '../analyse/targets.ts';
+import type { AnalysedTarget } from '../analyse/targets.ts';
 import type { Hook } from '../load/hook.ts';
 import { copiedFiles, copiesOf } from './files.ts';
 import { checkPrivateFiles } from './private-files.ts';
@@ -37,22 +37,22 @@ export interface Target {
 
 export const targetsOn = (host: Host, targets: Target[]): Target[] => targets.filter((target) => target.host === host);
 
-const scriptOf = ({ rule: { action } }: PlannedRule): string[] =>
+const scriptOf = ({ rule: { action } }: AnalysedRule): string[] =>
   action.kind === 'script' && NODE_SCRIPT.test(action.file) ? [action.file] : [];
-const programsOf = ({ native }: PlannedTarget): string[] => [...native.named].filter((path) => NODE_SCRIPT.test(path));
-const bundledIn = (target: PlannedTarget): string[] => [...target.rules.flatMap(scriptOf), ...programsOf(target)];
+const programsOf = ({ native }: AnalysedTarget): string[] => [...native.named].filter((path) => NODE_SCRIPT.test(path));
+const bundledIn = (target: AnalysedTarget): string[] => [...target.rules.flatMap(scriptOf), ...programsOf(target)];
 
 /** The bundler reports files by their real paths. */
-const sourcesOf = ({ files }: PlannedTarget, paths: string[]): string[] =>
+const sourcesOf = ({ files }: AnalysedTarget, paths: string[]): string[] =>
   paths.flatMap((path) => files.get(path) ?? []).map((path) => realpathSync(path));
 
 /** What can be told about a script's export without running it. */
-function checkExport({ rule, scope }: PlannedRule, path: string, source: string, hasDefault: boolean): void {
+function checkExport({ rule, reporter }: AnalysedRule, path: string, source: string, hasDefault: boolean): void {
   const text = readFileSync(source, 'utf8').replace(/^\s*(?:\/\/|\*).*/gm, '');
   const [only, another] = text.matchAll(/\bdefineScript\s*(?:<[^(]*>)?\(\s*(\[[^\].]*\]|['"][\w:-]+['"])/g);
   const events: string[] = only?.[1]?.match(/(?<=['"])[\w:-]+(?=['"])/g) ?? [];
   const invalid = (message: string, fix: string): void =>
-    scope.at('script').error('invalid-script', `${path} ${message}`, fix);
+    reporter.at('script').error('invalid-script', `${path} ${message}`, fix);
   if (!hasDefault)
     invalid('has no default export', `write export default defineScript('${rule.event}', (event) => { … })`);
   else if (!another && events.length > 0 && !events.includes(rule.event))
@@ -60,7 +60,7 @@ function checkExport({ rule, scope }: PlannedRule, path: string, source: string,
 }
 
 /** For a target without errors. */
-export function finishTarget(target: PlannedTarget, bundles: Map<string, Bundle>): Target {
+export function finishTarget(target: AnalysedTarget, bundles: Map<string, Bundle>): Target {
   const { hook, host, native, files } = target;
   const shipped = new Map<string, OutputFile>();
   const bundleOf = (path: string): Bundle => bundles.get(sourcesOf(target, [path])[0] ?? '') as Bundle;
@@ -87,8 +87,8 @@ export function finishTarget(target: PlannedTarget, bundles: Map<string, Bundle>
   return { hook, host, rules, nativeEntries: native.entries, scripts, files: [...shipped.values()], shippedName };
 }
 
-/** An import names one file, so a host's copy of an imported file would be passed over. */
-function checkOverrides({ hook, host, files }: PlannedTarget, planned: PlannedRule, inputs: string[]): void {
+/** Reports a host's override of an imported file, which the bundler would ignore. */
+function checkOverrides({ hook, host, files }: AnalysedTarget, analysed: AnalysedRule, inputs: string[]): void {
   const folder = realpathSync(hook.folder);
   for (const [path, source] of files) {
     if (
@@ -98,20 +98,20 @@ function checkOverrides({ hook, host, files }: PlannedTarget, planned: PlannedRu
     )
       continue;
     const fix = `give ${host.name}/ its own copy of the script that imports it, or choose by event.host`;
-    planned.scope
+    analysed.reporter
       .at('script')
       .error('unread-config', `${host.name}/${path} does not replace ${path}, which this script imports`, fix);
   }
 }
 
-export async function bundleScriptsOf(planned: PlannedTarget[]): Promise<Bundled> {
-  const modules = [...new Set(planned.flatMap((target) => sourcesOf(target, target.rules.flatMap(scriptOf))))];
+export async function bundleScriptsOf(analysed: AnalysedTarget[]): Promise<Bundled> {
+  const modules = [...new Set(analysed.flatMap((target) => sourcesOf(target, target.rules.flatMap(scriptOf))))];
   const bundled = await bundleScripts(
     modules,
-    planned.flatMap((target) => sourcesOf(target, programsOf(target))),
+    analysed.flatMap((target) => sourcesOf(target, programsOf(target))),
   );
   const lacking = bundled.diagnostics.length === 0 ? await withoutDefault(modules) : [];
-  for (const target of planned) {
+  for (const target of analysed) {
     for (const rule of target.rules) {
       const [path = ''] = scriptOf(rule);
       for (const source of sourcesOf(target, [path])) {
@@ -120,7 +120,7 @@ export async function bundleScriptsOf(planned: PlannedTarget[]): Promise<Bundled
       }
     }
   }
-  const shipped = planned.map((target) => ({
+  const shipped = analysed.map((target) => ({
     hook: target.hook,
     copied: copiedFiles(target, bundledIn(target)).map(([, source]) => realpathSync(source)),
     imported: sourcesOf(target, bundledIn(target)).flatMap((source) => bundled.bundles.get(source)?.inputs ?? []),

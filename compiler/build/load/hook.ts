@@ -42,7 +42,7 @@ export const isHookFolder = (folder: string): boolean => yamlFilesAt(folder, 'ho
 export const rulesOf = ({ spec }: Pick<Hook, 'spec'>): [Partial<RuleSpec>, JsonPath][] =>
   asList(spec.rules).flatMap((rule, index): [Partial<RuleSpec>, JsonPath][] => [[rule, ['rules', index]]]);
 
-/** A problem in a rule costs one of its keys; elsewhere, a whole test or top-level key. */
+/** How much is dropped for a malformed value: in a rule, one key; elsewhere, a whole test or top-level key. */
 const lostDepth = ([key, next]: JsonPath): number =>
   key === 'rules' && /^\d+$/.test(String(next)) ? 3 : key === 'rules' || key === 'tests' ? 2 : 1;
 

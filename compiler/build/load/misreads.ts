@@ -3,7 +3,7 @@ import type { Problem } from '../../model/diagnostic.ts';
 import type { JsonPath } from '../../support/parse-json.ts';
 import type { Outline } from './parse-yaml.ts';
 
-export interface Misread {
+interface Misread {
   path: JsonPath;
   problem: Problem;
 }

@@ -52,7 +52,7 @@ function problemWith(name: string, option: OptionSpec, value: unknown, raw: unkn
   return option.type === 'command' ? shellLineProblem(value as string[]) : undefined;
 }
 
-/** The sound ones among `given`, in their declared types. */
+/** The valid ones among `given`, in their declared types. */
 export function optionValues(declared: Record<string, OptionSpec>, given: JsonObject, report: Report): JsonObject {
   const values: JsonObject = {};
   for (const [name, raw] of Object.entries(given)) {

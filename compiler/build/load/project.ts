@@ -5,14 +5,14 @@ import type { Host } from '../../hosts/kit/host.ts';
 import type { Diagnostic, Problem } from '../../model/diagnostic.ts';
 import { BUNDLED_HOOKS } from '../../package.ts';
 import { upFrom } from '../../support/paths.ts';
+import { isFolder } from '../../support/probe.ts';
 import { didYouMean } from '../../support/suggest.ts';
 import type { HookSettings, ProjectSpec } from '../schema/project.ts';
 import { validateProject } from '../schema/validators.ts';
-import { hookNamesIn, isFolder } from './folders.ts';
+import { hookNamesIn, hooksUnder, strayHooks } from './folders.ts';
 import { configure, type Hook, isHookFolder, loadHook, onlyOn, yamlFilesAt } from './hook.ts';
 import { checkShape } from './shape.ts';
 import { sourceOf } from './source.ts';
-import { hooksUnder, strayHooks } from './stray.ts';
 import { readYaml, YamlFile } from './yaml.ts';
 
 export const DEFAULT_SOURCE = 'src/hooks';

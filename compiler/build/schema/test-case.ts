@@ -1,6 +1,6 @@
 import Type, { type Static } from 'typebox';
 import { PENDING_WORK } from '../../model/event.ts';
-import type { TestSpec as Published } from '../../model/test-spec.ts';
+import type { TestSpec } from '../../model/test-spec.ts';
 import { choice, closed, flag, mapOf, oneOrMany, settings, text } from '../../support/schema.ts';
 import { eventName, hosts } from './shared.ts';
 
@@ -54,9 +54,7 @@ export const testCase = closed({
   }).properties,
 });
 
-type Described = Static<typeof testCase>;
+type Same<A, B> = [Required<A>, Required<B>] extends [Required<B>, Required<A>] ? true : false;
 
-/** Becomes `never`, and so fails to compile, when the published type and the schema drift apart. */
-export type TestSpec = [Required<Described>, Required<Published>] extends [Required<Published>, Required<Described>]
-  ? Published
-  : never;
+// Fails to compile when the published type and the schema drift apart.
+true satisfies Same<Static<typeof testCase>, TestSpec>;

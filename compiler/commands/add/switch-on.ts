@@ -22,7 +22,7 @@ function copiesOf(folder: string, destination: string): Change[] {
   throw new Refusal(`${destination} exists and differs; delete it to take a fresh copy`);
 }
 
-/** A repo must compile on every clone, so a folder outside it is copied in. A person's own file just points there. */
+/** A repo must compile on every clone, so a folder outside it is copied in. A personal hookc.yaml just names its path. */
 function addFolder(file: ProjectFile, folder: string, isPersonal: boolean): Change[] {
   const name = basename(folder);
   const path = relativePath(file.root, folder);

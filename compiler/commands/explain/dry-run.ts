@@ -111,7 +111,7 @@ export const dryRun =
       if (!heldBack.has(label)) heldBack.set(label, attempt);
       throw new Error(`hookc explain does not ${attempt}`);
     };
-    // Whatever a script says after a refusal is not what it would have said.
+    // After a refused action, the script's decision may differ from the real one, so it is dropped.
     const decisions = await evaluate(task, target, action.file, refuse).catch((error: unknown) => {
       if (heldBack.has(label)) return [];
       throw error;

@@ -26,7 +26,7 @@ interface Query {
   place: Required<Place>;
 }
 
-function analyse({ input, place }: Query): Pick<Explanation, 'commands' | 'files' | 'refusal'> {
+function analyseInput({ input, place }: Query): Pick<Explanation, 'commands' | 'files' | 'refusal'> {
   const { call } = situationOf(input, place);
   if (call.kind === 'read' || call.kind === 'write')
     return { commands: [], files: [{ access: call.kind, path: call.path }] };
@@ -151,7 +151,7 @@ export async function explain(project: Project, input: SampleInput, cwd: string)
   return {
     root: place.root,
     cwd: place.cwd,
-    ...analyse(query),
+    ...analyseInput(query),
     hooks: [...new Set(parts.flatMap(({ hooks }) => hooks))],
     omitsUserHooks: !personal && hostsWithUserHooks().length > 0,
     ownHandlers: [...new Set(parts.flatMap(({ ownHandlers }) => ownHandlers))],

@@ -1,14 +1,14 @@
 import type { Target } from '../../build/bundle/targets.ts';
-import { draft } from '../../build/compile.ts';
+import { analyse } from '../../build/compile.ts';
 import { loadProject, type Project } from '../../build/load/project.ts';
 import type { HookSettings } from '../../build/schema/project.ts';
 import { hasErrors } from '../../model/diagnostic.ts';
 
 /** Targets whose rules can be matched, but whose scripts cannot be called. Undefined when the hooks have errors. */
 export function unbundled(project: Pick<Project, 'hooks' | 'diagnostics'>): Target[] | undefined {
-  const { planned, problems } = draft(project);
+  const { targets, problems } = analyse(project);
   if (hasErrors(problems())) return undefined;
-  return planned.map(({ hook, host, rules, native }) => ({
+  return targets.map(({ hook, host, rules, native }) => ({
     hook,
     host,
     rules: rules.map(({ rule }) => rule),

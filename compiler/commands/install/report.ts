@@ -104,7 +104,7 @@ export async function reportRun(run: Run, options: ReportOptions, summary: strin
   if (!dryRun) printSteps(steps);
 }
 
-/** Bundles and plans are single long lines that nobody reads. */
+/** A generated file with a longer line is not meant for reading. */
 const MAX_SHOWN_LINE = 2000;
 
 /** A unified diff of one change, under the name to show for its file. */

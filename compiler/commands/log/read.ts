@@ -9,7 +9,7 @@ import { CANNOT_START_PREFIX, repoStateFolder, stateFolderIn } from '../../suppo
 
 const TEXT_FIELDS = 'time host session event hook rule mode decision applied text subject'.split(' ');
 
-export interface Log {
+interface Log {
   /** Where new records go. */
   file: string;
   /** The oldest first. */
@@ -63,7 +63,7 @@ export function readLog(root: string, state: string = stateFolderIn(process.env)
   return { file: files[0] ?? '', records, damaged: lines.length - records.length };
 }
 
-/** The launchers' marks that concern this repo, the oldest first: its own, and those of plugins and user hooks. */
+/** The start failures of this repo's hooks, of plugins and of user hooks, the oldest first. */
 export function readStartFailures(root: string, state: string = stateFolderIn(process.env)): StartFailure[] {
   const roots = spellingsOf(root);
   const marks = existsSync(state) ? readdirSync(state).filter((name) => name.startsWith(CANNOT_START_PREFIX)) : [];

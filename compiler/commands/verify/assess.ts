@@ -1,6 +1,6 @@
 import type { Target } from '../../build/bundle/targets.ts';
-import type { TestSpec } from '../../build/schema/test-case.ts';
 import type { LogRecord } from '../../engine/log.ts';
+import type { TestSpec } from '../../model/test-spec.ts';
 import type { Canary } from './canary.ts';
 import type { Transcript } from './host-program.ts';
 import type { Rehearsal } from './rehearsal.ts';

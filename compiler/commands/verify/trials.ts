@@ -1,8 +1,8 @@
 import type { Target } from '../../build/bundle/targets.ts';
-import type { TestSpec } from '../../build/schema/test-case.ts';
 import { eventOf } from '../../hosts/kit/situation.ts';
 import type { EventName } from '../../model/event.ts';
 import { isNativeEvent } from '../../model/policy.ts';
+import type { TestSpec } from '../../model/test-spec.ts';
 import { asList } from '../../model/values.ts';
 
 /** One event to bring about on a real host. */

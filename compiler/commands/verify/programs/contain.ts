@@ -6,9 +6,9 @@ import { appendFileSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { Socket } from 'node:net';
 import { basename } from 'node:path';
-import type { TestSpec } from '../../../build/schema/test-case.ts';
 import type { PackedTask } from '../../../engine/actions/transfer.ts';
 import { ROLES } from '../../../model/runtime.ts';
+import type { TestSpec } from '../../../model/test-spec.ts';
 
 /** The value of `HOOKC_VERIFY`. */
 export interface Containment {

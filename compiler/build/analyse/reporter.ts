@@ -2,8 +2,8 @@ import type { Diagnostic, Problem } from '../../model/diagnostic.ts';
 import type { JsonPath } from '../../support/parse-json.ts';
 import type { Hook } from '../load/hook.ts';
 
-/** A place in one hook.yaml, and the list that its problems go to. */
-export class Scope {
+/** Reports problems at one place in a hook.yaml. */
+export class Reporter {
   readonly hook: Hook;
   readonly diagnostics: Diagnostic[];
   private readonly path: JsonPath;
@@ -14,8 +14,8 @@ export class Scope {
     this.path = path;
   }
 
-  at(...steps: JsonPath): Scope {
-    return new Scope(this.hook, this.diagnostics, [...this.path, ...steps]);
+  at(...steps: JsonPath): Reporter {
+    return new Reporter(this.hook, this.diagnostics, [...this.path, ...steps]);
   }
 
   report(problem: Problem): void {
