@@ -19,9 +19,7 @@ rules:
   - id: recursive-delete
     description: Recursive deletes of the file system, a system folder, home or its top level, the repo, or its history.
     event: before-tool
-    when:
-      - command: [rm, rimraf, Remove-Item, rd, rmdir, del, erase, Delete]
-      - command: { program: find, flags: [-delete] }
+    when: { command: { program: [rm, find, rimraf, Remove-Item, rd, rmdir, del, erase, Delete] } }
     script: deletes.ts
 
   - id: force-push
