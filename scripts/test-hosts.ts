@@ -1,9 +1,12 @@
 // Installs the pinned hosts into .cache/hosts and runs the real-host suite. Arguments go to vitest.
+
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { DRIVERS } from '../compiler/hosts/drivers.ts';
+import { loadDrivers } from '../compiler/hosts/index.ts';
 import { inPackage } from '../compiler/package.ts';
+
+const DRIVERS = await loadDrivers();
 
 const ROOT = inPackage();
 const FOLDER = join(ROOT, '.cache/hosts');

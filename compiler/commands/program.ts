@@ -9,13 +9,13 @@ export const COMMANDS: Record<string, [summary: string, load: () => Promise<Comm
   uninstall: ['take out all that hookc installed', () => import('./uninstall.ts')],
   list: ['show which hooks exist and which are on', () => import('./list.ts')],
   new: ['scaffold a working hook with tests', () => import('./new/index.ts')],
-  import: ["turn the hosts' hand-written hook configs into hooks", () => import('./import/define.ts')],
+  import: ["turn the hosts' hand-written hook configs into hooks", () => import('./import/index.ts')],
   validate: ['check hooks, and report every problem', () => import('./validate.ts')],
   build: ['compile hooks into dist/: files to copy, plugins and a marketplace', () => import('./build.ts')],
   test: ["run each hook's tests through the compiled output, for every host", () => import('./test.ts')],
   explain: ['show how a command or path is understood, and which rule decides', () => import('./explain/index.ts')],
-  verify: ['prove the installed hooks on the real host programs', () => import('./verify/define.ts')],
-  doctor: ['find out why a hook is not firing', () => import('./doctor/define.ts')],
+  verify: ['prove the installed hooks on the real host programs', () => import('./verify/index.ts')],
+  doctor: ['find out why a hook is not firing', () => import('./doctor/index.ts')],
   log: ['show recent denials, warnings and errors', () => import('./log/index.ts')],
 };
 

@@ -1,11 +1,6 @@
 import { type Dirent, existsSync, readdirSync } from 'node:fs';
+import { isDerived } from '../support/portable-paths.ts';
 import { MAX_FOLDER_ENTRIES } from './limits.ts';
-
-/** Downloaded and built code carries copies of lockfiles and keys, and deleting it is everyday work. */
-export const isDerived = (path: string): boolean =>
-  /(?:^|\/)(?:node_modules|\.?venv|site-packages|vendor|dist|build|out|target|\.?te?mp|\.(?:git|tox|terraform|next|nuxt|output|cache))(?:\/|$)/i.test(
-    path,
-  );
 
 export function entriesOf(folder: string): Dirent[] {
   try {

@@ -50,7 +50,7 @@ function refuseLinkedFolders({ root, isRepo, hosts }: InstallTarget, paths: stri
 /** Recognises hookc's files without the manifest. If that is lost, `expected` stands in for its list of shipped files. */
 export function recogniseFiles(target: InstallTarget, expected: OutputFile[]): string[] {
   return target.hosts.flatMap((host) => {
-    const { name, folder } = host;
+    const { name, folder, entryFile } = host;
     const place = join(target.root, folder);
     const names = fastGlob.sync('**', { cwd: place, dot: true, followSymbolicLinks: false, suppressErrors: true });
     const own = [
@@ -63,7 +63,10 @@ export function recogniseFiles(target: InstallTarget, expected: OutputFile[]): s
     const isRuntime = (file: string): boolean => own.includes(file) || formatOneFiles(name).test(file);
     const isSigned =
       names.includes('.gitattributes') && readIfPresent(join(place, '.gitattributes'))?.includes(SIGNATURE);
-    const config = readIfPresent(`${place}.json`)?.includes(folder) ? [`${folder}.json`] : [];
+    const config =
+      entryFile && readIfPresent(join(target.root, entryFile))?.includes(`hooks/${posix.basename(folder)}`)
+        ? [entryFile]
+        : [];
     const markerFolder = posix.dirname(posix.dirname(folder));
     const markers = namesIn(join(target.root, markerFolder)).map((file) => posix.join(markerFolder, file));
     const beside = [...config, ...markers.filter((path) => isMarker(host, path))];

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import type { Original } from '../hosts/kit/config/originals.ts';
+import type { Ownership } from '../hosts/kit/config/place.ts';
 import { Refusal } from '../model/diagnostic.ts';
 import { policyFile } from '../model/runtime.ts';
 import { isObject, type JsonObject } from '../model/values.ts';
@@ -8,8 +10,6 @@ import { objectOr, parseObject } from '../support/json.ts';
 import { jsonText } from '../support/json-layout.ts';
 import { type RecordFile, readRecord, refuseNewer } from '../support/record.ts';
 import type { Change } from './change.ts';
-import type { Ownership } from './config/entries.ts';
-import type { Original } from './config/originals.ts';
 import { layoutFor } from './formatters.ts';
 import { hostOfConfig, type InstallTarget, isAboveGenerated, isGeneratedPath } from './target.ts';
 

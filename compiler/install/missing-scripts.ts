@@ -1,9 +1,11 @@
 // An imported hook may call a script where it lies in the repo. Once that is deleted, the guard does nothing.
+
 import { join } from 'node:path';
 import type { Target } from '../build/bundle/targets.ts';
-import { HOSTS } from '../hosts/index.ts';
+import { COMMAND_HOSTS } from '../hosts/index.ts';
 import { pathOf, readCommandLine, scriptWord } from '../hosts/kit/command-line.ts';
-import { type Mover, mapCommands } from '../hosts/kit/relocate.ts';
+import { HookConfig, isCommand } from '../hosts/kit/config/hook-config.ts';
+import type { Mover } from '../hosts/kit/relocate.ts';
 import type { Start } from '../hosts/kit/start.ts';
 import { type Diagnostic, inOrder } from '../model/diagnostic.ts';
 import { ignoredAmong } from '../support/git.ts';
@@ -14,6 +16,7 @@ import { startProblem } from './start-problem.ts';
 const OWN_FOLDER = '$PLUGIN_ROOT';
 
 function handlerStarts(root: string, { hook, host, nativeEntries, shippedName }: Target): Start[] {
+  if (host.delivery === 'in-process') return [];
   const mover: Mover = {
     hook: hook.name,
     folder: OWN_FOLDER,
@@ -21,15 +24,9 @@ function handlerStarts(root: string, { hook, host, nativeEntries, shippedName }:
     shippedName,
     reportMissing() {},
   };
-  const origin = { root, top: root, config: join(root, host.layout.folder, 'hooks', 'hookc.json') };
-  const starts: Start[] = [];
-  for (const { entry } of nativeEntries) {
-    mapCommands(host.relocate(entry, mover), (handler) => {
-      starts.push(...host.startsOf(handler, origin));
-      return handler;
-    });
-  }
-  return starts;
+  const origin = { root, top: root, config: join(root, host.folder, 'hooks', 'hookc.json') };
+  const commands = HookConfig.of(nativeEntries).handlers.filter(({ fields }) => isCommand(fields));
+  return commands.flatMap(({ fields }) => host.startsOf(host.relocate(fields, mover), origin));
 }
 
 /** A ported rule starts its command as the host that it was written for would. */
@@ -37,7 +34,7 @@ const ruleStarts = (root: string, { rules }: Target): Start[] =>
   rules.flatMap(({ action }) => {
     if (action.kind !== 'protocol' || action.argv.some((word) => word.includes('{hook}'))) return [];
     const [command, ...args] = action.argv.map((word) => word.replaceAll('{event.root}', root));
-    const author = HOSTS.find(({ name }) => name === action.protocol);
+    const author = COMMAND_HOSTS.find(({ name }) => name === action.protocol);
     return author?.startsOf({ type: 'command', command, args }, { root, top: root, config: '' }) ?? [];
   });
 

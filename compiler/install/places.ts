@@ -1,14 +1,13 @@
-import { homedir } from 'node:os';
-import { join, posix, resolve } from 'node:path';
+import { join } from 'node:path';
 import type { Target } from '../build/bundle/targets.ts';
 import { type Destination, installedForUser, installedInRepo } from '../build/emit/destination.ts';
-import { emitForRepo, emitForUser } from '../build/emit/installation.ts';
+import { emitForRepo, emitForUser, sharedConfigsOf } from '../build/emit/installation.ts';
 import type { Hook } from '../build/load/hook.ts';
 import { HOSTS } from '../hosts/index.ts';
-import type { Host } from '../hosts/kit/host.ts';
+import type { Replacement } from '../hosts/kit/config/originals.ts';
+import { type Host, homeOf } from '../hosts/kit/host.ts';
 import type { Installation, SharedConfig } from '../model/output.ts';
 import { readIfPresent } from '../support/disk.ts';
-import type { Replacement } from './config/originals.ts';
 import type { Goal } from './plan.ts';
 import { hostOfConfig, type InstallTarget, runsGenerated, type TargetHost } from './target.ts';
 
@@ -18,10 +17,12 @@ export interface Place {
   goal: Goal;
 }
 
-const targetHost = (host: Host, { runtime, markerPrefix }: Destination): TargetHost => ({
-  ...host,
+const targetHost = (host: Host, { runtime, markerPrefix, entryFile }: Destination): TargetHost => ({
+  name: host.name,
   folder: runtime,
   markerPrefix,
+  entryFile,
+  configFormat: host.delivery === 'command-hooks' ? host.configFormat : undefined,
 });
 
 export const repoTarget = (root: string): InstallTarget => ({
@@ -30,19 +31,15 @@ export const repoTarget = (root: string): InstallTarget => ({
   hosts: HOSTS.map((host) => targetHost(host, installedInRepo(host))),
 });
 
-export function userTarget(host: Host): InstallTarget {
-  const { variable, folder } = host.layout.home;
-  const root = resolve(process.env[variable] || join(homedir(), folder));
-  return { root, isRepo: false, hosts: [targetHost(host, installedForUser(host))] };
-}
+export const userTarget = (host: Host): InstallTarget => ({
+  root: homeOf(host),
+  isRepo: false,
+  hosts: [targetHost(host, installedForUser(host))],
+});
 
 /** Adds the configs that get no entries now but still hold some, which a lost manifest would not name. */
 function withStaleConfigs(target: InstallTarget, installation: Installation, hosts: readonly Host[]): Installation {
-  const known = hosts.flatMap(({ name, layout }): SharedConfig[] => {
-    const config = (file: string | undefined, personal: boolean): SharedConfig[] =>
-      file ? [{ path: posix.join(target.isRepo ? layout.folder : '', file), host: name, entries: [], personal }] : [];
-    return [...config(layout.sharedConfig, false), ...(target.isRepo ? config(layout.personalConfig, true) : [])];
-  });
+  const known = hosts.flatMap((host) => sharedConfigsOf(host, target.isRepo, []));
   const isStale = ({ path }: SharedConfig): boolean =>
     !installation.configs.some((config) => config.path === path) &&
     runsGenerated(target, String(readIfPresent(join(target.root, path))));

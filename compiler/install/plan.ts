@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { Original, Replacement } from '../hosts/kit/config/originals.ts';
+import { FILE } from '../hosts/kit/config/update.ts';
 import type { Installation } from '../model/output.ts';
 import { commonFolderOf, gitFolderOf } from '../support/checkouts.ts';
 import { readTextIfPresent } from '../support/disk.ts';
 import { foldersAbove } from '../support/paths.ts';
 import { readRecord, UNVERSIONED, VERSIONED } from '../support/record.ts';
 import { actionOf, type Change, type ChangeSet, textChange } from './change.ts';
-import { type Layer, planConfigs, type Review } from './config/layer.ts';
-import type { Original, Replacement } from './config/originals.ts';
-import { FILE } from './config/update.ts';
+import { type Layer, planConfigs, type Review } from './configs.ts';
 import { generatedChanges, recogniseFiles } from './generated.ts';
 import {
   MANIFEST_FILE,

@@ -1,6 +1,5 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, isAbsolute } from 'node:path';
-import { MAX_SOURCE_BYTES } from '../build/load/source.ts';
 import {
   type Argument,
   BUILTINS,
@@ -15,15 +14,7 @@ import type { Start } from '../hosts/kit/start.ts';
 import type { Problem } from '../model/diagnostic.ts';
 import { shownPath } from '../support/paths.ts';
 import { findProgram, isExecutable, isFile, isFolder, ON_WINDOWS } from '../support/probe.ts';
-
-/** Empty for a file that is missing, unreadable or too large to be a script. */
-export function scriptText(path: string): string {
-  try {
-    return isFile(path) && statSync(path).size <= MAX_SOURCE_BYTES ? readFileSync(path, 'utf8') : '';
-  } catch {
-    return '';
-  }
-}
+import { scriptText } from '../support/source.ts';
 
 export const missingProgram = (name: string): Problem => ({
   code: 'missing-program',

@@ -1,5 +1,5 @@
-import { isOwnCommand } from '../build/emit/launcher.ts';
-import type { ConfigFormat } from '../hosts/kit/config/format.ts';
+import type { ConfigFormat } from '../hosts/kit/config/spec.ts';
+import { isOwnCommand } from '../model/runtime.ts';
 
 /** What installing needs to know about a host. */
 export interface TargetHost {
@@ -8,11 +8,10 @@ export interface TargetHost {
   folder: string;
   /** How the names of its marker files start, if it has any. */
   markerPrefix?: string;
-  configFormat: Pick<ConfigFormat, 'check'>;
-  /** Its review of a handler is tied to the handler's position. */
-  positionalTrust: boolean;
-  toleratesBom: boolean;
-  toleratesDuplicateKeys: boolean;
+  /** The file outside that folder which is all hookc's, if the host loads one: a config or a module. */
+  entryFile?: string;
+  /** Absent for a host without command hooks. */
+  configFormat?: ConfigFormat;
 }
 
 /** A place to install into: a repo, or one host's home. */
@@ -29,14 +28,16 @@ const isPlainRelative = (path: string): boolean =>
 export const isMarker = ({ markerPrefix }: TargetHost, path: string): boolean =>
   markerPrefix !== undefined && path.startsWith(markerPrefix) && /^\.\w+\.deny$/.test(path.slice(markerPrefix.length));
 
-/** The only places where hookc owns whole files: a generated folder, a config of the same name, and markers. */
+/** The only places where hookc owns whole files: a generated folder, the entry file, and markers. */
 export const isGeneratedPath = ({ hosts }: InstallTarget, path: string): boolean =>
   isPlainRelative(path) &&
-  hosts.some((host) => path.startsWith(`${host.folder}/`) || path === `${host.folder}.json` || isMarker(host, path));
+  hosts.some((host) => path.startsWith(`${host.folder}/`) || path === host.entryFile || isMarker(host, path));
 
 /** A host's home counts, as `.`, since hookc may have had to create it. */
 export const isAboveGenerated = ({ hosts, isRepo }: InstallTarget, path: string): boolean =>
-  path === '.' ? !isRepo : hosts.some(({ folder }) => folder.startsWith(`${path}/`));
+  path === '.'
+    ? !isRepo
+    : hosts.some(({ folder, entryFile }) => [folder, entryFile].some((one) => one?.startsWith(`${path}/`)));
 
 /** Whether a command starts something in one of the generated folders. */
 export const runsGenerated = ({ hosts }: InstallTarget, command: string): boolean =>
@@ -45,5 +46,7 @@ export const runsGenerated = ({ hosts }: InstallTarget, command: string): boolea
 
 export function hostOfConfig({ hosts, isRepo }: InstallTarget, path: string): TargetHost | undefined {
   if (!isPlainRelative(path) || !path.endsWith('.json')) return undefined;
-  return hosts.find(({ folder }) => !isRepo || path.startsWith(`${folder.split('/')[0]}/`));
+  return hosts.find(
+    ({ folder, configFormat }) => configFormat && (!isRepo || path.startsWith(`${folder.split('/')[0]}/`)),
+  );
 }

@@ -20,6 +20,10 @@ export interface Diagnostic {
 
 export type Problem = Pick<Diagnostic, 'code' | 'message' | 'fix'> & { severity?: Diagnostic['severity'] };
 
+export const errorWith = (code: string, message: string, fix: string): Problem => ({ code, message, fix });
+
+export const warningWith: typeof errorWith = (code, message, fix) => ({ severity: 'warning', code, message, fix });
+
 const FRAME_WIDTH = 160;
 
 const lineStarts = new WeakMap<Source, number[]>();

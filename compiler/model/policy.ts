@@ -91,3 +91,5 @@ export const textsOf = (action: Action): string[] =>
   'text' in action ? [action.text] : 'argv' in action ? action.argv : [];
 
 export const labelOf = ({ hook, id }: Rule): string => `[${hook}/${id}]`;
+
+export const PLACEHOLDER = /\{(path|files|hook|state|(?:options|event|env)\.[\w.-]+)\}/g;

@@ -25,3 +25,7 @@ export const EXIT = {
 
 /** Arguments that start the runtime as something other than a one-shot process. */
 export const ROLES = { scripts: '--scripts', background: '--background', resident: '--resident' } as const;
+
+/** Whether a handler's command is one that hookc generated: a launcher, or a hook's own command with its paths fixed. */
+export const isOwnCommand = (command: string): boolean =>
+  command.includes(LAUNCHER_SIGN) || /\$hookc_base\b/.test(command);

@@ -44,3 +44,5 @@ export function memoized<T>(compute: (text: string) => T): (text: string) => T {
     return known.get(text) as T;
   };
 }
+
+export type JsonPath = (string | number)[];

@@ -1,15 +1,19 @@
-import type * as claude from '../hosts/claude/events.ts';
-import type * as codex from '../hosts/codex/events.ts';
-import type * as copilot from '../hosts/copilot/events.ts';
+import type { RegisteredHost } from '../hosts/index.ts';
+import type { HostTypes } from '../hosts/kit/host.ts';
 import type { KeysIn, TypeOf } from '../hosts/kit/shape.ts';
 
 type EventsOf<Host extends string, Common, Table> = {
   [Event in keyof Table & string as `${Host}:${Event}`]: Table[Event] & { common: Common; event: Event };
 };
 
-type Events = EventsOf<'claude', typeof claude.COMMON_INPUT, typeof claude.EVENTS> &
-  EventsOf<'codex', typeof codex.COMMON_INPUT, typeof codex.EVENTS> &
-  EventsOf<'copilot', typeof copilot.COMMON_INPUT, typeof copilot.EVENTS>;
+type TableOf<Host> =
+  Host extends HostTypes<infer Name extends string, infer Common, infer Table> ? EventsOf<Name, Common, Table> : never;
+
+type Joined<Union> = (Union extends unknown ? (part: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+
+type Events = Joined<TableOf<RegisteredHost>>;
 
 /** One of a host's own events, such as `claude:WorktreeCreate`. */
 export type NativeEventName = keyof Events;

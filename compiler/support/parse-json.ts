@@ -1,7 +1,8 @@
-import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { readFileSync } from 'node:fs';
+import { findNodeAtLocation, type Node, type ParseError, parse, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { type Diagnostic, diagnosticAt, type Problem, type Source } from '../model/diagnostic.ts';
-
-export type JsonPath = (string | number)[];
+import type { JsonObject, JsonPath } from '../model/values.ts';
+import { objectAt } from './json.ts';
 
 export type ParsedJson = { value: unknown; tree: Node } | { error: Diagnostic };
 
@@ -29,4 +30,15 @@ export function diagnosticInJson(source: Source, tree: Node, path: JsonPath, pro
   if (!node) return diagnosticInJson(source, tree, path.slice(0, -1), problem);
   const { offset, length } = node.parent?.type === 'property' ? node.parent : node;
   return diagnosticAt(source, offset, length, problem);
+}
+
+/** The object in a file that another program keeps. Empty when the file is missing or damaged. */
+export function readState(path: string): JsonObject {
+  try {
+    const errors: ParseError[] = [];
+    const value = parse(new TextDecoder().decode(readFileSync(path)), errors);
+    return errors.length === 0 ? objectAt(value) : {};
+  } catch {
+    return {};
+  }
 }

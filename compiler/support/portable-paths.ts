@@ -22,3 +22,9 @@ export function relativeTo(folder: string, path: string): string | undefined {
   const prefix = folder.endsWith('/') ? folder : `${folder}/`;
   return path.startsWith(prefix) ? path.slice(prefix.length) : undefined;
 }
+
+/** Downloaded and built code carries copies of lockfiles and keys, and deleting it is everyday work. */
+export const isDerived = (path: string): boolean =>
+  /(?:^|\/)(?:node_modules|\.?venv|site-packages|vendor|dist|build|out|target|\.?te?mp|\.(?:git|tox|terraform|next|nuxt|output|cache))(?:\/|$)/i.test(
+    path,
+  );

@@ -2,10 +2,9 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, hostname, tmpdir, userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
-import { isDerived } from '../engine/walk.ts';
 import { Refusal } from '../model/diagnostic.ts';
 import type { OutputFile } from '../model/output.ts';
-import { relativeTo, resolvePath } from './portable-paths.ts';
+import { isDerived, relativeTo, resolvePath } from './portable-paths.ts';
 import { attempt } from './probe.ts';
 import { isAlive } from './programs.ts';
 

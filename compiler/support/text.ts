@@ -21,3 +21,6 @@ export const withLf = (content: string | Uint8Array | undefined): string =>
   Buffer.from(content ?? '')
     .toString('latin1')
     .replaceAll('\r\n', '\n');
+
+export const isOlder = (version: string, than: string): boolean =>
+  version.localeCompare(than, 'en', { numeric: true }) < 0;

@@ -1,7 +1,6 @@
 import type { Target } from '../build/bundle/targets.ts';
-import { mayLoop } from '../build/load/action.ts';
 import type { Hook } from '../build/load/hook.ts';
-import { hostsNamed } from '../hosts/index.ts';
+import { hostsNamed, mayLoop } from '../hosts/index.ts';
 import { decisionOf } from '../hosts/kit/reaction.ts';
 import { eventOf, inputsOf } from '../hosts/kit/situation.ts';
 import { effectsOf, hostEventsFor, portableEventOf } from '../model/codec.ts';

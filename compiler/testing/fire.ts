@@ -3,6 +3,8 @@ import { rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import pMap from 'p-map';
 import { LOG_FILE, type LogRecord } from '../engine/log.ts';
+import { portableOf } from '../hosts/index.ts';
+import { HookConfig } from '../hosts/kit/config/hook-config.ts';
 import { combined, crashed, discarded, type Reaction } from '../hosts/kit/reaction.ts';
 import { type Sample, type Samples, sampleFor, samplesOf } from '../hosts/kit/samples.ts';
 import { eventOf, type SampleInput, type Setting, situationOf } from '../hosts/kit/situation.ts';
@@ -57,19 +59,17 @@ interface Delivery {
 }
 
 function deliveriesOf(samples: Samples, entries: ConfigEntry[], firing: Sample): Delivery[] {
-  return entries.flatMap(({ event, entry }) =>
-    ((entry.hooks ?? [entry]) as JsonObject[]).flatMap((handler) => {
-      const sample = samples.deliver(firing, event, (handler.matcher ?? entry.matcher ?? undefined) as string);
-      return sample ? { handler, sample, command: samples.commands(handler)[ON_WINDOWS ? 'powershell' : 'sh'] } : [];
-    }),
-  );
+  return HookConfig.of(entries).handlers.flatMap(({ event, matcher, fields: handler }) => {
+    const sample = samples.deliver(firing, event, matcher);
+    return sample ? { handler, sample, command: samples.commands(handler)[ON_WINDOWS ? 'powershell' : 'sh'] } : [];
+  });
 }
 
 /** Leaves the repo as the call has, for hooks that look at the file afterwards. */
 export function prepareCall(input: SampleInput, stage: Stage): string {
   const { call, cwd, ok } = situationOf(input, stage);
   mkdirSync(cwd, { recursive: true });
-  if (call.kind === 'write' && ok && /^after-tool$|:postToolUse$/i.test(eventOf(input))) {
+  if (call.kind === 'write' && ok && portableOf(eventOf(input)) === 'after-tool') {
     const path = relativeTo(stage.root, call.path);
     const isGiven = input.content === undefined && existsSync(call.path);
     if (path && !isGiven) writeFiles(stage.root, [{ path, content: call.content }]);
@@ -89,8 +89,10 @@ export const rulesIn = ({ records }: Fired): string[] => [...new Set(records.map
 export async function fire(
   scratch: string,
   { build: { host, files, entries }, input, encode = JSON.stringify }: Firing,
-  route: 'launcher' | 'engine',
+  asked: 'launcher' | 'engine',
 ): Promise<Fired | Skipped> {
+  const hasModule = host.delivery === 'in-process';
+  const route = hasModule ? 'engine' : asked;
   const samples = await samplesOf(host);
   const stage = makeStage(scratch, files, input);
 
@@ -100,16 +102,20 @@ export async function fire(
       cwd: launch.cwd,
       env: { ...stage.env, ...launch.env },
       input: encode(sample.payload),
-      timeoutMs: Number(handler.timeoutSec ?? handler.timeout ?? PATIENCE_SECONDS) * 1000,
+      timeoutMs: (samples.seconds(handler) ?? PATIENCE_SECONDS) * 1000,
       signal: exitSignal,
     };
     try {
-      const output = await (route === 'engine' && String(command).includes(LAUNCHER_SIGN)
+      const output = await (hasModule || (route === 'engine' && String(command).includes(LAUNCHER_SIGN))
         ? answerInProcess(host, stage.root, sample.event, options)
         : runProgram([...(ON_WINDOWS ? POWERSHELL : samples.shell), String(command)], options));
       const reaction = samples.react(sample, output);
-      // Nobody waits for the answer of an `async` handler, so it decides nothing.
-      return { records: [], ...output, reaction: handler.async ? { ...reaction, verdict: 'pass' } : reaction };
+      // Nobody waits for the answer of a detached handler, so it decides nothing.
+      return {
+        records: [],
+        ...output,
+        reaction: samples.isDetached(handler) ? { ...reaction, verdict: 'pass' } : reaction,
+      };
     } catch (error) {
       return { stdout: '', stderr: '', records: [], reaction: discarded(messageOf(error)) };
     }
@@ -118,7 +124,7 @@ export async function fire(
   try {
     const sample = await sampleFor(host, input, stage);
     if (!sample) return { skipped: `${host.title} fires no hook for this` };
-    const deliveries = deliveriesOf(samples, entries, sample);
+    const deliveries = hasModule ? [{ handler: {}, sample, command: '' }] : deliveriesOf(samples, entries, sample);
     if (deliveries.some(({ command }) => typeof command !== 'string'))
       return { skipped: "one of its handlers is no command for this system's shell" };
     const cwd = prepareCall(input, stage);

@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';
-import type { Place, Setting } from '../hosts/kit/situation.ts';
+import type { SamplePaths, Setting } from '../hosts/kit/situation.ts';
 import type { OutputFile } from '../model/output.ts';
 import { resolvePath } from '../support/portable-paths.ts';
 import { ON_WINDOWS } from '../support/probe.ts';
@@ -26,7 +26,7 @@ const standIns = (programs: Setting['programs'] = {}): OutputFile[] =>
   ]);
 
 /** A repo, a home and a state folder that belong to one firing. */
-export interface Stage extends Place {
+export interface Stage extends SamplePaths {
   state: string;
   env: Record<string, string | undefined>;
 }

@@ -3,9 +3,9 @@ import { dirname, join } from 'node:path';
 import { hookNamesIn } from '../../compiler/build/load/folders.ts';
 import { yamlFilesAt } from '../../compiler/build/load/hook.ts';
 import { parseYaml } from '../../compiler/build/load/parse-yaml.ts';
-import { sourceOf } from '../../compiler/build/load/source.ts';
 import { readyParsedPath } from '../../compiler/build/load/yaml.ts';
 import { BUNDLED_HOOKS } from '../../compiler/package.ts';
+import { sourceOf } from '../../compiler/support/source.ts';
 
 /** Only the hooks that parse: the others must be reported where they stand. */
 export function parseBundledHooks(): void {

@@ -4,7 +4,7 @@ import { eventSchema } from '../../compiler/build/schema/event.ts';
 import { condition, hook, hookSchema, option, rule } from '../../compiler/build/schema/hook.ts';
 import { hookSettings, project, projectSchema } from '../../compiler/build/schema/project.ts';
 import { testCase } from '../../compiler/build/schema/test-case.ts';
-import { HOSTS } from '../../compiler/hosts/index.ts';
+import { COMMAND_HOSTS } from '../../compiler/hosts/index.ts';
 import { valueAt } from '../../compiler/model/values.ts';
 import { bundledHooks, commandReference, nativeMatrix, portableMatrix, testedVersions } from './product-tables.ts';
 import { eventTable, keyTable } from './schema-tables.ts';
@@ -13,7 +13,7 @@ const SCHEMAS: [string, object][] = [
   ['hook', hookSchema],
   ['hookc', projectSchema],
   ['event', eventSchema],
-  ...HOSTS.map(({ name, configFormat }): [string, object] => [`${name}-hooks`, configFormat.schema]),
+  ...COMMAND_HOSTS.map(({ name, configFormat }): [string, object] => [`${name}-hooks`, configFormat.schema]),
 ];
 
 const commandPattern = valueAt(condition, 'properties.command.else.then') as object;

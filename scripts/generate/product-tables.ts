@@ -3,11 +3,12 @@ import { markdownTable, plainMarkdown } from '../../compiler/build/emit/catalogu
 import { hookNamesIn } from '../../compiler/build/load/folders.ts';
 import { loadHook } from '../../compiler/build/load/hook.ts';
 import { COMMANDS, createProgram } from '../../compiler/commands/program.ts';
-import { DRIVERS } from '../../compiler/hosts/drivers.ts';
-import { HOSTS, hostsNamed } from '../../compiler/hosts/index.ts';
+import { HOSTS, hostsNamed, loadDrivers } from '../../compiler/hosts/index.ts';
 import { EVENT_NAMES } from '../../compiler/model/event.ts';
 import { BUNDLED_HOOKS } from '../../compiler/package.ts';
 import { cell, code } from './schema-tables.ts';
+
+const DRIVERS = await loadDrivers();
 
 const listed = (effects: readonly string[]): string => effects.join(', ') || 'none';
 

@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { handlersIn } from '../../compiler/commands/doctor/handlers.ts';
-import { reviewHash, reviewKey } from '../../compiler/hosts/codex/doctor/review.ts';
+import { reviewHash, reviewKey } from '../../compiler/hosts/codex/review.ts';
+import { HookConfig } from '../../compiler/hosts/kit/config/hook-config.ts';
 import { Repo } from '../support/repo.ts';
 
 export const command = (line, more = {}) => ({ type: 'command', command: line, ...more });
@@ -41,9 +41,10 @@ export class Patient extends Repo {
   /** As after a yes to each host's folder question, and to Codex's review of the hooks as they are now. */
   trust(moreForCodex = '') {
     const path = this.path('.codex/hooks.json');
-    const handlers = this.has(path) ? handlersIn({ path, value: JSON.parse(this.read(path)) }) : [];
+    const handlers = this.has(path) ? new HookConfig(JSON.parse(this.read(path))).handlers : [];
     const reviews = handlers.map(
-      (handler) => `[hooks.state."${reviewKey(handler)}"]\ntrusted_hash = "${reviewHash(handler)}"\n`,
+      (handler) =>
+        `[hooks.state."${reviewKey({ ...handler, config: { path } })}"]\ntrusted_hash = "${reviewHash(handler)}"\n`,
     );
     return this.put({
       '~/.claude/settings.json': {},

@@ -2,8 +2,8 @@ import { chmodSync, readdirSync } from 'node:fs';
 import fastGlob from 'fast-glob';
 import { expect, test } from 'vitest';
 import { heardAfter } from '../../compiler/commands/verify/host-program.ts';
-import { DRIVERS } from '../../compiler/hosts/drivers.ts';
 import { Repo } from '../support/repo.ts';
+import { DRIVERS } from './support/drivers.ts';
 import { git, hookc, hostTrusting, linesIn } from './support/sandbox.ts';
 
 const FILES = {

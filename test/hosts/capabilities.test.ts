@@ -1,8 +1,8 @@
 // Every cell of the capability tables, through a compiled hook. A cell that has no proof here fails.
 import { describe, expect, test } from 'vitest';
 import { heardAfter } from '../../compiler/commands/verify/host-program.ts';
-import { DRIVERS } from '../../compiler/hosts/drivers.ts';
 import { hostsNamed } from '../../compiler/hosts/index.ts';
+import { DRIVERS } from './support/drivers.ts';
 import { repoWithProbe, WORDS } from './support/probe.ts';
 import { hostTrusting, linesIn } from './support/sandbox.ts';
 import { HostOnTerminal } from './support/terminal.ts';

@@ -2,8 +2,8 @@
 import { cpSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { heardAfter } from '../../compiler/commands/verify/host-program.ts';
-import { DRIVERS } from '../../compiler/hosts/drivers.ts';
 import { Repo } from '../support/repo.ts';
+import { DRIVERS } from './support/drivers.ts';
 import { hookc, hostTrusting, installPlugins, linesIn } from './support/sandbox.ts';
 
 const script = (file, reason) => `

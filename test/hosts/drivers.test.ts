@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { heardAfter } from '../../compiler/commands/verify/host-program.ts';
-import { DRIVERS } from '../../compiler/hosts/drivers.ts';
 import { Repo } from '../support/repo.ts';
+import { DRIVERS } from './support/drivers.ts';
 import { hostTrusting } from './support/sandbox.ts';
 
 describe.each(DRIVERS)('$host with no hooks', (driver) => {

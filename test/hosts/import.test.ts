@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import { heardAfter } from '../../compiler/commands/verify/host-program.ts';
-import { DRIVERS } from '../../compiler/hosts/drivers.ts';
 import { CLAUDE_ONLY } from '../import/guard.ts';
 import { Repo } from '../support/repo.ts';
+import { DRIVERS } from './support/drivers.ts';
 import { hookc, hostTrusting, linesIn } from './support/sandbox.ts';
 
 const CASES = DRIVERS.flatMap((driver) => [

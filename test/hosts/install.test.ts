@@ -2,10 +2,10 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { heardAfter } from '../../compiler/commands/verify/host-program.ts';
-import { DRIVERS } from '../../compiler/hosts/drivers.ts';
 import { hostsNamed } from '../../compiler/hosts/index.ts';
 import { Repo } from '../support/repo.ts';
 import { approveCodexHooks, codexHooks } from './support/codex-review.ts';
+import { DRIVERS } from './support/drivers.ts';
 import { git, hookc, hostTrusting, linesIn } from './support/sandbox.ts';
 
 const counter = (guarded) => `
@@ -112,7 +112,7 @@ describe.each(DRIVERS)('$host', (driver) => {
     const { repo } = checkout(committed(), 'clone', '.');
     repo.root = repo.path('../second');
     const host = hostTrusting(driver, repo.root);
-    if (hostsNamed(driver.host)[0].layout.personalConfig) {
+    if (hostsNamed(driver.host)[0].personalConfig) {
       expect((await play(host, { repo, cwd: 'sub' }, 'other')).ours).toEqual([]);
       hookc(repo, 'install');
     }

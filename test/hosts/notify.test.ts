@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { DRIVERS } from '../../compiler/hosts/drivers.ts';
 import { Repo } from '../support/repo.ts';
+import { DRIVERS } from './support/drivers.ts';
 import { hookc, hostTrusting } from './support/sandbox.ts';
 
 const AGAIN = {

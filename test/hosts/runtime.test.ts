@@ -3,9 +3,9 @@ import { cpSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { heardAfter } from '../../compiler/commands/verify/host-program.ts';
 import { driver as codex } from '../../compiler/hosts/codex/driver.ts';
-import { DRIVERS } from '../../compiler/hosts/drivers.ts';
 import { repoWith } from '../support/hooks.ts';
 import { Repo } from '../support/repo.ts';
+import { DRIVERS } from './support/drivers.ts';
 import { git, HAS_RESIDENT, hookc, hostTrusting, linesIn } from './support/sandbox.ts';
 
 const SECRET = 'made-up-value-1234';

@@ -1,8 +1,8 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { afterAll, describe, expect, it, vi } from 'vitest';
 import { claude } from '../../compiler/hosts/claude/index.ts';
+import { handlersOfEntry } from '../../compiler/hosts/kit/config/hook-config.ts';
 import { applyChanges, clearStaging } from '../../compiler/install/apply.ts';
-import { handlersOfEntry } from '../../compiler/install/config/handlers.ts';
 import { planInstall } from '../../compiler/install/plan.ts';
 import { Refusal } from '../../compiler/model/diagnostic.ts';
 import { Repo } from '../support/repo.ts';

@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { resolve } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { isOwnCommand } from '../../compiler/build/emit/launcher.ts';
 import { HOSTS } from '../../compiler/hosts/index.ts';
 import { hostEventsFor } from '../../compiler/model/codec.ts';
 import { EVENT_NAMES } from '../../compiler/model/event.ts';
+import { isOwnCommand } from '../../compiler/model/runtime.ts';
 import { textsOf } from '../../compiler/support/json.ts';
 import { findProgram } from '../../compiler/support/probe.ts';
 import { Repo } from '../support/repo.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { handlersOf } from '../../compiler/install/config/handlers.ts';
-import { updateConfig } from '../../compiler/install/config/update.ts';
+import { HookConfig } from '../../compiler/hosts/kit/config/hook-config.ts';
+import { updateConfig } from '../../compiler/hosts/kit/config/update.ts';
 import { EVENTS, settingsText } from './settings-arbitrary.ts';
 
 const RUNS = { seed: 20270104, numRuns: Number(process.env.PROPERTY_RUNS ?? 300) };
@@ -11,21 +11,15 @@ const wantedEntries = fc
   .map((pairs) => pairs.map(([event, n]) => entry(event, n)));
 
 const parse = (raw = '') => JSON.parse(raw.trim() || '{}');
-const handlersIn = (raw) => handlersOf(parse(raw).hooks);
-const isOurs = ({ value }) => value.command.startsWith('ours');
+const handlersIn = (raw) => new HookConfig(parse(raw)).elements;
+const isOurs = ({ fields }) => fields.command.startsWith('ours');
 
 /** One run of install on `state`; without `entries`, of uninstall. */
 function run(state, entries, { positionalTrust = false, replacements = [] } = {}) {
   const bom = state.raw?.startsWith('\uFEFF') ? '\uFEFF' : '';
   const config = { file: 'settings.json', raw: state.raw, bom, text: state.raw?.slice(bom.length) ?? '' };
   const update = updateConfig(config, {
-    host: {
-      name: 'host',
-      positionalTrust,
-      toleratesBom: true,
-      toleratesDuplicateKeys: true,
-      configFormat: { check: () => [] },
-    },
+    format: { product: 'Host', positionalTrust, toleratesBom: true, toleratesDuplicateKeys: true, check: () => [] },
     entries: entries ?? [],
     replacements,
     ownership: state.ownership,
@@ -81,7 +75,7 @@ describe('on generated settings files', () => {
         const values = (text) =>
           handlersIn(text)
             .filter((one) => !isOurs(one))
-            .map(({ value }) => value);
+            .map(({ fields }) => fields);
         const after = run({ ...installed, raw: editedRaw }).raw;
         expect(values(after)).toEqual(values(editedRaw));
         expect(after).not.toContain('ours-');
@@ -134,6 +128,6 @@ describe('a shared config', () => {
     expect(handlersIn(removed.raw)).toMatchObject([{ entryIndex: 1 }]);
     expect(removed.reviews).toEqual([]);
     expect(parse(run(removed, [entry('Stop')], positional).raw)).toEqual(edited);
-    expect(run(removed, undefined, positional).reviews).toMatchObject([{ value: { command: 'mine' }, isOwn: false }]);
+    expect(run(removed, undefined, positional).reviews).toMatchObject([{ fields: { command: 'mine' }, isOwn: false }]);
   });
 });

@@ -3,15 +3,13 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { native as claude } from '../../compiler/hosts/claude/native.ts';
-import { native as codex } from '../../compiler/hosts/codex/native.ts';
-import { native as copilot } from '../../compiler/hosts/copilot/native.ts';
 import { HOSTS } from '../../compiler/hosts/index.ts';
 import { mismatches } from '../../compiler/hosts/kit/shape.ts';
 import { SILENCE } from '../../compiler/model/outcome.ts';
 import { PAYLOADS, TABLES } from './payloads.ts';
 
 const ROOT = join(import.meta.dirname, '../..');
+const { claude, codex, copilot } = Object.fromEntries(HOSTS.map(({ name, codec }) => [name, codec.native]));
 const SURFACES = { claude, codex, copilot };
 const hso = (fields) => ({ hookSpecificOutput: fields });
 

@@ -11,9 +11,9 @@ const pool = new ScriptPool(resolve('lib/runtime/runtime.cjs'));
 
 /** Puts a payload through the engine in this process, with the policy and scripts that are installed in the repo. */
 export async function handleIn(repo, host, hostEvent, payload, { env = {}, signal } = {}) {
-  const { layout } = HOSTS.find(({ name }) => name === host);
+  const { folder: hostFolder } = HOSTS.find(({ name }) => name === host);
   // A host without a shared config gets a folder for each hook that is copied from dist/.
-  const folder = ['hookc', 'h/hookc'].map((name) => repo.path(`${layout.folder}/hooks/${name}`)).find(existsSync);
+  const folder = ['hookc', 'h/hookc'].map((name) => repo.path(`${hostFolder}/hooks/${name}`)).find(existsSync);
   const engine = openInstalled(HOSTS, host, folder, pool.run);
   const handled = await handle(engine, payload, { ...callFor(hostEvent, repo.root, { ...repo.env, ...env }), signal });
   return { ...handled, ...readReply({ stdout: handled.reply }) };

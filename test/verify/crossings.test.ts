@@ -8,6 +8,7 @@ import { formatReply } from '../../compiler/engine/merge.ts';
 import { HOSTS } from '../../compiler/hosts/index.ts';
 import { sampleFor } from '../../compiler/hosts/kit/samples.ts';
 import { SILENCE } from '../../compiler/model/outcome.ts';
+import { DRIVERS } from '../hosts/support/drivers.ts';
 import { Repo } from '../support/repo.ts';
 
 const FOREIGN = 'foreign-text';
@@ -98,7 +99,7 @@ test("a host's repo holds no text from the user's configs but what picks a handl
         objects[place % objects.length][name] = foreign;
         repo.write({ [file]: JSON.stringify(config) });
       }
-      expect([...planHostRepo(repo.root, () => 'relay').files.values()].join()).not.toContain(FOREIGN);
+      expect([...planHostRepo(repo.root, () => 'relay', DRIVERS).files.values()].join()).not.toContain(FOREIGN);
     }),
     { ...RUNS, numRuns: 300 },
   );

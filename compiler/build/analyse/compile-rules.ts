@@ -1,9 +1,9 @@
-import { hostsNamed } from '../../hosts/index.ts';
+import { hostsNamed, mayLoop } from '../../hosts/index.ts';
 import type { Host } from '../../hosts/kit/host.ts';
 import { hostEventsFor } from '../../model/codec.ts';
 import { DEFAULT_TIMEOUT, type Rule, textsOf } from '../../model/policy.ts';
 import { asList, withoutEmpty } from '../../model/values.ts';
-import { actionOf, mayLoop, roundsOf } from '../load/action.ts';
+import { actionOf, roundsOf } from '../load/action.ts';
 import { rulesOf } from '../load/hook.ts';
 import type { RuleSpec } from '../schema/hook.ts';
 import { mayRunRepoCode } from './command.ts';

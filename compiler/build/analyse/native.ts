@@ -1,13 +1,13 @@
-import type { Host } from '../../hosts/kit/host.ts';
-import { type Mover, mapCommands } from '../../hosts/kit/relocate.ts';
-import { type Diagnostic, diagnosticAt } from '../../model/diagnostic.ts';
+import { entriesHolding, HookConfig, isCommand } from '../../hosts/kit/config/hook-config.ts';
+import type { CommandHost, Host } from '../../hosts/kit/host.ts';
+import type { Mover } from '../../hosts/kit/relocate.ts';
+import { type Diagnostic, diagnosticAt, errorWith } from '../../model/diagnostic.ts';
 import type { ConfigEntry } from '../../model/output.ts';
-import { asList, isObject, type JsonObject, valueAt } from '../../model/values.ts';
-import { objectOr } from '../../support/json.ts';
+import { asList, type JsonObject } from '../../model/values.ts';
 import { diagnosticInJson, parseJson } from '../../support/parse-json.ts';
+import { aboutFile, readSource } from '../../support/source.ts';
 import { didYouMean } from '../../support/suggest.ts';
 import type { HookFiles } from '../load/files.ts';
-import { readSource } from '../load/source.ts';
 
 export const NATIVE_CONFIG = 'hooks.json';
 export const NODE_SCRIPT = /\.[cm]?[jt]s$/;
@@ -31,20 +31,16 @@ export function sourceNamed(path: string, files: HookFiles): string | undefined 
   );
 }
 
-/** The scripts that an entry's commands name by a relative path: each as written, and as a path in the hook. */
-function relativeScripts(entry: JsonObject, { name }: Host): [string, string][] {
-  const script = new RegExp(String.raw`^(?:\./|\{hook\}/)?(?:${name}/)?(\w[\w./-]*\.(?:[cm]?[jt]s|sh|py|ps1))$`);
-  const words: string[] = [];
-  mapCommands(entry, ({ statusMessage: _, ...handler }) => {
-    words.push(
-      ...Object.values(handler)
-        .flat()
-        .join(' ')
-        .split(/[\s"';&|()]+/),
-    );
-    return handler;
-  });
-  return words.flatMap((word): [string, string][] => (script.test(word) ? [[word, word.replace(script, '$1')]] : []));
+/** The scripts that a handler names by a relative path: each as written, and as a path in the hook. */
+function relativeScripts(fields: JsonObject, host: CommandHost): [string, string][] {
+  const script = new RegExp(String.raw`^(?:\./|\{hook\}/)?(?:${host.name}/)?(\w[\w./-]*\.(?:[cm]?[jt]s|sh|py|ps1))$`);
+  const starts = host.startsOf(fields, { root: '/', top: '/', config: '/' });
+  const words = starts.flatMap(({ command }) =>
+    asList(command)
+      .join(' ')
+      .split(/[\s"';&|()]+/),
+  );
+  return words.filter((word) => script.test(word)).map((word) => [word, word.replace(script, '$1')]);
 }
 
 /** Reads and checks `<host>/hooks.json`. */
@@ -56,6 +52,11 @@ export function planNative(
   diagnostics: Diagnostic[],
 ): NativeHandlers {
   const named = new Set<string>();
+  if (host.delivery === 'in-process') {
+    const message = `${host.title} has no command hooks, so nothing in this file would run`;
+    diagnostics.push(aboutFile(path, errorWith('unread-config', message, 'write rules in hook.yaml instead')));
+    return { entries: [], named };
+  }
   const source = readSource(path);
   const parsed = 'error' in source ? source : parseJson(source);
   if ('error' in parsed) diagnostics.push(parsed.error);
@@ -63,12 +64,8 @@ export function planNative(
 
   const findings = host.configFormat.check(parsed.value);
   diagnostics.push(...findings.map((finding) => diagnosticInJson(source, parsed.tree, finding.path, finding)));
-  const events = valueAt(parsed.value, 'hooks');
-  const entries = Object.entries(objectOr(events)).flatMap(([event, list]) =>
-    asList(list)
-      .filter(isObject)
-      .map((entry) => ({ event, entry })),
-  );
+  const { handlers } = new HookConfig(parsed.value);
+  const commands = handlers.map(({ fields }) => fields).filter(isCommand);
   const collector: Mover = {
     hook,
     folder: '',
@@ -84,15 +81,15 @@ export function planNative(
       diagnostics.push(diagnosticAt(source, Math.max(0, source.text.indexOf(missing)), missing.length, problem));
     },
   };
-  for (const { entry } of entries) host.relocate(entry, collector);
-  for (const [word, path] of entries.flatMap(({ entry }) => relativeScripts(entry, host))) {
+  for (const fields of commands) host.relocate(fields, collector);
+  for (const [word, path] of commands.flatMap((fields) => relativeScripts(fields, host))) {
     const found = sourceNamed(path, files);
     if (!found || named.has(found)) continue;
     const message = `${word} is looked for in the agent's folder, not in the hook's`;
-    const fix = `write \${${host.layout.plugin.variable}}/hooks/${path}`;
+    const fix = `write \${${host.pluginVariable}}/hooks/${path}`;
     diagnostics.push(
-      diagnosticAt(source, source.text.indexOf(word), word.length, { code: 'missing-script', message, fix }),
+      diagnosticAt(source, source.text.indexOf(word), word.length, errorWith('missing-script', message, fix)),
     );
   }
-  return { entries, named };
+  return { entries: entriesHolding(handlers), named };
 }

@@ -1,4 +1,4 @@
-import { PLACEHOLDER } from '../../engine/actions/placeholders.ts';
+import { PLACEHOLDER } from '../../model/policy.ts';
 import { didYouMean, nearest } from '../../support/suggest.ts';
 import { fieldFix, hasField } from './fields.ts';
 import type { Reporter } from './reporter.ts';

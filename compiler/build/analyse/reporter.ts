@@ -1,5 +1,5 @@
 import type { Diagnostic, Problem } from '../../model/diagnostic.ts';
-import type { JsonPath } from '../../support/parse-json.ts';
+import type { JsonPath } from '../../model/values.ts';
 import type { Hook } from '../load/hook.ts';
 
 /** Reports problems at one place in a hook.yaml. */

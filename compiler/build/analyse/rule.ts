@@ -1,7 +1,8 @@
+import { mayLoop } from '../../hosts/index.ts';
 import { hostEventsFor } from '../../model/codec.ts';
 import { type Action, isNativeEvent } from '../../model/policy.ts';
 import { asList } from '../../model/values.ts';
-import { ACTION_KEYS, actionKeysOf, actionOf, mayLoop, roundsOf } from '../load/action.ts';
+import { ACTION_KEYS, actionKeysOf, actionOf, roundsOf } from '../load/action.ts';
 import type { RuleSpec } from '../schema/hook.ts';
 import { checkCommand } from './command.ts';
 import { kindsUnseenOn } from './conditions.ts';

@@ -4,7 +4,7 @@ import type { BuildFailure, BuildOptions, Message } from 'esbuild';
 import { type Diagnostic, diagnosticAt, offsetOfLine } from '../../model/diagnostic.ts';
 import { asciiJson } from '../../model/values.ts';
 import { inPackage } from '../../package.ts';
-import { sourceOf } from '../load/source.ts';
+import { sourceOf } from '../../support/source.ts';
 
 function noticeOf(folder: string): string {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));

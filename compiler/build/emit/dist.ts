@@ -1,23 +1,23 @@
-import { HOSTS } from '../../hosts/index.ts';
+import { COMMAND_HOSTS, HOSTS } from '../../hosts/index.ts';
 import type { Host } from '../../hosts/kit/host.ts';
 import type { OutputFile } from '../../model/output.ts';
 import { groupBy } from '../../support/groups.ts';
 import { jsonFile } from '../../support/json-layout.ts';
 import { type Target, targetsOn } from '../bundle/targets.ts';
 import { catalogue } from './catalogue.ts';
-import { copiedAlone, copiedTogether, type Destination } from './destination.ts';
-import { configOf, emitHostFiles, under } from './host-files.ts';
+import { copiedAlone, copiedTogether, type Destination, readsEveryConfig } from './destination.ts';
+import { configFile, emitHostFiles, under } from './host-files.ts';
 import { emitPlugin } from './plugin.ts';
 
 /** What to copy into a repo: one config for all hooks where the host reads only one, otherwise one for each. */
 function emitCopy(host: Host, targets: Target[]): OutputFile[] {
-  const { folder, sharedConfig } = host.layout;
-  const withConfig = (path: string, group: Target[], destination: Destination): OutputFile[] => {
+  const copy = (group: Target[], destination: Destination): OutputFile[] => {
     const { files, entries } = emitHostFiles(host, group, destination);
-    return entries.length > 0 ? [...files, jsonFile(`${folder}/${path}`, configOf(host, entries))] : [];
+    if (host.delivery === 'in-process' || !host.sharedConfig || entries.length === 0) return files;
+    return [...files, configFile(`${host.folder}/${host.sharedConfig}`, host, entries)];
   };
-  if (sharedConfig) return withConfig(sharedConfig, targets, copiedTogether(host));
-  return targets.flatMap((target) => withConfig(`hooks/${target.hook.name}.json`, [target], copiedAlone(target)));
+  if (readsEveryConfig(host)) return targets.flatMap((target) => copy([target], copiedAlone(target)));
+  return copy(targets, copiedTogether(host));
 }
 
 /** The whole of dist/, which is also a marketplace of that name. */
@@ -25,7 +25,9 @@ export function emitDist(targets: Target[], marketplace: string): OutputFile[] {
   const byHook = groupBy(targets, ({ hook }) => hook);
   const plugins = [...byHook].map(([hook, own]) => emitPlugin(hook, own, marketplace));
   const infos = plugins.map(({ info }) => info);
-  const listings = HOSTS.flatMap(({ layout }) => Object.entries(layout.plugin.marketplace?.(marketplace, infos) ?? {}));
+  const listings = COMMAND_HOSTS.flatMap(({ plugin }) =>
+    Object.entries(plugin?.marketplace?.(marketplace, infos) ?? {}),
+  );
   return [
     ...HOSTS.flatMap((host) => under(host.name, emitCopy(host, targetsOn(host, targets)))),
     ...plugins.flatMap(({ info, files }) => under(`plugins/${info.name}`, files)),

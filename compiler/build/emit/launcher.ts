@@ -1,7 +1,7 @@
 // Installed handlers are reviewed by their text, so a change in this file costs every user a new review.
 // All that may ever need to change belongs in run.sh, run.ps1 or the runtime.
 import { formatReply } from '../../engine/merge.ts';
-import type { Host, Launch, Launcher } from '../../hosts/kit/host.ts';
+import type { Host, LauncherText, ShellLines } from '../../hosts/kit/host.ts';
 import { effectsOf, portableEventOf } from '../../model/codec.ts';
 import { SILENCE } from '../../model/outcome.ts';
 import { EXIT, LAST_GOOD_FOLDER, LAUNCHER_SIGN, START_FILES } from '../../model/runtime.ts';
@@ -10,17 +10,13 @@ import type { Base, Destination } from './destination.ts';
 
 export const markerFile = (prefix: string, event: string): string => `${prefix}.${event}.deny`;
 
-/** Whether a handler's command is one that hookc generated: a launcher, or a hook's own command with its paths fixed. */
-export const isOwnCommand = (command: string): boolean =>
-  command.includes(LAUNCHER_SIGN) || /\$hookc_base\b/.test(command);
-
 const CANNOT_START = 'hookc could not start. Run: hookc doctor';
 
 /**
  * Sets the variable `name` to the folder that a destination's paths start at. In a repo that is the nearest one with
  * `sign` in it. The search ends at a repo's root, so a folder above it can never supply the code.
  */
-export function locate(host: Host, base: Base, name: string, sign: Launch): Launch {
+export function locate(host: Host, base: Base, name: string, sign: ShellLines): ShellLines {
   const folder = `$${name}`;
   if (base.kind === 'plugin') return { sh: `${name}=$${base.variable}`, powershell: `${folder}=$env:${base.variable}` };
   if (base.kind === 'home') {
@@ -50,7 +46,7 @@ export function cannotStart({ codec }: Host, event: string, denies: boolean): st
  * Finds the generated folder and hands over to it; in a repo, failing that, to its last good copy. If neither answers
  * it prints a fixed reply. It exits with 0, since hosts read any other code as a decision, unless it is told to block.
  */
-export function launcherFor(host: Host, event: string, destination: Destination, failsClosed: boolean): Launcher {
+export function launcherFor(host: Host, event: string, destination: Destination, failsClosed: boolean): LauncherText {
   const { base, runtime, markerPrefix } = destination;
   const mayDeny = markerPrefix !== undefined && failsClosedOn(portableEventOf(host.codec, event) ?? '');
   const found = locate(host, base, 'k', { sh: `$1/${START_FILES.sh}`, powershell: `$p/${START_FILES.powershell}` });

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { HOSTS } from '../../hosts/index.ts';
+import { COMMAND_HOSTS } from '../../hosts/index.ts';
 import type { PluginInfo } from '../../hosts/kit/host.ts';
 import { Refusal } from '../../model/diagnostic.ts';
 import type { OutputFile } from '../../model/output.ts';
@@ -8,7 +8,7 @@ import { type Target, targetsOn } from '../bundle/targets.ts';
 import type { Hook } from '../load/hook.ts';
 import { hookPage } from './catalogue.ts';
 import { inPlugin } from './destination.ts';
-import { configOf, emitHostFiles } from './host-files.ts';
+import { configFile, emitHostFiles } from './host-files.ts';
 
 /** The hosts share the runtime's files, so those come several times. Any other clash would lose a file. */
 function distinct(hook: Hook, files: OutputFile[]): OutputFile[] {
@@ -38,11 +38,16 @@ function versionOf(files: OutputFile[], author: string): string {
   return `1.0.0-h${hash.digest('hex').slice(0, 12)}`;
 }
 
-/** One folder that installs on every host. An unlisted host gets an empty config, or it would take another's. */
+/** One folder that installs on every host with plugins. An unlisted host gets an empty config, or it would take another's. */
 export function emitPlugin(hook: Hook, targets: Target[], author: string): { info: PluginInfo; files: OutputFile[] } {
-  const content = HOSTS.flatMap((host) => {
-    const { files, entries } = emitHostFiles(host, targetsOn(host, targets), inPlugin(host));
-    return [...files, jsonFile(host.layout.plugin.config, configOf(host, entries))];
+  const content = COMMAND_HOSTS.flatMap((host) => {
+    if (!host.plugin) return [];
+    const { files, entries } = emitHostFiles(
+      host,
+      targetsOn(host, targets),
+      inPlugin(host.pluginVariable, host.plugin),
+    );
+    return [...files, configFile(host.plugin.config, host, entries)];
   });
   const files = distinct(hook, [...content, { path: 'README.md', content: hookPage(hook, targets, '#') }]);
   const info = {
@@ -51,6 +56,6 @@ export function emitPlugin(hook: Hook, targets: Target[], author: string): { inf
     description: hook.spec.description?.trim() ?? '',
     author: { name: author },
   };
-  const manifests = HOSTS.flatMap(({ layout }) => Object.entries(layout.plugin.manifests(info)));
+  const manifests = COMMAND_HOSTS.flatMap(({ plugin }) => Object.entries(plugin?.manifests(info) ?? {}));
   return { info, files: [...files, ...manifests.map(([path, value]) => jsonFile(path, value))] };
 }

@@ -21,9 +21,6 @@ export function actionOf(rule: Partial<RuleSpec>): Action | undefined {
   return kind && { kind, text: String(rule[kind]).trimEnd() };
 }
 
-/** A denial of this event makes the agent try again. */
-export const mayLoop = (event: string): boolean => /(?:stop|TaskCompleted|TeammateIdle)$/i.test(event);
-
 export function roundsOf({ rounds, deny }: Partial<RuleSpec>, { options }: Hook): number {
   if (typeof rounds === 'string') return Number(valueAt({ options }, rounds.slice(1, -1)));
   return rounds ?? (deny ? 1 : DEFAULT_ROUNDS);

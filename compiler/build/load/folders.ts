@@ -4,8 +4,8 @@ import { HOST_NAMES } from '../../hosts/index.ts';
 import { type Diagnostic, diagnosticAt } from '../../model/diagnostic.ts';
 import { shownPath } from '../../support/paths.ts';
 import { isFolder } from '../../support/probe.ts';
+import { sourceOf } from '../../support/source.ts';
 import { isHookFolder } from './hook.ts';
-import { sourceOf } from './source.ts';
 
 /** Throws for a folder that cannot be read, since passing over it would drop its hooks in silence. */
 function foldersIn(parent: string): string[] {

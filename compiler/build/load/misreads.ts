@@ -1,6 +1,7 @@
 // Valid YAML that most likely does not mean what its author typed.
+
 import type { Problem } from '../../model/diagnostic.ts';
-import type { JsonPath } from '../../support/parse-json.ts';
+import type { JsonPath } from '../../model/values.ts';
 import type { Outline } from './parse-yaml.ts';
 
 interface Misread {

@@ -5,11 +5,11 @@ import { type Diagnostic, diagnosticAt } from '../../model/diagnostic.ts';
 import { checkoutAround } from '../../support/checkouts.ts';
 import { filesNamed } from '../../support/git.ts';
 import { foldersAbove, relativePath, shownPath, upFrom } from '../../support/paths.ts';
+import { sourceOf } from '../../support/source.ts';
 import { isHookFolder, yamlFilesAt } from './hook.ts';
-import { sourceOf } from './source.ts';
 
 /** Test data, and the folders that hold copies of the hooks' own files. */
-const SKIPPED = ['fixtures', '__fixtures__', 'testdata', 'dist', ...HOSTS.map(({ layout }) => layout.folder)];
+const SKIPPED = ['fixtures', '__fixtures__', 'testdata', 'dist', ...HOSTS.map(({ folder }) => folder)];
 
 function nested(path: string, outer: string): Diagnostic {
   const folder = relativePath(outer, dirname(path));

@@ -6,13 +6,13 @@ import type { Diagnostic, Problem } from '../../model/diagnostic.ts';
 import { BUNDLED_HOOKS } from '../../package.ts';
 import { upFrom } from '../../support/paths.ts';
 import { isFolder } from '../../support/probe.ts';
+import { sourceOf } from '../../support/source.ts';
 import { didYouMean } from '../../support/suggest.ts';
 import type { HookSettings, ProjectSpec } from '../schema/project.ts';
 import { validateProject } from '../schema/validators.ts';
 import { hookNamesIn, hooksUnder, strayHooks } from './folders.ts';
 import { configure, type Hook, isHookFolder, loadHook, onlyOn, yamlFilesAt } from './hook.ts';
 import { checkShape } from './shape.ts';
-import { sourceOf } from './source.ts';
 import { readYaml, YamlFile } from './yaml.ts';
 
 export const DEFAULT_SOURCE = 'src/hooks';

@@ -1,8 +1,7 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
 import { portableNameFor } from '../../hosts/index.ts';
 import type { Diagnostic, Problem } from '../../model/diagnostic.ts';
-import { asText, isObject, type JsonObject } from '../../model/values.ts';
-import type { JsonPath } from '../../support/parse-json.ts';
+import { asText, isObject, type JsonObject, type JsonPath } from '../../model/values.ts';
 import { didYouMean, nearest } from '../../support/suggest.ts';
 import type { YamlFile } from './yaml.ts';
 

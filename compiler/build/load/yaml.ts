@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { type Diagnostic, diagnosticAt, type Problem, type Source } from '../../model/diagnostic.ts';
+import type { JsonPath } from '../../model/values.ts';
 import { BUNDLED_HOOKS, inPackage } from '../../package.ts';
-import type { JsonPath } from '../../support/parse-json.ts';
+import { readSource, sourceOf } from '../../support/source.ts';
 import { misreadsIn } from './misreads.ts';
 import { type Outline, type ParsedYaml, parseYaml } from './parse-yaml.ts';
-import { readSource, sourceOf } from './source.ts';
 
 /** A parsed YAML file that can say where each of its values stands. */
 export class YamlFile {

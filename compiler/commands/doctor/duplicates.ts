@@ -1,20 +1,19 @@
 import { type Command, pathOf, scriptWord } from '../../hosts/kit/command-line.ts';
+import type { ConfiguredHandler } from '../../hosts/kit/config/file.ts';
+import type { Handler } from '../../hosts/kit/config/hook-config.ts';
+import { conditionsOf, type HostDoctor } from '../../hosts/kit/doctor.ts';
 import { matchesEverything } from '../../hosts/kit/matcher.ts';
 import type { Start } from '../../hosts/kit/start.ts';
-import { scriptText } from '../../install/start-problem.ts';
-import type { Diagnostic } from '../../model/diagnostic.ts';
+import { type Diagnostic, warningWith } from '../../model/diagnostic.ts';
 import { shownPath } from '../../support/paths.ts';
+import { scriptText } from '../../support/source.ts';
 import type { Launcher } from './generated.ts';
-import type { Handler } from './handlers.ts';
-import type { HostDoctor } from './host-doctor.ts';
 
 /** A handler that starts a program. */
 export interface CommandHook {
-  handler: Handler;
+  handler: ConfiguredHandler;
   start: Start;
   commands: Command[];
-  /** The one of them that runs a script, or else the first. */
-  command: Command | undefined;
   launcher: Launcher | undefined;
 }
 
@@ -22,13 +21,14 @@ export const doesNothing = ({ start }: CommandHook): boolean =>
   /^(?:exit 0|true|:)$/.test(String(start.command).trim());
 
 /** Equal for two hooks that run the same script, or copies of it, with the same arguments. */
-function workOf({ handler, start, command }: CommandHook): string {
+function workOf({ handler, start, commands }: CommandHook): string {
+  const command = commands.find(scriptWord);
   const script = command && !command.unknown ? scriptWord(command) : undefined;
   const text = command && script && scriptText(pathOf(script) ?? '');
   const work = text
     ? [text, command.argv.slice(command.argv.indexOf(script) + 1).map(({ value }) => value)]
     : [start.command, start.cwd, handler.config.plugin?.id];
-  return JSON.stringify([work, handler.fields.if, handler.fields.env]);
+  return JSON.stringify([work, conditionsOf(handler)]);
 }
 
 function overlap({ matcher: first = '' }: Handler, { matcher: second = '' }: Handler): boolean {
@@ -50,7 +50,7 @@ export function duplicates(doctor: HostDoctor, title: string, hooks: CommandHook
   for (const hook of hooks.filter((one) => !doesNothing(one))) {
     const { handler, launcher, start } = hook;
     for (const work of launcher?.hooks ?? [workOf(hook)]) {
-      const key = `${doctor.eventOf?.(handler.event) ?? handler.event} ${work}`;
+      const key = `${doctor.eventOf(handler.event)} ${work}`;
       const alike = earlier.get(key) ?? [];
       const twin = alike.find((other) => overlap(other.handler, handler) && !isMerged(other, hook))?.handler;
       alike.push(hook);
@@ -61,11 +61,9 @@ export function duplicates(doctor: HostDoctor, title: string, hooks: CommandHook
       const { plugin } = handler.config;
       const fix = plugin
         ? `switch off the plugin ${plugin.id}, or remove the other copy`
-        : (doctor.duplicateFix?.(handler) ?? 'keep one of the two');
-      findings.set(
-        launcher ? work : hook,
-        handler.config.at([...handler.path, start.key], { severity: 'warning', code: 'fires-twice', message, fix }),
-      );
+        : doctor.duplicateFix(handler);
+      const finding = handler.config.at([...handler.path, start.key], warningWith('fires-twice', message, fix));
+      findings.set(launcher ? work : hook, finding);
     }
   }
   return [...findings.values()];

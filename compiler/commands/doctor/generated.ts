@@ -1,22 +1,20 @@
 import { join } from 'node:path';
-import { isOwnCommand } from '../../build/emit/launcher.ts';
 import { listensTo } from '../../engine/engine.ts';
 import { HOSTS } from '../../hosts/index.ts';
-import type { Host } from '../../hosts/kit/host.ts';
+import type { ConfiguredHandler } from '../../hosts/kit/config/file.ts';
+import type { Site } from '../../hosts/kit/doctor.ts';
+import { type Host, homeOf } from '../../hosts/kit/host.ts';
 import { readPolicy } from '../../install/policies.ts';
 import { missingProgram } from '../../install/start-problem.ts';
-import type { Diagnostic } from '../../model/diagnostic.ts';
+import type { Diagnostic, Problem } from '../../model/diagnostic.ts';
 import type { Rule } from '../../model/policy.ts';
 import { policyFile, RUNTIME_FILE, START_FILES, scriptsFile } from '../../model/runtime.ts';
-import { stringOr } from '../../model/values.ts';
 import { shownPath } from '../../support/paths.ts';
 import { findProgram, isFile } from '../../support/probe.ts';
-import type { Handler } from './handlers.ts';
-import { homeOf, type Site } from './site.ts';
 
 /** A handler that starts hookc's runtime. */
 export interface Launcher {
-  handler: Handler;
+  handler: ConfiguredHandler;
   folder: string;
   /** The files that it cannot do without. */
   needs: string[];
@@ -25,16 +23,13 @@ export interface Launcher {
   rules: Pick<Rule, 'hook' | 'mode'>[];
 }
 
-export const isGenerated = ({ fields }: Handler): boolean =>
-  Object.values(fields).some((value) => isOwnCommand(stringOr(value)));
-
 /** `line` is what the host would run of this handler. */
-export function launcherOf(host: Host, site: Site, handler: Handler, line: string): Launcher | undefined {
+export function launcherOf(host: Host, site: Site, handler: ConfiguredHandler, line: string): Launcher | undefined {
   const [, runtime = '', name, event = ''] = /(?:^|[;\n])hookc (\S+) (\w+) (\w+) '.*'$/.exec(line) ?? [];
   const codec = HOSTS.find((one) => one.name === name)?.codec;
   if (!codec) return undefined;
   const { plugin } = handler.config;
-  const folder = join(plugin?.folder ?? (line.includes(host.layout.home.variable) ? homeOf(host) : site.root), runtime);
+  const folder = join(plugin?.folder ?? (line.includes(host.homeVariable) ? homeOf(host) : site.root), runtime);
   const rules = readPolicy(folder, codec.host)?.rules.filter((rule) => listensTo(codec, event, rule)) ?? [];
   const scripts = rules.some(({ action }) => action.kind === 'script') ? [scriptsFile(codec.host)] : [];
   return {
@@ -48,8 +43,7 @@ export function launcherOf(host: Host, site: Site, handler: Handler, line: strin
 
 /** One finding for each cause, however many events it stops. */
 export function launcherFindings(launchers: Launcher[]): Diagnostic[] {
-  const at = ({ handler }: Launcher, problem: Parameters<Handler['config']['at']>[1]): Diagnostic =>
-    handler.config.at(handler.path, problem);
+  const at = ({ handler }: Launcher, problem: Problem): Diagnostic => handler.config.at(handler.path, problem);
   const missing = new Map<string, Diagnostic>();
   for (const launcher of launchers) {
     const file = launcher.needs.find((path) => !isFile(path));

@@ -4,16 +4,16 @@ import { compile } from '../../build/compile.ts';
 import { yamlFilesAt } from '../../build/load/hook.ts';
 import { nestedProjects } from '../../build/load/nested-projects.ts';
 import { loadProject } from '../../build/load/project.ts';
+import type { Site } from '../../hosts/kit/doctor.ts';
 import { MANIFEST_FILE } from '../../install/manifest.ts';
 import { type Place, repoPlace, userPlaces } from '../../install/places.ts';
 import { driftOf } from '../../install/plan.ts';
 import { personalRoot } from '../../install/project-file.ts';
-import { type Diagnostic, errorsAmong, hasErrors, Refusal } from '../../model/diagnostic.ts';
+import { type Diagnostic, errorsAmong, errorWith, hasErrors, Refusal } from '../../model/diagnostic.ts';
 import { shownPath } from '../../support/paths.ts';
 import { isFile } from '../../support/probe.ts';
+import { aboutFile } from '../../support/source.ts';
 import { firstFew } from '../../support/text.ts';
-import { aboutFile } from './config-file.ts';
-import type { Site } from './site.ts';
 
 const NAMED_FILES = 3;
 
@@ -36,13 +36,8 @@ async function staleOutput(
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     if (error.diagnostics.length > 0) return [...error.diagnostics];
-    return [
-      aboutFile(project.configPath, {
-        code: 'cannot-install',
-        message: error.message,
-        fix: `put that right, then run \`${install}\``,
-      }),
-    ];
+    const fix = `put that right, then run \`${install}\``;
+    return [aboutFile(project.configPath, errorWith('cannot-install', error.message, fix))];
   }
 }
 

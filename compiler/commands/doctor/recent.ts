@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
-import type { Diagnostic } from '../../model/diagnostic.ts';
+import type { Site } from '../../hosts/kit/doctor.ts';
+import { type Diagnostic, warningWith } from '../../model/diagnostic.ts';
 import { filesUnder } from '../../support/probe.ts';
+import { aboutFile } from '../../support/source.ts';
 import { readLog, readStartFailures } from '../log/read.ts';
-import { aboutFile } from './config-file.ts';
-import type { Site } from './site.ts';
 
 const RECENT_MS = 24 * 60 * 60 * 1000;
 const MAX_SHOWN = 10;
@@ -20,24 +20,16 @@ export function recentErrors({ root }: Site, runtimes: string[]): Diagnostic[] {
   const isRecent = ({ time }: { time: string }): boolean => Date.parse(time) >= Math.floor(since);
   const { file, records } = readLog(root);
   const errors = records.filter((record) => record.decision === 'error' && isRecent(record));
-  return [
-    ...latest(errors, ({ hook, text }) => `${hook} ${text}`)
-      .slice(-MAX_SHOWN)
-      .map(({ hook, rule, host, time, text }) =>
-        aboutFile(file, {
-          severity: 'warning',
-          code: 'recent-error',
-          message: `${hook}/${rule} on ${host} at ${time}: ${text}`,
-          fix: 'mend the cause; `hookc log` shows every failure',
-        }),
-      ),
-    ...latest(readStartFailures(root).filter(isRecent), ({ folder }) => folder).map(({ host, event, time, folder }) =>
-      aboutFile(folder, {
-        severity: 'warning',
-        code: 'could-not-start',
-        message: `${host} could not start hookc for ${event} at ${time}, so its hooks were off`,
-        fix: 'if nothing else is reported here, the host has no Node on its PATH: start it from a shell that has',
-      }),
-    ),
-  ];
+  const failed = latest(errors, ({ hook, text }) => `${hook} ${text}`).map(({ hook, rule, host, time, text }) => {
+    const message = `${hook}/${rule} on ${host} at ${time}: ${text}`;
+    return aboutFile(file, warningWith('recent-error', message, 'mend the cause; `hookc log` shows every failure'));
+  });
+  const unstarted = latest(readStartFailures(root).filter(isRecent), ({ folder }) => folder).map(
+    ({ host, event, time, folder }) => {
+      const message = `${host} could not start hookc for ${event} at ${time}, so its hooks were off`;
+      const fix = 'if nothing else is reported here, the host has no Node on its PATH: start it from a shell that has';
+      return aboutFile(folder, warningWith('could-not-start', message, fix));
+    },
+  );
+  return [...failed.slice(-MAX_SHOWN), ...unstarted];
 }

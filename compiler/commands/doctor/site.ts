@@ -1,20 +1,10 @@
 import { realpathSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { findProjectRoot } from '../../build/load/project.ts';
-import type { Host } from '../../hosts/kit/host.ts';
-import { userTarget } from '../../install/places.ts';
+import type { Site } from '../../hosts/kit/doctor.ts';
+import { MANIFEST_FILE } from '../../install/manifest.ts';
 import { checkoutAround, gitFolderOf } from '../../support/checkouts.ts';
-
-/** Where a host would be started. */
-export interface Site {
-  cwd: string;
-  /** The folder whose hooks are examined. */
-  root: string;
-  /** The top of the git checkout; `root` when there is none. */
-  top: string;
-  /** In a linked worktree, the top of the main checkout; otherwise `top`. */
-  mainTop: string;
-}
+import { isFile } from '../../support/probe.ts';
 
 export function siteAt(folder: string): Site {
   const cwd = realpathSync(folder);
@@ -22,7 +12,6 @@ export function siteAt(folder: string): Site {
   const top = checkoutAround(root) ?? root;
   const gitFolders = dirname(gitFolderOf(top) ?? top);
   const isWorktree = basename(gitFolders) === 'worktrees' && basename(dirname(gitFolders)) === '.git';
-  return { cwd, root, top, mainTop: isWorktree ? dirname(dirname(gitFolders)) : top };
+  const isInstalledClone = root === top && [MANIFEST_FILE, '.git/HEAD'].every((path) => isFile(join(root, path)));
+  return { cwd, root, top, mainTop: isWorktree ? dirname(dirname(gitFolders)) : top, isInstalledClone };
 }
-
-export const homeOf = (host: Host): string => userTarget(host).root;

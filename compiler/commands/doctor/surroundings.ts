@@ -1,20 +1,21 @@
 // What keeps hookc's own hooks from working as installed, although their files and configs are sound.
+
 import { accessSync, constants, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { LOG_FILE } from '../../engine/log.ts';
+import type { Site } from '../../hosts/kit/doctor.ts';
 import { MANIFEST_FILE, manifestIn, ORIGINALS_FILE } from '../../install/manifest.ts';
 import { repoTarget } from '../../install/places.ts';
 import type { Diagnostic } from '../../model/diagnostic.ts';
 import { MODES, type Mode } from '../../model/policy.ts';
 import { ignoredAmong } from '../../support/git.ts';
+import { readState } from '../../support/parse-json.ts';
 import { shownPath, upFrom } from '../../support/paths.ts';
 import { isFile, isFolder } from '../../support/probe.ts';
+import { aboutFile } from '../../support/source.ts';
 import { repoStateFolder, stateFolderIn } from '../../support/state.ts';
 import { firstFew } from '../../support/text.ts';
-import { aboutFile } from './config-file.ts';
 import type { Launcher } from './generated.ts';
-import type { Site } from './site.ts';
-import { readState } from './state.ts';
 
 const NAMED_FILES = 3;
 const STRENGTH: Record<Mode, number> = { observe: 0, warn: 1, block: 2 };

@@ -1,14 +1,14 @@
 import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Driver } from '../../hosts/kit/driver.ts';
-import type { Diagnostic } from '../../model/diagnostic.ts';
+import { type Diagnostic, warningWith } from '../../model/diagnostic.ts';
 import { stringOr } from '../../model/values.ts';
+import { readState } from '../../support/parse-json.ts';
 import { upFrom } from '../../support/paths.ts';
 import { inScratch } from '../../support/scratch.ts';
-import { versionIn } from '../../support/text.ts';
+import { aboutFile } from '../../support/source.ts';
+import { isOlder, versionIn } from '../../support/text.ts';
 import { type Ended, HostProgram } from '../verify/host-program.ts';
-import { aboutFile } from './config-file.ts';
-import { readState } from './state.ts';
 
 /** Even `--version` makes a host write to its home, so it gets a throwaway one. */
 async function askVersion(driver: Driver, program: string): Promise<string | undefined> {
@@ -23,18 +23,8 @@ export async function versionOf(driver: Driver, program: string): Promise<string
   return versionIn(stringOr(manifest?.version)) ?? askVersion(driver, program);
 }
 
-export const isOlder = (version: string, than: string): boolean =>
-  version.localeCompare(than, 'en', { numeric: true }) < 0;
-
 export function oldHost({ tested }: Driver, title: string, program: string, version: string | undefined): Diagnostic[] {
   if (!version || !isOlder(version, tested.version)) return [];
   const message = `${title} ${version} is older than ${tested.version}, which hookc was tested on, and may skip hooks`;
-  return [
-    aboutFile(program, {
-      severity: 'warning',
-      code: 'old-host',
-      message,
-      fix: 'update it, or run `hookc verify` to see what works',
-    }),
-  ];
+  return [aboutFile(program, warningWith('old-host', message, 'update it, or run `hookc verify` to see what works'))];
 }

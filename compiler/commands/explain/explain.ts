@@ -6,10 +6,11 @@ import type { Project } from '../../build/load/project.ts';
 import { callFor } from '../../engine/call.ts';
 import { type Handled, handle } from '../../engine/engine.ts';
 import { analyseShell } from '../../engine/shell/index.ts';
+import { HookConfig } from '../../hosts/kit/config/hook-config.ts';
 import type { Host } from '../../hosts/kit/host.ts';
 import { decisionOf } from '../../hosts/kit/reaction.ts';
 import { type Sample, sampleFor, samplesOf } from '../../hosts/kit/samples.ts';
-import { eventOf, type Place, type SampleInput, situationOf } from '../../hosts/kit/situation.ts';
+import { eventOf, type SampleInput, type SamplePaths, situationOf } from '../../hosts/kit/situation.ts';
 import { hostsWithUserHooks, userProject } from '../../install/user-hooks.ts';
 import { canDeny, labelOf } from '../../model/policy.ts';
 import { groupBy } from '../../support/groups.ts';
@@ -23,7 +24,7 @@ import { switchedOff, unbundled } from './targets.ts';
 /** The call to explain, and where it is made. */
 interface Query {
   input: SampleInput;
-  place: Required<Place>;
+  place: Required<SamplePaths>;
 }
 
 function analyseInput({ input, place }: Query): Pick<Explanation, 'commands' | 'files' | 'refusal'> {
@@ -94,7 +95,7 @@ async function explainOn(
   ];
   const ownHandlers = targets
     .filter(({ nativeEntries }) =>
-      nativeEntries.some(({ event, entry }) => samples.deliver(sample, event, (entry.matcher ?? undefined) as string)),
+      HookConfig.of(nativeEntries).handlers.some(({ event, matcher }) => samples.deliver(sample, event, matcher)),
     )
     .map(({ hook }) => hook.name);
   const pending = trace.matches

@@ -2,7 +2,8 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { NODE_SCRIPT } from '../../build/analyse/native.ts';
 import { FOR_THE_AUTHOR } from '../../build/bundle/files.ts';
-import type { Diagnostic } from '../../model/diagnostic.ts';
+import { workIn } from '../../hosts/kit/importer.ts';
+import { type Diagnostic, warningWith } from '../../model/diagnostic.ts';
 import type { OutputFile } from '../../model/output.ts';
 import { asList, type JsonObject, stringOr } from '../../model/values.ts';
 import { checkoutAround } from '../../support/checkouts.ts';
@@ -32,10 +33,8 @@ import {
 } from './scripts.ts';
 import { type Found, leftInPlace } from './sources.ts';
 
-/** A handler as its hook will have it. */
-export interface Carried {
-  found: Found;
-  handler: JsonObject;
+/** A handler, with its fields as its hook will have them. */
+export interface Carried extends Found {
   /** For a handler of this repo: its script or command, by which an edited original is recognised. */
   runs?: string;
 }
@@ -50,13 +49,10 @@ export interface Draft {
   warnings: Diagnostic[];
 }
 
-const commandsOf = (root: string, { importer, value, file }: Found, plugin?: string): HandlerCommands =>
-  readHandler(importer.host, value, {
-    root,
-    top: checkoutAround(root) ?? root,
-    config: join(plugin ?? root, file),
-    plugin,
-  });
+function commandsOf(root: string, { importer, fields, file }: Found, plugin?: string): HandlerCommands {
+  const top = checkoutAround(root) ?? root;
+  return readHandler(importer.host, fields, { root, top, config: join(plugin ?? root, file), plugin });
+}
 
 /** The files to copy for a handler's scripts, or why the scripts have to stay where they are. */
 function copiesFor(root: string, scripts: Mention[], taken: OutputFile[]): OutputFile[] | string {
@@ -69,13 +65,8 @@ function copiesFor(root: string, scripts: Mention[], taken: OutputFile[]): Outpu
     const folder = posix.dirname(path);
     const files = withNeighbours(root, folder, [posix.basename(path)]);
     if (typeof files === 'string') return files;
-    const ignored =
-      files.length > 1
-        ? ignoredAmong(
-            root,
-            files.map((file) => posix.join(folder, file.path)).filter((one) => isFileIn(root, one)),
-          )
-        : [];
+    const inRepo = files.map((file) => posix.join(folder, file.path)).filter((one) => isFileIn(root, one));
+    const ignored = files.length > 1 ? ignoredAmong(root, inRepo) : [];
     if (ignored[0] && !ignored.includes(path)) return `${ignored[0]} is ignored by git, and a copy would be committed`;
     for (const file of files) {
       const tie = tieToPlace(root, folder, file);
@@ -89,10 +80,10 @@ function copiesFor(root: string, scripts: Mention[], taken: OutputFile[]): Outpu
 }
 
 /** hookc's config is directly in the `hooks` folder, which changes what a nested config's handler is told. */
-function tieToConfig(root: string, { importer, file, value }: Found, scripts: Mention[]): string | undefined {
+function tieToConfig(root: string, { importer, file, fields }: Found, scripts: Mention[]): string | undefined {
   const variable = importer.configFolderVariable;
-  if (!variable || posix.dirname(file) === `${importer.host.layout.folder}/hooks`) return undefined;
-  const texts = [...textsOf(value), ...scripts.map(({ path }) => String(readIfPresent(join(root, path))))];
+  if (!variable || posix.dirname(file) === `${importer.host.folder}/hooks`) return undefined;
+  const texts = [...textsOf(fields), ...scripts.map(({ path }) => String(readIfPresent(join(root, path))))];
   return texts.some((text) => text.includes(variable)) ? `${variable} would name another folder` : undefined;
 }
 
@@ -100,17 +91,14 @@ function carry(root: string, found: Found, scripts: Mention[], draft: Draft): vo
   const copies = copiesFor(root, scripts, draft.scripts);
   if (typeof copies === 'string') {
     const fix = 'keep the script where it is; the hook calls it there';
-    draft.warnings.push(
-      found.at({ severity: 'warning', code: 'script-stays', message: `no copy was made: ${copies}`, fix }),
-    );
+    draft.warnings.push(found.at(warningWith('script-stays', `no copy was made: ${copies}`, fix)));
   } else draft.scripts.push(...copies);
-  const { value, importer } = found;
-  const { command, prompt, url, tool } = value;
+  const { fields, importer } = found;
   const [start] = commandsOf(root, found).lines.map((line) => asList(line.start.command)[0]);
   draft.carried.push({
-    found,
-    handler: typeof copies === 'string' ? value : withMovedScripts(importer.host, value, scripts),
-    runs: scripts[0]?.path ?? stringOr(command ?? prompt ?? url ?? tool ?? start),
+    ...found,
+    fields: typeof copies === 'string' ? fields : withMovedScripts(importer.host, fields, scripts),
+    runs: scripts[0]?.path ?? stringOr(workIn(fields) ?? start),
   });
 }
 
@@ -134,19 +122,6 @@ export function draftsForRepo(root: string, handlers: Found[]): Draft[] {
   return [...drafts.values()];
 }
 
-/** Only a plugin is given its folder in a variable, so a script that reads it needs it set. */
-function withFolderVariable({ value, importer }: Found, scripts: OutputFile[]): JsonObject {
-  const { variable } = importer.host.layout.plugin;
-  const isRead =
-    typeof value.command === 'string' &&
-    !value.args &&
-    value.shell !== 'powershell' &&
-    scripts.some((file) => textOf(file).includes(variable));
-  return isRead
-    ? { ...value, command: `export ${variable}="\${${variable}}"; ${value.command}`, shell: 'bash' }
-    : value;
-}
-
 /** The files that a plugin's handler needs, or why it cannot have them. */
 function pluginFilesFor(root: string, folder: string, found: Found): OutputFile[] | string {
   const { plugin, host } = found.importer;
@@ -165,7 +140,7 @@ function pluginFilesFor(root: string, folder: string, found: Found): OutputFile[
   const named = withNeighbours(folder, '.', seeds);
   if (typeof named === 'string') return named;
   const code = codeIn(named);
-  const knowsFolder = usesOwnLocation(code) || code.includes(host.layout.plugin.variable);
+  const knowsFolder = usesOwnLocation(code) || code.includes(host.pluginVariable);
   const files = knowsFolder ? withNeighbours(folder, '.', [...seeds, ...withinReach(folder, code)]) : named;
   if (typeof files === 'string') return files;
   // A Node script's imports are bundled; what any other script starts has to be shipped.
@@ -176,7 +151,7 @@ function pluginFilesFor(root: string, folder: string, found: Found): OutputFile[
   if (unshipped) return `it may need ${unshipped.path}, and a hook ships no TypeScript or tests`;
   const hidden = knowsFolder && hiddenAmong(folder, code);
   if (hidden) return `it may need ${hidden}, and hidden files are not copied`;
-  const unportable = plugin?.unportable.exec([...textsOf(found.value), codeIn(files)].join('\n'))?.[0];
+  const unportable = plugin?.unportable.exec([...textsOf(found.fields), codeIn(files)].join('\n'))?.[0];
   return unportable ? `only a plugin is given ${unportable}` : files;
 }
 
@@ -193,7 +168,9 @@ export function draftForPlugin(root: string, folder: string, manifest: JsonObjec
     }
     const files = needed.filter(({ path }) => !handlers.some(({ file }) => file === path));
     draft.scripts.push(...files.filter(({ path }) => !draft.scripts.some((one) => one.path === path)));
-    draft.carried.push({ found, handler: withFolderVariable(found, files) });
+    const { host, plugin } = found.importer;
+    const readsFolder = files.some((file) => textOf(file).includes(host.pluginVariable));
+    draft.carried.push(plugin && readsFolder ? { ...found, fields: plugin.exportingFolder(found.fields) } : found);
   }
   return draft;
 }

@@ -2,15 +2,16 @@ import { join } from 'node:path';
 import { Document } from 'yaml';
 import { NATIVE_CONFIG } from '../../build/analyse/native.ts';
 import { compile } from '../../build/compile.ts';
-import { configOf } from '../../build/emit/host-files.ts';
-import { loadHook } from '../../build/load/hook.ts';
-import type { Host } from '../../hosts/kit/host.ts';
-import { type Diagnostic, errorsAmong } from '../../model/diagnostic.ts';
+import { configFile } from '../../build/emit/host-files.ts';
+import { loadHook, onlyOn } from '../../build/load/hook.ts';
+import { entriesHolding, type Handler, HookConfig } from '../../hosts/kit/config/hook-config.ts';
+import type { CommandHost, Host } from '../../hosts/kit/host.ts';
+import { errorsAmong } from '../../model/diagnostic.ts';
 import type { ConfigEntry, OutputFile } from '../../model/output.ts';
-import { asList, type JsonObject } from '../../model/values.ts';
-import { jsonFile } from '../../support/json-layout.ts';
+import { groupBy } from '../../support/groups.ts';
 import { inScratch, writeFiles } from '../../support/scratch.ts';
-import type { Carried, Draft } from './draft.ts';
+import type { Draft } from './draft.ts';
+import type { HostImporter } from './sources.ts';
 
 /** A hook's folder in memory. */
 export interface HookFolder {
@@ -21,62 +22,53 @@ export interface HookFolder {
   files: OutputFile[];
 }
 
-/** Handlers that shared a group still do. */
-function entriesOf(carried: Carried[]): ConfigEntry[] {
-  const entries = new Map<string, ConfigEntry>();
-  for (const { found, handler } of carried) {
-    const { file, event, entryIndex, group } = found;
-    const key = `${file}/${event}/${entryIndex}`;
-    const earlier = (entries.get(key)?.entry.hooks ?? []) as JsonObject[];
-    entries.set(key, { event, entry: group ? { ...group, hooks: [...earlier, handler] } : handler });
-  }
-  return [...entries.values()];
+/** The repo that hooks are imported into. */
+export interface ImportProject {
+  root: string;
+  /** The hosts that it uses. */
+  hosts: string[];
+  importers: HostImporter[];
 }
 
 const configPath = (host: Host): string => `${host.name}/${NATIVE_CONFIG}`;
 
-/** The entries of the hook's own config for a host. */
-export function entriesIn({ files }: HookFolder, host: Host): ConfigEntry[] {
+/** The hook's own handlers for a host. */
+export function ownHandlers({ files }: HookFolder, host: Host): Handler[] {
   const config = files.find(({ path }) => path === configPath(host));
-  const hooks: Record<string, JsonObject[]> = config ? JSON.parse(String(config.content).trim()).hooks : {};
-  return Object.entries(hooks).flatMap(([event, list]) => asList(list).map((entry) => ({ event, entry })));
+  return config ? new HookConfig(JSON.parse(String(config.content).trim())).handlers : [];
 }
 
-export function withEntries(folder: HookFolder, host: Host, entries: ConfigEntry[]): HookFolder {
+export function withEntries(folder: HookFolder, host: CommandHost, entries: ConfigEntry[]): HookFolder {
   if (entries.length === 0) return folder;
-  const config = jsonFile(configPath(host), configOf(host, [...entriesIn(folder, host), ...entries]));
+  const config = configFile(configPath(host), host, [...entriesHolding(ownHandlers(folder, host)), ...entries]);
   return { ...folder, files: [...folder.files.filter(({ path }) => path !== config.path), config] };
 }
 
+export const setHosts = (document: Document, names: string[]): void =>
+  document.set('hosts', document.createNode([...new Set(names)], { flow: true }));
+
 export function folderFor(name: string, { description, carried, scripts }: Draft): HookFolder {
-  const hosts = [...new Set(carried.map(({ found }) => found.importer.host))];
-  const replaces = carried.flatMap(({ found: { file, event, fingerprint }, runs }) =>
+  const document = new Document({ name, description });
+  const names = carried.map(({ importer }) => importer.host.name);
+  setHosts(document, names);
+  const replaces = carried.flatMap(({ file, event, fingerprint, runs }) =>
     runs === undefined ? [] : { file, event, fingerprint, runs },
   );
-  const document = new Document({ name, description });
-  document.set(
-    'hosts',
-    document.createNode(
-      hosts.map((host) => host.name),
-      { flow: true },
-    ),
-  );
   if (replaces.length > 0) document.set('replaces', document.createNode(replaces));
-  return hosts.reduce(
-    (folder, host) => withEntries(folder, host, entriesOf(carried.filter(({ found }) => found.importer.host === host))),
-    { name, document, files: scripts },
-  );
+  const byHost = [...groupBy(carried, ({ importer }) => importer.host)];
+  const start: HookFolder = { name, document, files: scripts };
+  return byHost.reduce((folder, [host, own]) => withEntries(folder, host, entriesHolding(own)), start);
 }
 
 export const yamlOf = ({ document }: HookFolder): string =>
   document.toString({ lineWidth: 0, flowCollectionPadding: false });
 
-/** Compiles the folder as a copy in a scratch place, which runs none of it. */
-export function firstErrorIn(folder: HookFolder): Promise<Diagnostic | undefined> {
+/** Compiles a scratch copy of the folder for the project's hosts. None of it is run. */
+export function firstErrorIn(folder: HookFolder, { hosts }: ImportProject): Promise<string | undefined> {
   return inScratch(async (scratch) => {
     const copy = join(scratch, folder.name);
     writeFiles(copy, [...folder.files, { path: 'hook.yaml', content: yamlOf(folder) }]);
-    const { diagnostics } = await compile({ hooks: [loadHook(copy)], diagnostics: [] });
-    return errorsAmong(diagnostics)[0];
+    const { diagnostics } = await compile({ hooks: [onlyOn(loadHook(copy), hosts)], diagnostics: [] });
+    return errorsAmong(diagnostics)[0]?.message;
   });
 }

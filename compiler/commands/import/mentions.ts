@@ -13,7 +13,9 @@ import {
   scriptWord,
   withoutRunner,
 } from '../../hosts/kit/command-line.ts';
-import type { Host } from '../../hosts/kit/host.ts';
+import { isCommand } from '../../hosts/kit/config/hook-config.ts';
+import type { CommandHost } from '../../hosts/kit/host.ts';
+import { withWord } from '../../hosts/kit/importer.ts';
 import type { HandlerOrigin, Start } from '../../hosts/kit/start.ts';
 import { asList, type JsonObject } from '../../model/values.ts';
 import { readIfPresent } from '../../support/disk.ts';
@@ -35,8 +37,9 @@ export interface HandlerCommands {
 }
 
 /** Reads the handler's command for each shell and system. */
-export function readHandler(host: Host, handler: JsonObject, origin: HandlerOrigin): HandlerCommands {
-  const lines = host.startsOf(handler, origin).map((start) => ({ ...readCommandLine(start, origin.top), start }));
+export function readHandler(host: CommandHost, handler: JsonObject, origin: HandlerOrigin): HandlerCommands {
+  const starts = isCommand(handler) ? host.startsOf(handler, origin) : [];
+  const lines = starts.map((start) => ({ ...readCommandLine(start, origin.top), start }));
   const base = origin.plugin ?? origin.root;
   const mentions = lines.flatMap(({ words, commands, start }) =>
     words.flatMap((word) => {
@@ -108,16 +111,10 @@ export function whyFixed(root: string, { path, word, command, start }: Mention):
 }
 
 /** The handler with each of these mentions naming a file in the hook's folder. */
-export function withMovedScripts(host: Host, handler: JsonObject, mentions: Mention[]): JsonObject {
-  const moved = { ...handler };
-  for (const { path, word, start } of mentions.toReversed()) {
-    const [from = 0, to = 0] = word.span ?? [];
-    const copy = `\${${host.layout.plugin.variable}}/${posix.basename(path)}`;
-    const line = String(moved[start.key]);
-    if (typeof start.command === 'string')
-      moved[start.key] = line.slice(0, from) + (isPlainName(path) ? copy : `"${copy}"`) + line.slice(to);
-    else if (from === 0) moved[start.key] = copy;
-    else moved.args = asList(moved.args).with(from - 1, copy);
-  }
-  return moved;
+export function withMovedScripts(host: CommandHost, handler: JsonObject, mentions: Mention[]): JsonObject {
+  return mentions.reduceRight((moved, { path, word, start }) => {
+    const copy = `\${${host.pluginVariable}}/${posix.basename(path)}`;
+    const needsQuotes = typeof start.command === 'string' && !isPlainName(path);
+    return withWord(moved, start, word.span ?? [0, 0], needsQuotes ? `"${copy}"` : copy);
+  }, handler);
 }

@@ -1,19 +1,19 @@
 import { join } from 'node:path';
 import type { Document } from 'yaml';
-import { configOf } from '../../build/emit/host-files.ts';
-import type { HookSpec, RuleSpec } from '../../build/schema/hook.ts';
+import type { HookSpec } from '../../build/schema/hook.ts';
 import { hostsNamed } from '../../hosts/index.ts';
-import type { Host } from '../../hosts/kit/host.ts';
-import { handlersOfEntry } from '../../install/config/handlers.ts';
+import { HookConfig } from '../../hosts/kit/config/hook-config.ts';
+import type { CommandHost, Host } from '../../hosts/kit/host.ts';
+import type { PortedRule } from '../../hosts/kit/importer.ts';
 import type { ConfigEntry } from '../../model/output.ts';
-import { asList, type JsonObject, stringOr } from '../../model/values.ts';
+import { asList, type JsonObject } from '../../model/values.ts';
 import { checkoutAround } from '../../support/checkouts.ts';
 import { readIfPresent } from '../../support/disk.ts';
 import { listed } from '../../support/text.ts';
-import { entriesIn, firstErrorIn, type HookFolder, withEntries } from './folder.ts';
-import type { Importer, NativeHandler } from './importer.ts';
+import { firstErrorIn, type HookFolder, type ImportProject, ownHandlers, setHosts, withEntries } from './folder.ts';
 import { readHandler } from './mentions.ts';
 import { isScriptIn, looksLikeScript, textOf } from './scripts.ts';
+import type { HostImporter } from './sources.ts';
 
 /** A longer list gets a line for each item. */
 const FLOW_WIDTH = 60;
@@ -29,7 +29,7 @@ export interface Ported {
 }
 
 /** The text of the scripts that a handler names, in the hook's folder or the repo; undefined when one is not there. */
-function codeOf(host: Host, handler: JsonObject, { name, files }: HookFolder, root: string): string | undefined {
+function codeOf(host: CommandHost, handler: JsonObject, { name, files }: HookFolder, root: string): string | undefined {
   // The hook is not on disk yet, so any folder directly in the repo can stand for it.
   const plugin = join(root, `<${name}>`);
   const { mentions } = readHandler(host, handler, { root, top: checkoutAround(root) ?? root, config: plugin, plugin });
@@ -42,18 +42,8 @@ function codeOf(host: Host, handler: JsonObject, { name, files }: HookFolder, ro
   return texts.includes(undefined) ? undefined : texts.join('\n');
 }
 
-const nativeHandlers = (folder: HookFolder, { host }: Importer, root: string): NativeHandler[] =>
-  entriesIn(folder, host).flatMap(({ event, entry }) =>
-    handlersOfEntry(event, entry).map(({ value }) => ({
-      event,
-      matcher: stringOr(entry.matcher) || undefined,
-      handler: value as JsonObject,
-      code: codeOf(host, value as JsonObject, folder, root),
-    })),
-  );
-
 /** A rule that an earlier import wrote only gains the hosts. */
-function addRule(document: Document, rule: RuleSpec, hosts: string[]): void {
+function addRule(document: Document, rule: PortedRule & { id: string }, hosts: string[]): void {
   const flow = (value: unknown): unknown =>
     Array.isArray(value) ? document.createNode(value, { flow: JSON.stringify(value).length < FLOW_WIDTH }) : value;
   const rules = asList((document.toJS() as HookSpec).rules);
@@ -68,54 +58,54 @@ function addRule(document: Document, rule: RuleSpec, hosts: string[]): void {
 }
 
 /** A matcher that selects nothing on this host, say, means that the host never ran the handler. */
-const runsOn = (host: Host, entry: ConfigEntry): boolean =>
-  host.configFormat.check(configOf(host, [entry])).every(({ loses }) => loses === 'nothing');
+const runsOn = ({ configFormat }: CommandHost, entry: ConfigEntry): boolean =>
+  configFormat.check(HookConfig.of([entry], configFormat).value).every(({ loses }) => loses === 'nothing');
 
 /**
- * The hook with rules that run one host's handlers on the host of `wanted`, unless it serves that already.
- * With `inheritedOnly`, it gets exactly the handlers that it ran before, in its own format where no rule would do.
+ * The hook with rules that run the importer's handlers on `wanted`, unless it serves that host already.
+ * An `heir` gets exactly the handlers that it ran before, in its own format where no rule would do.
  */
 export async function port(
   folder: HookFolder,
-  importer: Importer,
-  wanted: Importer,
-  root: string,
-  inheritedOnly = false,
+  { host, porting }: HostImporter,
+  wanted: Host,
+  project: ImportProject,
+  heir?: HostImporter,
 ): Promise<Ported> {
   const document = folder.document.clone();
-  const { name, title } = wanted.host;
-  const served = hostsNamed((document.toJS() as HookSpec).hosts).map((host) => host.name);
+  const { name, title, viaShell } = wanted;
+  const served = hostsNamed((document.toJS() as HookSpec).hosts).map((one) => one.name);
   const objections = new Set<string>();
   const entries: ConfigEntry[] = [];
-  const events: unknown[] = [];
+  const events: string[] = [];
   let isPorted = false;
-  for (const native of inheritedOnly || !served.includes(name) ? nativeHandlers(folder, importer, root) : []) {
-    const rule = importer.porting?.ruleFor(native) ?? `only ${importer.host.title} speaks its protocol`;
+  for (const handler of heir || !served.includes(name) ? ownHandlers(folder, host) : []) {
+    const native = { ...handler, code: codeOf(host, handler.fields, folder, project.root) };
+    const rule = porting?.ruleFor(native) ?? `only ${host.title} speaks its protocol`;
     // Counted even if left out here, so that a handler has the same id for every host.
-    const count = typeof rule === 'string' ? 0 : events.filter((event) => event === rule.event).length + 1;
     if (typeof rule === 'string') objections.add(rule);
     else events.push(rule.event);
-    const inherited = inheritedOnly ? wanted.inherits?.handlerOf(native) : undefined;
-    if (inherited && (typeof rule === 'string' || !inherited.fitsRule)) {
-      const entry = { event: native.event, entry: inherited.entry };
-      if (runsOn(wanted.host, entry)) entries.push(entry);
+    const inherited = heir?.inherits?.handlerOf(native);
+    const fits = !heir || inherited?.fitsRule;
+    if (typeof rule === 'string' || !fits) {
+      if (heir && inherited && runsOn(heir.host, inherited.entry)) entries.push(inherited.entry);
       continue;
     }
-    if (typeof rule === 'string' || (inheritedOnly && !inherited)) continue;
-    const tools = importer.porting?.toolsOf(native) ?? [];
-    const unseen = tools.includes('shell') ? [] : tools.filter((kind) => wanted.viaShell?.includes(kind));
+    const tools = porting?.toolsOf(native) ?? [];
+    const unseen = tools.includes('shell') ? [] : tools.filter((kind) => viaShell.includes(kind));
     if (unseen.length > 0) {
       objections.add(`${listed(unseen)} calls on ${title}, where they are shell commands`);
       if (unseen.length === tools.length) continue;
     }
     isPorted = true;
-    addRule(document, { id: count > 1 ? `${rule.event}-${count}` : String(rule.event), ...rule }, [name]);
-    if (native.handler.onFailure === 'block') document.set('onError', 'deny');
+    const count = events.filter((event) => event === rule.event).length;
+    addRule(document, { id: count > 1 ? `${rule.event}-${count}` : rule.event, ...rule }, [name]);
+    if (porting?.failsClosed(native)) document.set('onError', 'deny');
   }
   if (!isPorted && entries.length === 0) return { folder, hosts: [], objections: [...objections] };
-  document.set('hosts', document.createNode([...new Set([...served, name])], { flow: true }));
-  const ported = withEntries({ ...folder, document }, wanted.host, entries);
-  const error = (await firstErrorIn(ported))?.message;
+  setHosts(document, [...served, name]);
+  const ported = heir ? withEntries({ ...folder, document }, heir.host, entries) : { ...folder, document };
+  const error = await firstErrorIn(ported, project);
   if (error) return { folder, hosts: [], objections: [...objections, error], error };
   return { folder: ported, hosts: [name], objections: [...objections] };
 }

@@ -2,26 +2,26 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import glob from 'fast-glob';
 import { findNodeAtLocation, type Node, parse, parseTree } from 'jsonc-parser';
-import { type Handler, handlersOf, isGroup } from '../../install/config/handlers.ts';
-import { rejections, syntaxErrors } from '../../install/config/rejections.ts';
-import { type Diagnostic, diagnosticAt, type Problem, type Source } from '../../model/diagnostic.ts';
-import { asList, isObject, type JsonObject, valueAt } from '../../model/values.ts';
+import { concerns, type Handler, HookConfig } from '../../hosts/kit/config/hook-config.ts';
+import { type JsonSource, rejections, syntaxErrors } from '../../hosts/kit/config/rejections.ts';
+import { type CommandHost, configPatternOf } from '../../hosts/kit/host.ts';
+import type { Importer, Leftover } from '../../hosts/kit/importer.ts';
+import { type Diagnostic, diagnosticAt, type Problem, warningWith } from '../../model/diagnostic.ts';
+import { asList, isObject, type JsonObject, type JsonPath } from '../../model/values.ts';
 import { readIfPresent, readTextIfPresent, splitBom } from '../../support/disk.ts';
-import { diagnosticInJson, type JsonPath } from '../../support/parse-json.ts';
+import { diagnosticInJson } from '../../support/parse-json.ts';
 import { shownPath } from '../../support/paths.ts';
-import type { Importer, Leftover } from './importer.ts';
 import { isFileIn } from './scripts.ts';
+
+export type HostImporter = Importer & { host: CommandHost };
 
 /** A hand-written handler that its host runs. */
 export interface Found extends Handler {
-  importer: Importer;
+  importer: HostImporter;
   /** Relative to the repo or plugin. */
   file: string;
   /** All of that file. */
-  config: JsonObject;
-  value: JsonObject;
-  /** The keys of its group beside `hooks`; absent when it has no group. */
-  group?: JsonObject;
+  config: HookConfig;
   at(problem: Problem): Diagnostic;
 }
 
@@ -31,12 +31,8 @@ export interface Reading {
   diagnostics: Diagnostic[];
 }
 
-export const leftInPlace = (reason: string, fix = 'nothing to do: it stays where it is'): Problem => ({
-  severity: 'warning',
-  code: 'not-imported',
-  message: `not imported: ${reason}`,
-  fix,
-});
+export const leftInPlace = (reason: string, fix = 'nothing to do: it stays where it is'): Problem =>
+  warningWith('not-imported', `not imported: ${reason}`, fix);
 
 export const joinReadings = (readings: Reading[]): Reading => ({
   found: readings.flatMap(({ found }) => found),
@@ -59,55 +55,39 @@ function leftoversIn(root: string, leftovers: Leftover[]): Diagnostic[] {
   );
 }
 
-function sourceAt(root: string, file: string): Source & { bom: string } {
+function sourceAt(root: string, file: string): JsonSource {
   const { bom, text } = splitBom(readTextIfPresent(join(root, file)) ?? '');
   return { file: shownPath(join(root, file)), bom, text: text.trim() ? text : '{}' };
 }
 
 /** A handler that the host never runs, or that would not validate, is left: importing it would change behaviour. */
-function readHandlers(importer: Importer, file: string, source: Source): Reading {
-  const config: JsonObject = JSON.parse(source.text);
-  const tree = parseTree(source.text) as Node;
-  const faults = importer.host.configFormat.check(config).filter(({ severity }) => severity === 'error');
-  const isWithin = (inner: JsonPath, outer: JsonPath): boolean => outer.every((step, at) => inner[at] === step);
-  const found = handlersOf(config.hooks).flatMap((handler): Found[] => {
-    const { event, entryIndex, index, value } = handler;
-    const entryPath = ['hooks', event, entryIndex];
-    const path = index === undefined ? entryPath : [...entryPath, 'hooks', index];
-    const concerns = ({ path: at }: { path: JsonPath }): boolean =>
-      isWithin(at, path) || isWithin(path, at) || (isWithin(at, entryPath) && at[3] !== 'hooks');
-    if (!isObject(value) || faults.some(concerns)) return [];
-    const entry = (valueAt(config, 'hooks') as Record<string, unknown[]>)[event]?.[entryIndex];
-    const { hooks: _, ...group } = isGroup(entry) ? entry : { hooks: [] };
-    const at = (problem: Problem): Diagnostic => diagnosticInJson(source, tree, path, problem);
-    return [{ ...handler, value, importer, file, config, group: isGroup(entry) ? group : undefined, at }];
-  });
-  const diagnostics = faults.map(({ path, message, fix }) =>
-    diagnosticInJson(source, tree, path, leftInPlace(message, `${fix}, then import again`)),
-  );
-  const unlisted = Object.entries(config.hooks ?? {}).filter(
-    ([event, list]) =>
-      typeof list === 'object' && !Array.isArray(list) && !faults.some(({ path }) => path[1] === event),
-  );
-  const notLists = unlisted.map(([event]) =>
-    diagnosticInJson(source, tree, ['hooks', event], leftInPlace(`${event} is not a list of hooks`)),
-  );
-  return { found, diagnostics: [...diagnostics, ...notLists] };
-}
-
-function readConfig(importer: Importer, file: string, source: Source & { bom: string }): Reading {
+function readConfig(importer: HostImporter, file: string, source: JsonSource): Reading {
+  const format = importer.host.configFormat;
   const unreadable = syntaxErrors(source);
-  const diagnostics = unreadable.length > 0 ? unreadable : rejections(source, importer.host, []);
-  return diagnostics.length > 0 ? { found: [], diagnostics } : readHandlers(importer, file, source);
+  const refusals = unreadable.length > 0 ? unreadable : rejections(source, format);
+  if (refusals.length > 0) return { found: [], diagnostics: refusals };
+  const config = new HookConfig(JSON.parse(source.text));
+  const tree = parseTree(source.text) as Node;
+  const at = (path: JsonPath, problem: Problem): Diagnostic => diagnosticInJson(source, tree, path, problem);
+  const faults = format.check(config.value).filter(({ severity }) => severity === 'error');
+  const found = config.handlers
+    .filter((handler) => !faults.some(({ path }) => concerns(path, handler)))
+    .map((handler): Found => ({ ...handler, importer, file, config, at: (problem) => at(handler.path, problem) }));
+  const notLists = config.misshapenEvents.filter(([, event]) => !faults.some(({ path }) => path[1] === event));
+  const diagnostics = [
+    ...faults.map(({ path, message, fix }) => at(path, leftInPlace(message, `${fix}, then import again`))),
+    ...notLists.map((path) => at(path, leftInPlace(`${path.at(-1)} is not a list of hooks`))),
+  ];
+  return { found, diagnostics };
 }
 
 /** The handlers in one host's committed configs. Among many JSON files, only those that speak of hooks count. */
-export function readRepo(root: string, importer: Importer, isGenerated: (file: string) => boolean): Reading {
-  const { folder, sharedConfig } = importer.host.layout;
-  const files = filesIn(root, [`${folder}/${sharedConfig ?? 'hooks/**/*.json'}`]).filter((file) => !isGenerated(file));
+export function readRepo(root: string, importer: HostImporter, isGenerated: (file: string) => boolean): Reading {
+  const { host } = importer;
+  const files = filesIn(root, [configPatternOf(host)]).filter((file) => !isGenerated(file));
   const readings = files.flatMap((file) => {
     const source = sourceAt(root, file);
-    return sharedConfig || source.text.includes('"hooks"') ? readConfig(importer, file, source) : [];
+    return host.sharedConfig || source.text.includes('"hooks"') ? readConfig(importer, file, source) : [];
   });
   return joinReadings([...readings, { found: [], diagnostics: leftoversIn(root, importer.leftovers) }]);
 }
@@ -115,21 +95,21 @@ export function readRepo(root: string, importer: Importer, isGenerated: (file: s
 /** Points at the first handler in a clone's personal config that hookc did not put there. */
 export function personalHooks(
   root: string,
-  { host }: Importer,
+  host: CommandHost,
   isInstalled: (handler: Handler) => boolean,
 ): Diagnostic[] {
-  const { folder, personalConfig } = host.layout;
+  const { folder, personalConfig } = host;
   return filesIn(root, personalConfig ? [`${folder}/${personalConfig}`] : []).flatMap((file) => {
     const source = sourceAt(root, file);
     if (syntaxErrors(source).length > 0) return [];
-    const own = handlersOf(valueAt(parse(source.text), 'hooks')).find((handler) => !isInstalled(handler));
+    const own = new HookConfig(parse(source.text)).handlers.find((handler) => !isInstalled(handler));
     const problem = leftInPlace('these hooks are personal, and an imported hook is shared with the team');
-    return own ? diagnosticInJson(source, parseTree(source.text) as Node, ['hooks', own.event], problem) : [];
+    return own ? diagnosticInJson(source, parseTree(source.text) as Node, own.path.slice(0, 2), problem) : [];
   });
 }
 
 /** Hooks written into a manifest, with all else blanked so that positions stay true. */
-function inlineConfig(manifest: Source & { bom: string }): Source & { bom: string } {
+function inlineConfig(manifest: JsonSource): JsonSource {
   const tree = parseTree(manifest.text) as Node;
   const config = findNodeAtLocation(tree, ['hooks', 'hooks']) && findNodeAtLocation(tree, ['hooks']);
   if (!config) return manifest;
@@ -138,10 +118,11 @@ function inlineConfig(manifest: Source & { bom: string }): Source & { bom: strin
 }
 
 /** A plugin's manifest and handlers; undefined when `folder` is no plugin of this host's. */
-export function readPlugin(folder: string, importer: Importer): (Reading & { manifest: JsonObject }) | undefined {
+export function readPlugin(folder: string, importer: HostImporter): (Reading & { manifest: JsonObject }) | undefined {
   const { plugin, host } = importer;
-  const standard = host.layout.plugin.config;
-  if (!plugin || ![plugin.manifest, standard].some((file) => existsSync(join(folder, file)))) return undefined;
+  const standard = host.plugin?.config;
+  if (!plugin || !standard || ![plugin.manifest, standard].some((file) => existsSync(join(folder, file))))
+    return undefined;
   const source = sourceAt(folder, plugin.manifest);
   const unreadable = syntaxErrors(source);
   if (unreadable.length > 0) return { found: [], diagnostics: unreadable, manifest: {} };

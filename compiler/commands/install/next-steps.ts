@@ -19,9 +19,10 @@ function hostSteps({ target, plan }: Planned, { compiled }: Run): string[] {
   const isWorktree = target.isRepo && gitFolderOf(target.root) !== commonFolderOf(target.root);
   return HOSTS.filter((host) => compiled.some((one) => one.host === host)).flatMap((host) => {
     const needsReview = plan.reviews.some((review) => review.host === host.name && review.isOwn);
-    const hasChanged = host.positionalTrust
+    const own = target.hosts.find(({ name }) => name === host.name);
+    const hasChanged = own?.configFormat?.positionalTrust
       ? needsReview
-      : configs.some((path) => hostOfConfig(target, path)?.name === host.name);
+      : configs.some((path) => path === own?.entryFile || hostOfConfig(target, path)?.name === host.name);
     if (!hasChanged) return [];
     const upgrade = `expect that review even if you approved these hooks before: the new launcher costs ${host.title} users one more`;
     return [
@@ -35,9 +36,9 @@ function hostSteps({ target, plan }: Planned, { compiled }: Run): string[] {
 function reviewSteps({ plan }: Planned): string[] {
   return plan.reviews
     .filter(({ isOwn }) => !isOwn)
-    .map(({ host, file, event, value }) => {
+    .map(({ host, file, event, fields }) => {
       const title = HOSTS.find(({ name }) => name === host)?.title;
-      const shown = textsOf({ ...Object(value), type: null })[0]?.slice(0, 80);
+      const shown = textsOf({ ...fields, type: null })[0]?.slice(0, 80);
       return `review your ${event} hook in ${title} again, since its place in ${file} has changed: ${shown}`;
     });
 }

@@ -1,10 +1,11 @@
 // Which hooks the differences that `install --check` would find belong to.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Target } from '../../build/bundle/targets.ts';
 import { copiedTogether, repoRuntimeFolder } from '../../build/emit/destination.ts';
 import { emitHostFiles } from '../../build/emit/host-files.ts';
-import type { Host } from '../../hosts/kit/host.ts';
+import { type Host, sharedConfigOf } from '../../hosts/kit/host.ts';
 import { MANIFEST_FILE, ORIGINALS_FILE } from '../../install/manifest.ts';
 import { repoPlace } from '../../install/places.ts';
 import { driftOf } from '../../install/plan.ts';
@@ -33,21 +34,21 @@ function changedRules(installed: unknown, wanted: unknown): string[] {
 /** `targets` are those of every hook that is on for `host`. */
 export function driftOn(host: Host, targets: Target[], root: string): HostDrift {
   const { target, goal } = repoPlace(root, targets);
-  const { folder, sharedConfig } = host.layout;
+  const sharedConfig = sharedConfigOf(host);
   // Another host's broken config must not matter here, but the record of replaced handlers can only be read whole.
   const hosts = target.hosts.filter(({ name }) => name === host.name || existsSync(join(root, ORIGINALS_FILE)));
   const changedFor = (installation: Installation): string[] =>
     driftOf([{ target: { ...target, hosts }, goal: { ...goal, installation, committedOnly: true } }])
       .map(({ path }) => relativePath(root, path))
-      .filter((path) => path.startsWith(`${folder}/`));
+      .filter((path) => path.startsWith(`${host.folder}/`));
   const { files, configs } = goal.installation;
   let changed = changedFor({ files, configs: configs.filter((config) => config.host === host.name) });
 
   // A copy from dist/ has handlers of its own, and no manifest that lists its files.
   if (sharedConfig && changed.length > 0 && !existsSync(join(root, MANIFEST_FILE))) {
     const copy = emitHostFiles(host, targets, copiedTogether(host));
-    const config = { path: `${folder}/${sharedConfig}`, host: host.name, entries: copy.entries };
-    const extra = readInstalled(root, host.name)
+    const config = { path: sharedConfig, host: host.name, entries: copy.entries };
+    const extra = readInstalled(root, host)
       .map(({ path }) => path)
       .filter((path) => !path.includes('/__pycache__/') && !copy.files.some((file) => file.path === path));
     changed = [...changedFor({ files: copy.files, configs: [config] }), ...extra];

@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import fastGlob from 'fast-glob';
 import { repoRuntimeFolder } from '../../build/emit/destination.ts';
 import type { LogRecord } from '../../engine/log.ts';
-import { hostsNamed } from '../../hosts/index.ts';
+import type { Host } from '../../hosts/kit/host.ts';
 import { policyIn } from '../../install/policies.ts';
 import type { OutputFile } from '../../model/output.ts';
 import { formatPolicy } from '../../model/policy.ts';
@@ -19,7 +19,7 @@ import { shellWord } from '../../support/text.ts';
 import { prepareCall } from '../../testing/fire.ts';
 import { makeStage, type Stage } from '../../testing/stage.ts';
 import { readLog, readStartFailures } from '../log/read.ts';
-import type { Handler } from './host-repo.ts';
+import type { RelayedHandler } from './host-repo.ts';
 import type { Containment, Withheld } from './programs/contain.ts';
 import type { Trial } from './trials.ts';
 
@@ -31,11 +31,8 @@ const PERMISSION_FLAG = process.allowedNodeEnvironmentFlags.has('--permission')
 const FAILING_EXIT = 2;
 
 /** What `install` left in the repo for a host's handlers to start. */
-export function readInstalled(root: string, host: string): OutputFile[] {
-  const paths = fastGlob.sync(
-    hostsNamed(host).map((one) => `${repoRuntimeFolder(one)}/**`),
-    { cwd: root, dot: true },
-  );
+export function readInstalled(root: string, host: Host): OutputFile[] {
+  const paths = fastGlob.sync(`${repoRuntimeFolder(host)}/**`, { cwd: root, dot: true });
   return paths.map((path) => ({ path, content: readFileSync(join(root, path)) }));
 }
 
@@ -63,11 +60,8 @@ export class Rehearsal {
 
   constructor(trial: Trial, scratch: string, installed: OutputFile[]) {
     const { event, test } = trial;
-    this.stage = makeStage(
-      scratch,
-      installed.map((file) => withOptions(file, trial)),
-      { files: test?.files },
-    );
+    const files = installed.map((file) => withOptions(file, trial));
+    this.stage = makeStage(scratch, files, { files: test?.files });
     prepareCall({ ...test, event }, this.stage);
     const folder = dirname(this.stage.root);
     const exit = expectsFailure(trial) ? FAILING_EXIT : 0;
@@ -96,7 +90,7 @@ export class Rehearsal {
   }
 
   /** Runs a handler's real command in the shell that the host chose, and gives its stdout. */
-  async run({ command }: Handler, shell: string, hostEnv: NodeJS.ProcessEnv, payload: string): Promise<string> {
+  async run({ command }: RelayedHandler, shell: string, hostEnv: NodeJS.ProcessEnv, payload: string): Promise<string> {
     this.starts++;
     const { root, env: own } = this.stage;
     const env = {

@@ -6,7 +6,7 @@ import type { JsonObject } from '../../model/values.ts';
 import { inPackage } from '../../package.ts';
 import { shellWord } from '../../support/text.ts';
 import type { Canary } from './canary.ts';
-import type { Handler } from './host-repo.ts';
+import type { RelayedHandler } from './host-repo.ts';
 import type { Rehearsal } from './rehearsal.ts';
 import { payloadForHooks, replaceIn, replyForHost } from './swap.ts';
 import { TOOL_EVENTS } from './trials.ts';
@@ -34,19 +34,17 @@ export class Relay {
   playing: Pair[] = [];
   /** The first fault of the relay itself. */
   failure: unknown;
-  private readonly handlers: Handler[] = [];
-  private readonly socket: string;
-  /** The repo that the host works in. */
-  readonly repo: string;
+  private readonly handlers: RelayedHandler[] = [];
   private readonly server = createServer({ allowHalfOpen: true }, (connection) => this.serve(connection));
 
-  constructor(socket: string, repo: string) {
-    this.socket = socket;
-    this.repo = repo;
-  }
+  constructor(
+    private readonly socket: string,
+    /** The repo that the host works in. */
+    readonly repo: string,
+  ) {}
 
   /** Equal handlers get equal commands, because a host may run those only once. */
-  readonly redirect = (handler: Handler): string => {
+  readonly redirect = (handler: RelayedHandler): string => {
     const known = this.handlers.findIndex(({ command }) => command === handler.command);
     const index = known >= 0 ? known : this.handlers.push(handler) - 1;
     const words = [process.execPath, inPackage('lib/verify/relay.cjs'), this.socket, String(index)];
@@ -80,9 +78,11 @@ export class Relay {
   private async answer(call: RelayedCall): Promise<string> {
     const handler = this.handlers[call.handler];
     const payload: JsonObject = JSON.parse(call.payload);
-    // The stop that follows a refused one is a new event.
-    if (!handler || payload.stop_hook_active) return '';
-    const event = portableEventOf(handler.host.codec, handler.event) ?? '';
+    if (!handler) return '';
+    const { codec } = handler.host;
+    // The stop that follows a refused one is a new event, and the runtime stands down under a host with its own files.
+    if (codec.isContinued(payload) || codec.guestFor?.(payload) === 'none') return '';
+    const event = portableEventOf(codec, handler.event) ?? '';
     const pair = this.playing.find(
       ({ canary }) =>
         canary.trial.event === event && (!TOOL_EVENTS.includes(event) || call.payload.includes(canary.file)),
@@ -93,6 +93,6 @@ export class Relay {
     const swapped = JSON.stringify(await payloadForHooks(payload, handler.host, canary, rehearsal.stage)) + lineEnd;
     const env = replaceIn(call.env, [[this.repo, rehearsal.stage.root]]);
     const stdout = await rehearsal.run(handler, call.shell, env, swapped);
-    return replyForHost(stdout, canary, payload[handler.host.codec.tools.inputKey]);
+    return replyForHost(stdout, canary, payload[codec.tools.inputKey]);
   }
 }

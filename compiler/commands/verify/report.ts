@@ -1,6 +1,6 @@
 import { inert, paint } from '../../support/terminal.ts';
 import type { Check, Status } from './assess.ts';
-import type { HookResult, HostResult } from './index.ts';
+import type { HookResult, HostResult } from './verify.ts';
 
 const COLOURS = { passed: 'green', failed: 'red', skipped: 'yellow' } as const;
 const TRIAL_WIDTH = 80;

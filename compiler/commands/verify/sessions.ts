@@ -1,8 +1,15 @@
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import type { Target } from '../../build/bundle/targets.ts';
-import { type Diagnostic, Refusal } from '../../model/diagnostic.ts';
+import { readsEveryConfig, repoRuntimeFolder } from '../../build/emit/destination.ts';
+import { loadDrivers } from '../../hosts/index.ts';
+import type { ConfigFile } from '../../hosts/kit/config/file.ts';
+import { doctorOf, type Site } from '../../hosts/kit/doctor.ts';
+import { type Host, homeOf } from '../../hosts/kit/host.ts';
+import { type Diagnostic, errorsAmong, Refusal } from '../../model/diagnostic.ts';
 import { makeScratch, writeFiles } from '../../support/scratch.ts';
+import { scriptText } from '../../support/source.ts';
 import { emptyRepository } from '../../testing/stage.ts';
+import { siteAt } from '../doctor/site.ts';
 import { assess, type Check } from './assess.ts';
 import { CANARY_PROMPT, Canary } from './canary.ts';
 import { type HostProgram, lastWords, type Transcript } from './host-program.ts';
@@ -15,31 +22,42 @@ import { nextTry, takeSession, trialsFor } from './trials.ts';
 export type Progress = (host: string, done: number, total: number) => void;
 
 export interface Job {
+  host: Host;
   /** The user's repo, which is only read. */
   root: string;
-  /** All for one host. */
+  /** The host's, of the hooks to report on. */
   targets: Target[];
   /** For the host's own home and repo. */
   folder: string;
   progress: Progress;
-  /** Why the host would ignore one of the repo's configs. The scratch copy lacks most settings, and cannot show that. */
-  dropped: Diagnostic | undefined;
 }
 
-function prepareRepo(host: HostProgram, relay: Relay, { root, dropped }: Job): void {
-  const { files, rejected } = planHostRepo(root, relay.redirect);
-  const rejection = rejected.get(host.driver.host) ?? dropped;
+/** Why a host would ignore one of the repo's own configs. The scratch copy lacks most settings, and cannot show that. */
+async function droppedConfig(host: Host, site: Site): Promise<Diagnostic | undefined> {
+  // Where every file is a config of its own, the loss of another does not matter.
+  const matters = ({ path }: ConfigFile): boolean =>
+    [site.root, site.mainTop].some((root) => path.startsWith(join(root, host.folder) + sep)) &&
+    (!readsEveryConfig(host) || scriptText(path).includes(repoRuntimeFolder(host)));
+  const { configs } = (await doctorOf(host)).examine({ ...site, home: homeOf(host), isUsed: false });
+  const dropped = configs.filter((config) => config.isDropped && matters(config));
+  // The limit on size is doctor's, not the host's.
+  return errorsAmong(dropped.flatMap(({ findings }) => findings)).find(({ code }) => code !== 'file-too-large');
+}
+
+async function prepareRepo(program: HostProgram, relay: Relay, { host, root }: Job): Promise<void> {
+  const { files, rejected } = planHostRepo(root, relay.redirect, await loadDrivers());
+  const rejection = rejected.get(host.name) ?? (await droppedConfig(host, siteAt(root)));
   if (rejection) throw new Refusal(`${rejection.file}:${rejection.line}: ${rejection.message}; ${rejection.fix}`);
   writeFiles(relay.repo, [...emptyRepository([]), ...[...files].map(([path, content]) => ({ path, content }))]);
-  host.driver.trust(host.home, relay.repo);
+  program.driver.trust(program.home, relay.repo);
 }
 
-async function playSession(host: HostProgram, relay: Relay, pairs: Pair[]): Promise<Transcript> {
+async function playSession(program: HostProgram, relay: Relay, pairs: Pair[]): Promise<Transcript> {
   relay.playing = pairs;
   for (const { canary } of pairs) canary.prepare();
   const steps = pairs.flatMap(({ canary }) => canary.steps);
   const asksPermission = pairs.some(({ canary }) => canary.trial.event === 'permission-request');
-  const transcript = await host.play({ cwd: relay.repo, prompt: CANARY_PROMPT, steps, asksPermission });
+  const transcript = await program.play({ cwd: relay.repo, prompt: CANARY_PROMPT, steps, asksPermission });
   if (relay.failure) throw relay.failure;
   const didNothing = transcript.heard.length === 0 && pairs.every(({ rehearsal }) => rehearsal.starts === 0);
   if (didNothing || transcript.exitCode === null) throw new Refusal(`the session failed: ${lastWords(transcript)}`);
@@ -47,12 +65,12 @@ async function playSession(host: HostProgram, relay: Relay, pairs: Pair[]): Prom
 }
 
 /** Each hook's checks on one host. Throws a `Refusal` when nothing can be tried there. */
-export async function checkHooks(host: HostProgram, job: Job): Promise<Map<Target, Check[]>> {
-  const { root, targets, folder, progress } = job;
-  const installed = readInstalled(root, host.driver.host);
+export async function checkHooks(program: HostProgram, job: Job): Promise<Map<Target, Check[]>> {
+  const { host, root, targets, folder, progress } = job;
+  const installed = readInstalled(root, host);
   if (installed.length === 0) throw new Refusal('nothing is installed for it; run: hookc install');
   const relay = new Relay(join(folder, 'relay'), join(folder, 'repo'));
-  prepareRepo(host, relay, job);
+  await prepareRepo(program, relay, job);
   const scratch = makeScratch();
   const checks = new Map(targets.map((target): [Target, Check[]] => [target, []]));
   const waiting = trialsFor(targets);
@@ -61,12 +79,12 @@ export async function checkHooks(host: HostProgram, job: Job): Promise<Map<Targe
   await relay.listen();
   try {
     while (waiting.length > 0) {
-      progress(host.driver.host, total - waiting.length, total);
+      progress(host.name, total - waiting.length, total);
       const pairs = takeSession(waiting).map((trial) => ({
         canary: new Canary(trial, ++played, relay.repo),
         rehearsal: new Rehearsal(trial, scratch, installed),
       }));
-      const transcript = await playSession(host, relay, pairs);
+      const transcript = await playSession(program, relay, pairs);
       for (const pair of pairs) {
         for (const target of pair.canary.trial.targets) {
           const check = assess(pair, target, transcript);

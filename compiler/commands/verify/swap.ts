@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import type { Host } from '../../hosts/kit/host.ts';
 import { sampleFor } from '../../hosts/kit/samples.ts';
-import { addedLines, type Place, situationOf } from '../../hosts/kit/situation.ts';
+import { addedLines, type SamplePaths, situationOf } from '../../hosts/kit/situation.ts';
 import type { JsonObject } from '../../model/values.ts';
 import { shellWord } from '../../support/text.ts';
 import { CANARY_CONTENT, CANARY_MESSAGE, CANARY_OUTPUT, CANARY_PROMPT, type Canary } from './canary.ts';
@@ -25,7 +25,7 @@ export async function payloadForHooks(
   payload: JsonObject,
   host: Host,
   canary: Canary,
-  copy: Place,
+  copy: SamplePaths,
 ): Promise<JsonObject> {
   const { test = {} } = canary.trial;
   const { call, prompt, output, message } = situationOf(test, copy);

@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
+import { PLACEHOLDER } from '../../model/policy.ts';
 import { asList, asText, valueAt } from '../../model/values.ts';
 import { relativeTo } from '../../support/portable-paths.ts';
 import { hookStateFolder, makePrivateFolder } from '../../support/state.ts';
 import type { Task } from './task.ts';
-
-export const PLACEHOLDER = /\{(path|files|hook|state|(?:options|event|env)\.[\w.-]+)\}/g;
 
 /** The name, if `text` is one placeholder and nothing else. Only then can a list spread. */
 export function solePlaceholder(text: string): string | undefined {

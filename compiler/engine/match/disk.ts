@@ -1,7 +1,7 @@
 import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { posix } from 'node:path';
-import { resolvePath } from '../../support/portable-paths.ts';
-import { entriesOf, isDerived, walk } from '../walk.ts';
+import { isDerived, resolvePath } from '../../support/portable-paths.ts';
+import { entriesOf, walk } from '../walk.ts';
 
 const MAX_LINK_HOPS = 40;
 const LOOKS_BEFORE_LISTING = 100;

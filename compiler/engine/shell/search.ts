@@ -1,5 +1,5 @@
-import { relativeTo } from '../../support/portable-paths.ts';
-import { isDerived, walk } from '../walk.ts';
+import { isDerived, relativeTo } from '../../support/portable-paths.ts';
+import { walk } from '../walk.ts';
 import { globRegex } from './glob.ts';
 import { MAX_SEARCH_RESULTS } from './limits.ts';
 import type { Scope } from './scope.ts';

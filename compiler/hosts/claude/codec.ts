@@ -1,38 +1,25 @@
-import type { Codec } from '../../model/codec.ts';
-import { isObject, type JsonObject, stringOr, valueAt } from '../../model/values.ts';
-import {
-  type Dialect,
-  decodeFields,
-  isContinued,
-  mcpNameOf,
-  originOf,
-  responseText,
-  withInput,
-} from '../kit/snake-payload.ts';
-import { changeInput, type ToolTable } from '../kit/tools.ts';
-import { capabilities } from './capabilities.ts';
-import { cursorCodec } from './cursor.ts';
-import { native } from './native.ts';
+import type { NativeEvents } from '../../model/codec.ts';
+import { asciiJson, isObject, type JsonObject, stringOr, valueAt } from '../../model/values.ts';
+import { defineCodec, responseText } from '../kit/codec.ts';
+import { withEventName } from '../kit/event-table.ts';
+import type { ToolSpecs } from '../kit/tools.ts';
+import { CURSOR } from './cursor.ts';
+import { EVENTS } from './events.ts';
 
-const tools: ToolTable = {
-  nameKey: 'tool_name',
-  inputKey: 'tool_input',
-  mcp: mcpNameOf,
-  specs: {
-    Bash: { kind: 'shell', command: 'command', shell: 'bash' },
-    PowerShell: { kind: 'shell', command: 'command', shell: 'powershell' },
-    Monitor: { kind: 'shell', command: 'command', shell: 'bash' },
-    Read: { kind: 'read', path: 'file_path' },
-    Write: { kind: 'write', path: 'file_path', content: 'content', form: 'whole' },
-    Edit: { kind: 'write', path: 'file_path', content: 'new_string', old: 'old_string' },
-    MultiEdit: { kind: 'write', path: 'file_path', content: 'new_string', old: 'old_string', each: 'edits' },
-    NotebookEdit: { kind: 'write', path: 'notebook_path', content: 'new_source' },
-    Grep: { kind: 'search', pattern: 'pattern', path: 'path', filter: 'glob' },
-    Glob: { kind: 'search', pattern: 'pattern' },
-    WebFetch: { kind: 'fetch', url: 'url' },
-    Agent: { kind: 'agent', prompt: 'prompt', agentType: 'subagent_type' },
-    Task: { kind: 'agent', prompt: 'prompt', agentType: 'subagent_type' },
-  },
+const toolSpecs: ToolSpecs = {
+  Bash: { kind: 'shell', command: 'command', shell: 'bash' },
+  PowerShell: { kind: 'shell', command: 'command', shell: 'powershell' },
+  Monitor: { kind: 'shell', command: 'command', shell: 'bash' },
+  Read: { kind: 'read', path: 'file_path' },
+  Write: { kind: 'write', path: 'file_path', content: 'content', form: 'whole' },
+  Edit: { kind: 'write', path: 'file_path', content: 'new_string', old: 'old_string' },
+  MultiEdit: { kind: 'write', path: 'file_path', content: 'new_string', old: 'old_string', each: 'edits' },
+  NotebookEdit: { kind: 'write', path: 'notebook_path', content: 'new_source' },
+  Grep: { kind: 'search', pattern: 'pattern', path: 'path', filter: 'glob' },
+  Glob: { kind: 'search', pattern: 'pattern' },
+  WebFetch: { kind: 'fetch', url: 'url' },
+  Agent: { kind: 'agent', prompt: 'prompt', agentType: 'subagent_type' },
+  Task: { kind: 'agent', prompt: 'prompt', agentType: 'subagent_type' },
 };
 
 function outputOf(response: unknown): string {
@@ -40,12 +27,6 @@ function outputOf(response: unknown): string {
   if ('stdout' in response) return [response.stdout, response.stderr].filter(Boolean).join('\n');
   return responseText(valueAt(response, 'file.content') ?? response.result ?? response.content ?? response);
 }
-
-const dialect: Dialect = {
-  tools,
-  result: ({ error, tool_response }) =>
-    error === undefined ? { ok: true, output: outputOf(tool_response) } : { ok: false, output: stringOr(error) },
-};
 
 /** The host ignores a replacement that is not shaped like the tool's own response. */
 function shapeOutput({ tool_response: response, tool_name }: JsonObject, text: string): unknown {
@@ -61,11 +42,22 @@ function shapeOutput({ tool_response: response, tool_name }: JsonObject, text: s
   throw new Error(`Claude Code cannot replace the output of ${tool_name}`);
 }
 
-export const codec: Codec = {
+const native: Partial<NativeEvents> = {
+  needsReply: (event) => event === 'WorktreeCreate',
+  print(event, reply) {
+    // A command hook gives the new worktree's path as plain text.
+    if (event === 'WorktreeCreate') return String(valueAt(reply, 'hookSpecificOutput.worktreePath'));
+    return asciiJson(withEventName(event, reply));
+  },
+};
+
+const cursorCodec = defineCodec({ ...CURSOR, native });
+
+export const codec = defineCodec({
   host: 'claude',
-  capabilities,
+  events: EVENTS,
+  toolSpecs,
   native,
-  tools,
   launchFolderVariable: 'CLAUDE_PROJECT_DIR',
   processVariable: 'CLAUDE_PID',
   guestFor(payload) {
@@ -83,15 +75,12 @@ export const codec: Codec = {
     'SubagentStop',
     'PreCompact',
   ],
-  origin: originOf,
-  decode(name, payload, folders) {
-    if (name === 'prompt' && stringOr(payload.prompt).startsWith('<task-notification>')) return undefined;
+  ignores(name, { prompt, agent_type }) {
+    if (name === 'prompt') return stringOr(prompt).startsWith('<task-notification>');
     // Compaction runs as a nameless subagent.
-    if (name === 'subagent-stop' && payload.agent_type === '') return undefined;
-    return decodeFields(dialect, name, payload, folders);
+    return name === 'subagent-stop' && agent_type === '';
   },
-  isContinued,
-  changeInput: (tool, change) => changeInput(tools, tool, change),
-  withInput,
+  result: ({ error, tool_response }) =>
+    error === undefined ? { ok: true, output: outputOf(tool_response) } : { ok: false, output: stringOr(error) },
   shapeOutput,
-};
+});

@@ -1,23 +1,25 @@
-import { formatOf } from '../kit/config/check.ts';
 import {
   BOOLEAN,
   type FieldTable,
   HTTP_FIELDS,
+  LIST,
   MCP_TOOL_FIELDS,
+  OBJECT,
   oneOf,
   optional,
   POSITIVE,
   required,
   STRING,
   STRING_LIST,
+  WHOLE,
 } from '../kit/config/fields.ts';
-import type { ConfigFormat } from '../kit/config/format.ts';
-import { ignoredMatcher, matcherFlaws } from '../kit/config/matcher-flaws.ts';
-import { blankFields, type Entry, type Flaw, neverRuns, oddity } from '../kit/config/spec.ts';
+import { defineConfig } from '../kit/config/format.ts';
+import { matcherFlaws } from '../kit/config/matcher-flaws.ts';
+import { blankFields, type CheckedHandler, configWarning, type Flaw, neverRuns } from '../kit/config/spec.ts';
 import { selects } from '../kit/matcher.ts';
 import { EVENTS } from './events.ts';
-import { SUBJECTS, SYNTAX, TOOLS } from './matchers.ts';
-import { wrongSettings } from './settings.ts';
+import { NOT_FOR_COPILOT } from './handlers.ts';
+import { MATCHED, SYNTAX, TOOLS } from './matchers.ts';
 
 const SHARED: FieldTable = {
   if: optional(STRING, 'One permission rule, such as Bash(git *). The hook starts only for calls that match it.'),
@@ -41,19 +43,15 @@ const GUARD_EVENTS = ['PreToolUse', 'PermissionRequest', 'PreSkillShellCommand']
 const MODEL_HOOK_EVENTS = /Tool|Permission|Skill|Stop$|^Task|^Teammate|^UserPrompt/;
 const NEVER_FAILS_CLOSED = ['Stop', 'SubagentStop', 'TaskCompleted', 'TeammateIdle'];
 
-function conditionFlaws({ event, matcher, handler: { if: rule } }: Entry): Flaw[] {
+function conditionFlaws({ event, matcher, fields: { if: rule } }: CheckedHandler): Flaw[] {
   if (typeof rule !== 'string' || rule === '') return [];
   const dead = (why: string, fix: string): Flaw[] => [
     neverRuns('invalid-if', 'if', `${why}, so this hook never runs`, fix),
   ];
-  if (SUBJECTS[event] !== TOOLS) return dead(`if tests a tool call and ${event} has none`, 'remove it');
+  if (MATCHED[event] !== TOOLS) return dead(`if tests a tool call and ${event} has none`, 'remove it');
   const [, tool, pattern = ''] = /^([\w*-]+)(?:\((.*)\))?$/s.exec(rule) ?? [];
-  if (!tool || /\)[\s|,&]+(?:or )?[A-Z]\w*\(/.test(pattern)) {
-    return dead(
-      'if is not one permission rule',
-      'write one rule, such as Bash(git *), and repeat the hook for each further rule',
-    );
-  }
+  const oneRuleEach = 'write one rule, such as Bash(git *), and repeat the hook for each further rule';
+  if (!tool || /\)[\s|,&]+(?:or )?[A-Z]\w*\(/.test(pattern)) return dead('if is not one permission rule', oneRuleEach);
   const spelling = TOOLS.names.find((name) => name.toLowerCase() === tool.toLowerCase());
   if (spelling && spelling !== tool) return dead(`no tool is called ${tool}`, `write ${spelling}`);
   if (spelling && !/^(?:Agent|Task|Monitor)$/.test(tool) && !selects(SYNTAX, matcher, tool)) {
@@ -61,7 +59,7 @@ function conditionFlaws({ event, matcher, handler: { if: rule } }: Entry): Flaw[
   }
   if (/^(?:Read|Write|Edit)$/.test(tool) && /^[^/*~][^/]*\//.test(pattern)) {
     const fix = `start it at the project's root: ${tool}(/${pattern.replace(/^\.\//, '')})`;
-    return [oddity('relative-if', 'if', 'this path stops matching once the agent changes folder', fix)];
+    return [configWarning('relative-if', 'if', 'this path stops matching once the agent changes folder', fix)];
   }
   return [];
 }
@@ -72,41 +70,47 @@ function isUnsupported(type: unknown, event: string): boolean {
   return (type === 'prompt' || type === 'agent') && !MODEL_HOOK_EVENTS.test(event);
 }
 
-function checkHandler(entry: Entry): Flaw[] {
-  const { event, handler } = entry;
-  const flaws = [...blankFields(handler, ['command', 'prompt', 'server', 'tool']), ...conditionFlaws(entry)];
-  if (isUnsupported(handler.type, event)) {
-    flaws.push(
-      neverRuns('unsupported-handler', 'type', `${event} does not run ${handler.type} hooks`, 'use a command hook'),
-    );
+function* checkHandler(handler: CheckedHandler): Iterable<Flaw> {
+  const { event, fields } = handler;
+  const { type, command, args, onFailure, once } = fields;
+  yield* blankFields(fields, ['command', 'prompt', 'server', 'tool']);
+  yield* conditionFlaws(handler);
+  if (isUnsupported(type, event))
+    yield neverRuns('unsupported-handler', 'type', `${event} does not run ${type} hooks`, 'use a command hook');
+  const [variable, name] =
+    (Array.isArray(args) && /\$(CLAUDE_\w+)|\$\{HOME\}/.exec([command, ...args].join(' '))) || [];
+  if (variable && !/(?:sh|pwsh|powershell)(?:\.exe)?$/.test(String(command))) {
+    const fix = name ? `write \${${name}}` : 'put the whole line in command, and remove args';
+    yield neverRuns('unexpanded-variable', 'args', `with args there is no shell, so ${variable} stays as it is`, fix);
   }
-  const unexpanded =
-    Array.isArray(handler.args) && /\$(CLAUDE_\w+)|\$\{(HOME)\}/.exec([handler.command, ...handler.args].join(' '));
-  if (unexpanded && !/(?:sh|pwsh|powershell)(?:\.exe)?$/.test(String(handler.command))) {
-    const fix = unexpanded[1] ? `write \${${unexpanded[1]}}` : 'put the whole line in command, and remove args';
-    flaws.push(
-      neverRuns('unexpanded-variable', 'args', `with args there is no shell, so ${unexpanded[0]} stays as it is`, fix),
-    );
-  }
-  if (handler.onFailure === 'block' && (handler.async || handler.asyncRewake || NEVER_FAILS_CLOSED.includes(event))) {
-    flaws.push(oddity('no-effect', 'onFailure', 'a failure of this hook cannot block', 'remove onFailure'));
-  }
-  if (handler.once) flaws.push(oddity('no-effect', 'once', "once is read only in a skill's frontmatter", 'remove it'));
-  return flaws;
+  if (onFailure === 'block' && (fields.async || fields.asyncRewake || NEVER_FAILS_CLOSED.includes(event)))
+    yield configWarning('no-effect', 'onFailure', 'a failure of this hook cannot block', 'remove onFailure');
+  if (once) yield configWarning('no-effect', 'once', "once is read only in a skill's frontmatter", 'remove it');
 }
 
-const hooksFormat = formatOf({
+export const configFormat = defineConfig({
   product: 'Claude Code',
   events: Object.keys(EVENTS),
   file: {
     description: optional(STRING, "What a plugin's hooks are for."),
     disableAllHooks: optional(BOOLEAN, 'Switches every hook off.'),
   },
-  closed: false,
-  offSwitch: 'disableAllHooks',
-  matcher: {
-    matcher: optional(STRING, 'Exact names joined with |, or an unanchored regular expression without slashes.'),
+  settings: {
+    permissions: OBJECT,
+    'permissions.allow': LIST,
+    'permissions.ask': LIST,
+    'permissions.deny': LIST,
+    env: OBJECT,
+    model: STRING,
+    statusLine: OBJECT,
+    enabledPlugins: OBJECT,
+    includeCoAuthoredBy: BOOLEAN,
+    cleanupPeriodDays: WHOLE,
   },
+  offSwitch: 'disableAllHooks',
+  droppedOnSave: NOT_FOR_COPILOT,
+  toleratesBom: true,
+  matcher: optional(STRING, 'Exact names joined with |, or an unanchored regular expression without slashes.'),
   handlers: {
     command: {
       command: required(STRING, 'A line for /bin/sh, or with args the program to start.'),
@@ -129,14 +133,6 @@ const hooksFormat = formatOf({
     cwd: 'change folder in the command',
   },
   lossFor: (event) => (GUARD_EVENTS.includes(event) ? 'file' : 'entry'),
-  checkMatcher(event, matcher) {
-    const subjects = SUBJECTS[event];
-    return subjects ? matcherFlaws(SYNTAX, subjects, matcher) : ignoredMatcher(event, matcher);
-  },
+  checkMatcher: (event, matcher) => matcherFlaws(SYNTAX, MATCHED[event], event, matcher),
   checkHandler,
 });
-
-export const configFormat: ConfigFormat = {
-  schema: hooksFormat.schema,
-  check: (config) => [...wrongSettings(config), ...hooksFormat.check(config)],
-};

@@ -1,15 +1,12 @@
-import type { Codec } from '../../model/codec.ts';
-import { asList, stringOr, valueAt } from '../../model/values.ts';
-import { type Dialect, decodeFields, isContinued, originOf, responseText, withInput } from '../kit/snake-payload.ts';
-import { changeInput, type ToolTable } from '../kit/tools.ts';
-import { capabilities } from './capabilities.ts';
-import { native } from './native.ts';
-
-const tools: ToolTable = {
-  nameKey: 'tool_name',
-  inputKey: 'tool_input',
-  mcp: (name) => (name.startsWith('MCP:') ? { server: '', tool: name.slice(4) } : undefined),
-  specs: {
+import { asList, valueAt } from '../../model/values.ts';
+import { type CodecSpec, responseText } from '../kit/codec.ts';
+import { EVENTS } from './events.ts';
+/** Cursor runs Claude Code's hook files with a payload of its own, and understands the replies. */
+export const CURSOR: CodecSpec = {
+  host: 'cursor',
+  // Cursor would run the tool unprompted after an `ask`.
+  events: { ...EVENTS, PreToolUse: { ...EVENTS.PreToolUse, portable: ['deny', 'context', 'tell', 'rewrite'] } },
+  toolSpecs: {
     Shell: { kind: 'shell', command: 'command', shell: 'unknown' },
     Read: { kind: 'read', path: 'file_path' },
     Write: { kind: 'write', path: 'file_path', content: 'content', form: 'whole' },
@@ -17,37 +14,17 @@ const tools: ToolTable = {
     Grep: { kind: 'search', pattern: 'pattern', path: 'path', filter: 'glob' },
     Task: { kind: 'agent', prompt: 'prompt', agentType: 'subagent_type' },
   },
-};
-
-const dialect: Dialect = { tools, result: ({ tool_output }) => ({ ok: null, output: responseText(tool_output) }) };
-
-/** Cursor runs Claude Code's hook files with a payload of its own, and understands the replies. */
-export const cursorCodec: Codec = {
-  host: 'cursor',
-  // Cursor would run the tool unprompted after an `ask`.
-  capabilities: { ...capabilities, 'before-tool': { PreToolUse: ['deny', 'context', 'tell', 'rewrite'] } },
-  native,
-  tools,
+  mcp: (name) => (name.startsWith('MCP:') ? { server: '', tool: name.slice(4) } : undefined),
   blocksOnExit: ['PreToolUse'],
-  origin: (payload) => ({
-    ...originOf(payload),
-    sessionId: stringOr(payload.conversation_id ?? payload.session_id),
-    cwd: stringOr(valueAt(payload, 'tool_input.cwd') || payload.cwd || asList(payload.workspace_roots)[0]),
+  normalise: (payload) => ({
+    ...payload,
+    session_id: payload.conversation_id ?? payload.session_id,
+    cwd: valueAt(payload, 'tool_input.cwd') || payload.cwd || asList(payload.workspace_roots)[0],
+    stop_hook_active: typeof payload.loop_count === 'number' ? payload.loop_count > 0 : undefined,
   }),
-  decode(name, payload, folders) {
-    const { loop_count: loops, status } = payload;
-    // A turn that the user cut short, or that failed, is not the agent's wish to stop.
-    if (name.endsWith('stop') && (status === 'aborted' || status === 'error')) return undefined;
-    return decodeFields(
-      dialect,
-      name,
-      { ...payload, stop_hook_active: typeof loops === 'number' ? loops > 0 : undefined },
-      folders,
-    );
-  },
-  isContinued,
-  changeInput: (tool, change) => changeInput(tools, tool, change),
-  withInput,
+  // A turn that the user cut short, or that failed, is not the agent's wish to stop.
+  ignores: (name, { status }) => name.endsWith('stop') && (status === 'aborted' || status === 'error'),
+  result: ({ tool_output }) => ({ ok: null, output: responseText(tool_output) }),
   shapeOutput() {
     throw new Error("Cursor cannot replace a tool's output");
   },

@@ -1,4 +1,13 @@
-import { block, blockable, type EventTable, specific } from '../kit/event-table.ts';
+import {
+  block,
+  blockable,
+  context,
+  deny,
+  type EventTable,
+  PERMISSION_ANSWERS,
+  specific,
+  tell,
+} from '../kit/event-table.ts';
 
 export const COMMON_INPUT = {
   session_id: 'string',
@@ -53,16 +62,13 @@ const WATCH = { 'watchPaths?': 'string[]' } as const;
 const PERMISSION = { 'permissionDecision?': ['allow', 'deny', 'ask'], 'permissionDecisionReason?': 'string' } as const;
 const PROMPT_OUTPUT = { ...CONTEXT, 'suppressOriginalPrompt?': 'boolean' } as const;
 
-const tell = (systemMessage: string) => ({ systemMessage });
-const context = (additionalContext: string) => specific({ additionalContext });
 const rewrite = (updatedInput: unknown) => specific({ updatedInput });
-const deny = (reason: string) => specific({ permissionDecision: 'deny', permissionDecisionReason: reason });
 const ask = (reason: string) => specific({ permissionDecision: 'ask', permissionDecisionReason: reason });
 
 const OBSERVED = { reply: TERMINAL, says: {} } as const;
 const BLOCKED = { reply: blockable(TERMINAL), says: { deny: block } } as const;
 // `continue: false` stops a teammate, and does nothing to the main agent.
-const TEAM_GATE = { reply: blockable({ ...TERMINAL, ...HALT }), says: { deny: block } } as const;
+const TEAM_GATE = { reply: blockable({ ...TERMINAL, ...HALT }), says: { deny: block }, loops: true } as const;
 const INFORMED = { reply: { ...NOTICE, ...WITH_CONTEXT }, says: { context, tell } } as const;
 const WATCHED = { reply: { ...NOTICE, 'hookSpecificOutput?': WATCH }, says: { tell } } as const;
 // Context on a stop forces another turn, so it is not offered as the portable `context`.
@@ -74,6 +80,7 @@ const ANSWERED = {
 
 export const EVENTS = {
   PreToolUse: {
+    carries: 'before-tool',
     input: CALL,
     reply: {
       ...TURN,
@@ -86,7 +93,10 @@ export const EVENTS = {
     },
     says: { deny, ask, context, tell, rewrite },
   },
+  // A skill's inline shell command bypasses PreToolUse.
   PreSkillShellCommand: {
+    carries: 'before-tool',
+    portable: ['deny', 'tell'],
     input: {
       ...CALL,
       tool_input: { command: 'string' },
@@ -98,6 +108,7 @@ export const EVENTS = {
     says: { deny, ask, tell, rewrite },
   },
   PermissionRequest: {
+    carries: 'permission-request',
     input: { ...TOOL, 'permission_suggestions?': 'object[]' },
     reply: {
       ...TERMINAL,
@@ -108,10 +119,7 @@ export const EVENTS = {
         ],
       },
     },
-    says: {
-      deny: (message: string) => specific({ decision: { behavior: 'deny', message } }),
-      approve: () => specific({ decision: { behavior: 'allow' } }),
-    },
+    says: PERMISSION_ANSWERS,
   },
   PermissionDenied: {
     input: { ...CALL, reason: 'string' },
@@ -119,6 +127,7 @@ export const EVENTS = {
     says: {},
   },
   PostToolUse: {
+    carries: 'after-tool',
     input: { ...CALL, tool_response: 'any', 'duration_ms?': 'number' },
     reply: blockable({
       ...TURN,
@@ -137,6 +146,7 @@ export const EVENTS = {
     },
   },
   PostToolUseFailure: {
+    carries: 'after-tool',
     input: { ...CALL, error: 'string', 'is_interrupt?': 'boolean', 'duration_ms?': 'number' },
     reply: blockable(INFORMED.reply),
     says: { deny: block, context, tell },
@@ -148,6 +158,7 @@ export const EVENTS = {
   },
 
   UserPromptSubmit: {
+    carries: 'prompt',
     input: { prompt: 'string', 'source?': 'string', 'session_title?': 'string', 'attachments?': 'object[]' },
     reply: blockable({ ...TURN, 'hookSpecificOutput?': { ...PROMPT_OUTPUT, 'sessionTitle?': 'string' } }),
     says: { deny: block, context, tell },
@@ -169,7 +180,7 @@ export const EVENTS = {
     says: {},
   },
   Notification: { input: { message: 'string', 'title?': 'string', notification_type: 'string' }, ...OBSERVED },
-  Stop: { input: STOPPING, ...STOPPED },
+  Stop: { carries: 'stop', input: STOPPING, ...STOPPED },
   StopFailure: {
     input: { error: 'string', 'error_details?': 'string', 'last_assistant_message?': 'string' },
     ...OBSERVED,
@@ -177,6 +188,7 @@ export const EVENTS = {
   Interrupt: { input: { source: 'string', reason: 'string', 'via?': 'string' }, ...OBSERVED },
 
   SessionStart: {
+    carries: 'session-start',
     input: {
       source: ['startup', 'resume', 'clear', 'compact', 'fork'],
       'session_title?': 'string',
@@ -198,8 +210,12 @@ export const EVENTS = {
     says: { context, tell },
   },
   Setup: { input: { trigger: ['init', 'maintenance'] }, ...OBSERVED },
-  SessionEnd: { input: { reason: 'string' }, ...OBSERVED },
-  PreCompact: { input: { trigger: ['manual', 'auto'], custom_instructions: 'string|null' }, ...BLOCKED },
+  SessionEnd: { carries: 'session-end', input: { reason: 'string' }, ...OBSERVED },
+  PreCompact: {
+    carries: 'before-compact',
+    input: { trigger: ['manual', 'auto'], custom_instructions: 'string|null' },
+    ...BLOCKED,
+  },
   PostCompact: { input: { trigger: ['manual', 'auto'], compact_summary: 'string' }, ...OBSERVED },
   PreModelSwitch: {
     input: MODEL_SWITCH,
@@ -209,8 +225,9 @@ export const EVENTS = {
   PostModelSwitch: { input: MODEL_SWITCH, ...INFORMED },
 
   // A subagent's notice goes only into its own transcript, so `tell` is not offered.
-  SubagentStart: { input: AGENT, ...INFORMED, says: { context } },
+  SubagentStart: { carries: 'subagent-start', input: AGENT, ...INFORMED, says: { context } },
   SubagentStop: {
+    carries: 'subagent-stop',
     input: { ...STOPPING, ...AGENT, agent_transcript_path: 'string' },
     ...STOPPED,
     says: { deny: block },

@@ -1,4 +1,4 @@
-import { ANY_NAME, type MatcherSyntax, type Subjects } from '../kit/matcher.ts';
+import { ANY_NAME, type MatchedNames, type MatcherSyntax, type MatcherTable, selects } from '../kit/matcher.ts';
 import { EVENTS } from './events.ts';
 
 export const SYNTAX: MatcherSyntax = {
@@ -6,7 +6,7 @@ export const SYNTAX: MatcherSyntax = {
   compile: (matcher) => new RegExp(matcher),
 };
 
-export const TOOLS: Subjects = {
+export const TOOLS: MatchedNames = {
   noun: 'tool',
   names:
     `Bash PowerShell Monitor Read Write Edit NotebookEdit Grep Glob WebFetch WebSearch Agent Task Skill LSP ToolSearch
@@ -23,22 +23,19 @@ export const TOOLS: Subjects = {
   },
 };
 
-const values = (noun: string, names: readonly string[]): Subjects => ({ noun, names });
-
-/** What each event's matcher is tested against. The events that are not here ignore it. */
-export const SUBJECTS: Partial<Record<string, Subjects>> = {
+export const MATCHED: MatcherTable = {
   PreToolUse: TOOLS,
   PreSkillShellCommand: TOOLS,
   PermissionRequest: TOOLS,
   PermissionDenied: TOOLS,
   PostToolUse: TOOLS,
   PostToolUseFailure: TOOLS,
-  SessionStart: values('source', EVENTS.SessionStart.input.source),
-  Setup: values('trigger', EVENTS.Setup.input.trigger),
-  PreCompact: values('trigger', EVENTS.PreCompact.input.trigger),
-  PostCompact: values('trigger', EVENTS.PostCompact.input.trigger),
-  InstructionsLoaded: values('reason', EVENTS.InstructionsLoaded.input.load_reason),
-  ConfigChange: values('source', EVENTS.ConfigChange.input.source),
+  SessionStart: { noun: 'source', names: EVENTS.SessionStart.input.source },
+  Setup: { noun: 'trigger', names: EVENTS.Setup.input.trigger },
+  PreCompact: { noun: 'trigger', names: EVENTS.PreCompact.input.trigger },
+  PostCompact: { noun: 'trigger', names: EVENTS.PostCompact.input.trigger },
+  InstructionsLoaded: { noun: 'reason', names: EVENTS.InstructionsLoaded.input.load_reason },
+  ConfigChange: { noun: 'source', names: EVENTS.ConfigChange.input.source },
   SessionEnd: ANY_NAME,
   UserPromptExpansion: ANY_NAME,
   Notification: ANY_NAME,
@@ -52,4 +49,7 @@ export const SUBJECTS: Partial<Record<string, Subjects>> = {
   DirectoryAdded: ANY_NAME,
   Elicitation: ANY_NAME,
   ElicitationResult: ANY_NAME,
-} satisfies Partial<Record<keyof typeof EVENTS, Subjects>>;
+} satisfies Partial<Record<keyof typeof EVENTS, MatchedNames>>;
+
+export const isSelected = (matcher: string | undefined, name: string): boolean =>
+  selects(SYNTAX, matcher, name) || (name === 'Agent' && selects(SYNTAX, matcher, 'Task'));

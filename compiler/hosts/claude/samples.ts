@@ -1,10 +1,8 @@
 import type { EventName, PendingWork } from '../../model/event.ts';
 import type { JsonObject } from '../../model/values.ts';
-import type { Sample, Samples } from '../kit/samples.ts';
-import { AGENT_ID, type Call, matchedNameIn, SESSION_ID, type Situation } from '../kit/situation.ts';
-import { EVENTS } from './events.ts';
-import { SUBJECTS } from './matchers.ts';
-import { isSelected } from './protocol/payloads.ts';
+import { commonFields, defineSamples, deliveredBy, type Sample } from '../kit/samples.ts';
+import { AGENT_ID, type SampleCall, SESSION_ID, type Situation } from '../kit/situation.ts';
+import { isSelected, MATCHED } from './matchers.ts';
 import { react } from './reaction.ts';
 
 const TRANSCRIPT = `/home/user/.claude/projects/-repo/${SESSION_ID}.jsonl`;
@@ -17,7 +15,7 @@ const PENDING: Record<PendingWork, JsonObject> = {
   schedule: { session_crons: [{ id: 'c1', schedule: '0 9 * * *', recurring: true, prompt: 'Go on.' }] },
 };
 
-function toolFor(call: Call, { cwd, output }: Situation): [name: string, input: JsonObject, response: unknown] {
+function toolFor(call: SampleCall, { cwd, output }: Situation): [name: string, input: JsonObject, response: unknown] {
   const blocks = [{ type: 'text', text: output }];
   switch (call.kind) {
     case 'shell':
@@ -74,16 +72,10 @@ function sample(event: EventName, situation: Situation): Sample {
   return { event: firings[event][0], payload: firings[event][1] };
 }
 
-function deliver(firing: Sample, key: string, matcher: string | undefined): Sample | undefined {
-  const name = SUBJECTS[key] && matchedNameIn(firing.payload);
-  return key === firing.event && (name === undefined || isSelected(matcher, name)) ? firing : undefined;
-}
-
-export const samples: Samples = {
-  events: EVENTS,
-  common: (hook_event_name, cwd) => ({ session_id: SESSION_ID, transcript_path: TRANSCRIPT, cwd, hook_event_name }),
+export const samples = defineSamples({
+  common: commonFields(TRANSCRIPT),
   sample,
-  deliver,
+  deliver: deliveredBy(MATCHED, isSelected),
   react,
   shell: ['/bin/sh', '-c'],
   commands: ({ command, shell }) => ({ sh: shell === 'powershell' ? undefined : command, powershell: command }),
@@ -91,4 +83,4 @@ export const samples: Samples = {
     cwd,
     env: { CLAUDE_PROJECT_DIR: root, CLAUDECODE: '1', CLAUDE_CODE_SESSION_ID: SESSION_ID },
   }),
-};
+});

@@ -1,4 +1,3 @@
-import { formatOf } from '../kit/config/check.ts';
 import {
   BOOLEAN,
   type FieldTable,
@@ -10,10 +9,10 @@ import {
   STRING,
   WHOLE,
 } from '../kit/config/fields.ts';
-import type { ConfigFormat } from '../kit/config/format.ts';
-import { ignoredMatcher, matcherFlaws } from '../kit/config/matcher-flaws.ts';
-import { blankFields, type Entry, type Flaw, neverRuns, oddity } from '../kit/config/spec.ts';
-import { ANY_NAME, type MatcherSyntax, type Subjects } from '../kit/matcher.ts';
+import { defineConfig } from '../kit/config/format.ts';
+import { matcherFlaws } from '../kit/config/matcher-flaws.ts';
+import { blankFields, type CheckedHandler, configWarning, type Flaw, neverRuns } from '../kit/config/spec.ts';
+import { ANY_NAME, type MatchedNames, type MatcherSyntax, type MatcherTable } from '../kit/matcher.ts';
 import { EVENTS } from './events.ts';
 
 /** Events that fire but are not documented, so rules are not offered for them. */
@@ -34,19 +33,9 @@ export const SYNTAX: MatcherSyntax = {
   },
 };
 
-const TOOLS: Subjects = {
+const TOOLS: MatchedNames = {
   noun: 'tool',
-  names: [
-    'Bash',
-    'apply_patch',
-    'Edit',
-    'Write',
-    'view_image',
-    'update_plan',
-    'spawn_agent',
-    'collaborationspawn_agent',
-    'Agent',
-  ],
+  names: 'Bash apply_patch Edit Write view_image update_plan spawn_agent collaborationspawn_agent Agent'.split(' '),
   unlisted: /^mcp__.+__./,
   foreign: {
     ...Object.fromEntries(
@@ -56,10 +45,9 @@ const TOOLS: Subjects = {
     Task: 'spawn_agent$',
   },
 };
-const TRIGGERS: Subjects = { noun: 'trigger', names: EVENTS.PreCompact.input.trigger };
+const TRIGGERS: MatchedNames = { noun: 'trigger', names: EVENTS.PreCompact.input.trigger };
 
-/** What each event's matcher is tested against. The events that are not here ignore it. */
-export const SUBJECTS: Partial<Record<string, Subjects>> = {
+export const MATCHED: MatcherTable = {
   PreToolUse: TOOLS,
   PermissionRequest: TOOLS,
   PostToolUse: TOOLS,
@@ -81,74 +69,48 @@ const SHARED: FieldTable = {
 const WINDOWS_COMMAND = optional(orNull(STRING), 'Replaces command on Windows.');
 
 function checkMatcher(event: string, matcher: string): Flaw[] {
-  const subjects = SUBJECTS[event];
-  if (!subjects) return ignoredMatcher(event, matcher);
-  const flaws = matcherFlaws(SYNTAX, subjects, matcher);
-  const names = SYNTAX.listed(matcher) ?? [];
-  if (
-    subjects === TOOLS &&
-    /\b(?:Agent|spawn_agent)\b/.test(names.join(' ')) &&
-    !names.includes('collaborationspawn_agent')
-  ) {
-    flaws.push(
-      oddity(
-        'matcher-misses-tool',
-        'matcher',
-        "this misses the default model's subagent tool",
-        'add |collaborationspawn_agent',
-      ),
-    );
-  }
-  return flaws;
+  const flaws = matcherFlaws(SYNTAX, MATCHED[event], event, matcher);
+  const lists = (name: string): boolean => SYNTAX.listed(matcher)?.includes(name) ?? false;
+  const wantsSubagents = MATCHED[event] === TOOLS && ['Agent', 'spawn_agent'].some(lists);
+  if (!wantsSubagents || lists('collaborationspawn_agent')) return flaws;
+  const message = "this misses the default model's subagent tool";
+  return [...flaws, configWarning('matcher-misses-tool', 'matcher', message, 'add |collaborationspawn_agent')];
 }
 
-function checkHandler({ event, handler }: Entry): Flaw[] {
-  const flaws = blankFields(handler, ['command', 'server', 'tool']);
-  const { type, onFailure, timeout } = handler;
-  if (type === 'prompt' || type === 'agent' || (type === 'mcp_tool' && event === 'SessionEnd')) {
-    flaws.push(
-      neverRuns('unsupported-handler', 'type', `Codex does not run ${type} hooks on ${event}`, 'use a command hook'),
+function* checkHandler({ event, fields }: CheckedHandler): Iterable<Flaw> {
+  const { type, onFailure, timeout } = fields;
+  yield* blankFields(fields, ['command', 'server', 'tool']);
+  if (type === 'prompt' || type === 'agent' || (type === 'mcp_tool' && event === 'SessionEnd'))
+    yield neverRuns(
+      'unsupported-handler',
+      'type',
+      `Codex does not run ${type} hooks on ${event}`,
+      'use a command hook',
     );
-  }
-  if (onFailure === 'block' && (handler.async || event === 'SessionEnd')) {
-    flaws.push(
-      neverRuns(
-        'cannot-block',
-        'onFailure',
-        'this hook cannot block, so Codex drops it for asking to',
-        'remove onFailure',
-      ),
-    );
-  } else if (onFailure === 'block' && event.endsWith('Stop')) {
-    flaws.push(
-      oddity('endless-stop', 'onFailure', 'if this hook breaks, the agent can never stop', 'remove onFailure'),
-    );
-  }
-  if ('commandWindows' in handler && 'command_windows' in handler) {
+  const unset = 'remove onFailure';
+  if (onFailure === 'block' && (fields.async || event === 'SessionEnd'))
+    yield neverRuns('cannot-block', 'onFailure', 'this hook cannot block, so Codex drops it for asking to', unset);
+  else if (onFailure === 'block' && event.endsWith('Stop'))
+    yield configWarning('endless-stop', 'onFailure', 'if this hook breaks, the agent can never stop', unset);
+  if ('commandWindows' in fields && 'command_windows' in fields) {
     const message = 'this repeats commandWindows, so Codex ignores this whole file';
-    flaws.push({ ...neverRuns('invalid-field', 'command_windows', message, 'remove it'), loses: 'file' });
+    yield { ...neverRuns('invalid-field', 'command_windows', message, 'remove it'), loses: 'file' };
   }
-  if (timeout === 0)
-    flaws.push(
-      oddity('timeout-changed', 'timeout', 'Codex takes 0 as one second', 'give the seconds that the hook needs'),
-    );
-  if (CLOSING.events.includes(event) && Number(timeout) > CLOSING.maxTimeout) {
-    const message = `Codex gives a ${event} hook at most ${CLOSING.maxTimeout} seconds`;
-    flaws.push(
-      oddity('timeout-changed', 'timeout', message, `write ${CLOSING.maxTimeout}, and detach any longer work`),
-    );
-  }
-  return flaws;
+  const changed = (message: string, fix: string): Flaw => configWarning('timeout-changed', 'timeout', message, fix);
+  const most = CLOSING.maxTimeout;
+  if (timeout === 0) yield changed('Codex takes 0 as one second', 'give the seconds that the hook needs');
+  if (CLOSING.events.includes(event) && Number(timeout) > most)
+    yield changed(`Codex gives a ${event} hook at most ${most} seconds`, `write ${most}, and detach any longer work`);
 }
 
-export const configFormat: ConfigFormat = formatOf({
+export const configFormat = defineConfig({
   product: 'Codex',
   events: [...Object.keys(EVENTS), ...UNSTABLE_EVENTS],
   file: { description: optional(orNull(STRING), 'What these hooks are for.') },
   closed: true,
-  matcher: {
-    matcher: optional(orNull(STRING), 'Exact names joined with |, or an unanchored Rust regular expression.'),
-  },
+  positionalTrust: true,
+  toleratesDuplicateKeys: false,
+  matcher: optional(orNull(STRING), 'Exact names joined with |, or an unanchored Rust regular expression.'),
   handlers: {
     command: {
       command: required(STRING, "A line for the session's shell."),

@@ -1,26 +1,26 @@
 import { join, relative } from 'node:path';
-import { aboutFile, type ConfigFile, misplaced, readJsonConfig } from '../../commands/doctor/config-file.ts';
-import { type Handler, handlersIn, hasHooks } from '../../commands/doctor/handlers.ts';
-import type { Examination, HostDoctor } from '../../commands/doctor/host-doctor.ts';
-import { homeOf, type Site } from '../../commands/doctor/site.ts';
-import { readState } from '../../commands/doctor/state.ts';
-import { readTomlConfig } from '../../commands/doctor/toml-config.ts';
-import { isOlder } from '../../commands/doctor/versions.ts';
-import { scriptText } from '../../install/start-problem.ts';
-import type { Diagnostic } from '../../model/diagnostic.ts';
+import { type Diagnostic, errorWith } from '../../model/diagnostic.ts';
 import { type JsonObject, stringOr } from '../../model/values.ts';
 import { objectAt } from '../../support/json.ts';
+import { readState } from '../../support/parse-json.ts';
 import { shownPath, upFrom } from '../../support/paths.ts';
 import { isFolder, namesIn, ON_WINDOWS } from '../../support/probe.ts';
-import { reviewHash, reviewKey } from './doctor/review.ts';
-import { codex } from './index.ts';
-
-function inlineHooks(settings: JsonObject): JsonObject {
-  const { state: _, ...hooks } = objectAt(settings, 'hooks');
-  return { hooks };
-}
-
-const readSettings = (folder: string): ConfigFile[] => readTomlConfig(codex, join(folder, 'config.toml'), inlineHooks);
+import { aboutFile, scriptText } from '../../support/source.ts';
+import { isOlder } from '../../support/text.ts';
+import {
+  type ConfigFile,
+  type ConfiguredHandler,
+  handlersIn,
+  hasHooks,
+  misplaced,
+  readJsonConfig,
+} from '../kit/config/file.ts';
+import type { Handler } from '../kit/config/hook-config.ts';
+import type { DoctorSpec, Examination, Site } from '../kit/doctor.ts';
+import { configFormat } from './config.ts';
+import { EVENTS } from './events.ts';
+import { reviewHash, reviewKey } from './review.ts';
+import { readSettings } from './toml-config.ts';
 
 /** `settings` are in rising order of precedence. */
 function switchedOff(settings: ConfigFile[]): Diagnostic[] {
@@ -29,13 +29,8 @@ function switchedOff(settings: ConfigFile[]): Diagnostic[] {
   );
   const decider = switches.findLast(({ value }) => value !== undefined);
   if (decider?.value !== false) return [];
-  return [
-    decider.config.at(['features', decider.key], {
-      code: 'hooks-off',
-      message: 'this switches off every hook in Codex',
-      fix: 'remove it',
-    }),
-  ];
+  const problem = errorWith('hooks-off', 'this switches off every hook in Codex', 'remove it');
+  return [decider.config.at(['features', decider.key], problem)];
 }
 
 /** Trust in a parent folder does not count. */
@@ -56,7 +51,7 @@ const REVIEW_STATES = {
   disabled: ['hooks-off', 'switched off', 'switch them on with /hooks in Codex'],
 } as const;
 
-function reviewStateOf(user: JsonObject, handler: Handler): keyof typeof REVIEW_STATES | undefined {
+function reviewStateOf(user: JsonObject, handler: ConfiguredHandler): keyof typeof REVIEW_STATES | undefined {
   const { enabled, trusted_hash: hash } = objectAt(user, 'hooks', 'state', reviewKey(handler));
   if (enabled === false) return 'disabled';
   if (!hash) return 'unreviewed';
@@ -65,10 +60,8 @@ function reviewStateOf(user: JsonObject, handler: Handler): keyof typeof REVIEW_
 
 /** One finding for each file and cause. */
 function unreviewed(user: JsonObject, config: ConfigFile): Diagnostic[] {
-  const isRun = ({ event, path, fields }: Handler): boolean =>
-    path.length > 3 &&
-    codex.codec.native.eventNames.includes(event) &&
-    (fields.type === 'command' || fields.type === 'mcp_tool');
+  const isRun = ({ event, group, fields }: Handler): boolean =>
+    group !== undefined && Object.hasOwn(EVENTS, event) && (fields.type === 'command' || fields.type === 'mcp_tool');
   const states = handlersIn(config)
     .filter(isRun)
     .map((handler) => ({ handler, state: reviewStateOf(user, handler) }));
@@ -85,13 +78,8 @@ function worktreeFindings({ top, mainTop }: Site): Diagnostic[] {
   const code = 'worktree-config';
   if (scriptText(own) === scriptText(used)) return [];
   if (!isFolder(join(top, '.codex'))) {
-    return [
-      aboutFile(used, {
-        code,
-        message: 'Codex runs none of these hooks in a worktree that has no .codex folder',
-        fix: 'commit .codex, and check it out here',
-      }),
-    ];
+    const message = 'Codex runs none of these hooks in a worktree that has no .codex folder';
+    return [aboutFile(used, { code, message, fix: 'commit .codex, and check it out here' })];
   }
   const message = `in a worktree Codex reads ${shownPath(used)} instead of this file, and the two differ`;
   return scriptText(own) ? [aboutFile(own, { code, message, fix: 'bring the same hooks to the main checkout' })] : [];
@@ -103,23 +91,18 @@ function examinePlugin(home: string, id: string): Examination {
   const newest = namesIn(versions).reduce((best, next) => (isOlder(best, next) ? next : best), '');
   const plugin = { id, folder: join(versions, newest) };
   const { hooks } = readState(join(plugin.folder, '.codex-plugin/plugin.json'));
-  const configs = readJsonConfig(codex, join(plugin.folder, stringOr(hooks, 'hooks/hooks.json')), plugin);
+  const configs = readJsonConfig(configFormat, join(plugin.folder, stringOr(hooks, 'hooks/hooks.json')), plugin);
   const manifest = join(plugin.folder, 'plugin.json');
   if (!configs.some(hasHooks) || !/agent-?plugins/i.test(stringOr(readState(manifest).$schema)))
     return { configs, findings: [] };
-  const problem = {
-    code: 'unread-config',
-    message: "with this $schema, Codex loads none of the plugin's hooks",
-    fix: "remove $schema in the plugin's source, and add it again",
-  };
+  const message = "with this $schema, Codex loads none of the plugin's hooks";
+  const problem = errorWith('unread-config', message, "remove $schema in the plugin's source, and add it again");
   return { configs: [], findings: [aboutFile(manifest, problem)] };
 }
 
-export const doctor: HostDoctor = {
-  mergesIdentical: false,
-
-  examine(site, isUsed) {
-    const home = homeOf(codex);
+export const doctor: DoctorSpec = {
+  examine(site) {
+    const { home, isUsed } = site;
     const userSettings = readSettings(home);
     const user = userSettings[0]?.value ?? {};
     const layers = upFrom(site.cwd)
@@ -128,27 +111,16 @@ export const doctor: HostDoctor = {
       .filter((folder) => folder !== home)
       .reverse();
     const projectSettings = layers.flatMap(readSettings);
-    const inRepo = [
-      ...layers.flatMap((folder) => readJsonConfig(codex, join(folder, 'hooks.json'))),
-      ...projectSettings,
-    ];
+    const hookFile = (folder: string): ConfigFile[] => readJsonConfig(configFormat, join(folder, 'hooks.json'));
+    const inRepo = [...layers.flatMap(hookFile), ...projectSettings];
     const plugins = Object.keys(objectAt(user, 'plugins'))
       .filter((id) => objectAt(user, 'plugins', id).enabled !== false)
       .map((id) => examinePlugin(home, id));
-    const configs = [
-      ...readJsonConfig(codex, join(home, 'hooks.json')),
-      ...userSettings,
-      ...inRepo,
-      ...plugins.flatMap((plugin) => plugin.configs),
-    ];
+    const configs = [...hookFile(home), ...userSettings, ...inRepo, ...plugins.flatMap((plugin) => plugin.configs)];
 
     const folder = join(site.root, '.codex');
-    const strays = [
-      'hooks.local.json',
-      ...namesIn(join(folder, 'hooks'))
-        .filter((name) => name.endsWith('.json'))
-        .map((name) => `hooks/${name}`),
-    ];
+    const inHooks = namesIn(join(folder, 'hooks')).filter((name) => name.endsWith('.json'));
+    const strays = [join(folder, 'hooks.local.json'), ...inHooks.map((name) => join(folder, 'hooks', name))];
     const first = inRepo.find(hasHooks);
     const findings = [
       ...(configs.some(hasHooks) ? switchedOff([...userSettings, ...projectSettings]) : []),
@@ -156,11 +128,7 @@ export const doctor: HostDoctor = {
       ...(isUsed ? configs.filter(({ isDropped }) => !isDropped).flatMap((config) => unreviewed(user, config)) : []),
       ...worktreeFindings(site),
       ...plugins.flatMap((plugin) => plugin.findings),
-      ...misplaced(
-        codex,
-        strays.map((name) => join(folder, name)),
-        '.codex/hooks.json',
-      ),
+      ...misplaced(configFormat, strays, '.codex/hooks.json'),
     ];
     return { configs, findings };
   },

@@ -1,10 +1,10 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Driver, Launch } from '../kit/driver.ts';
+import type { Driver, SessionOptions } from '../kit/driver.ts';
 import { model } from './model.ts';
 
 /** As arguments, so that the home's config.toml holds only what a user's would. */
-function configArguments({ modelUrl, asksPermission }: Launch): string[] {
+function configArguments({ modelUrl, asksPermission }: SessionOptions): string[] {
   return [
     'model_provider="scripted"',
     `model_providers.scripted={name="scripted",base_url="${modelUrl}/v1",wire_api="responses"}`,

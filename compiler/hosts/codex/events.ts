@@ -1,5 +1,15 @@
 import { asText } from '../../model/values.ts';
-import { block, blockable, type EventTable, orElse, specific } from '../kit/event-table.ts';
+import {
+  block,
+  blockable,
+  context,
+  deny,
+  type EventTable,
+  orElse,
+  PERMISSION_ANSWERS,
+  specific,
+  tell,
+} from '../kit/event-table.ts';
 
 export const COMMON_INPUT = {
   session_id: 'string',
@@ -33,24 +43,24 @@ const HALT = { ...NOTICE, 'continue?': 'boolean', 'stopReason?': 'string' } as c
 const CONTEXT = { 'additionalContext?': 'string' } as const;
 const WITH_CONTEXT = { 'hookSpecificOutput?': CONTEXT } as const;
 
-const tell = (systemMessage: string) => ({ systemMessage });
-const context = (additionalContext: string) => specific({ additionalContext });
-
 const STOPPED = { reply: blockable(HALT), says: { deny: block, tell } } as const;
 
 /** Codex discards a whole reply, denial included, for one field that it does not expect. */
 export const EVENTS = {
   SessionStart: {
+    carries: 'session-start',
     input: { model: 'string', permission_mode: 'string', source: ['startup', 'resume', 'clear', 'compact', 'fork'] },
     reply: { ...HALT, ...WITH_CONTEXT },
     says: { context, tell },
   },
   UserPromptSubmit: {
+    carries: 'prompt',
     input: { ...ACTING, prompt: 'string' },
     reply: blockable({ ...HALT, ...WITH_CONTEXT }),
     says: { deny: block, context, tell },
   },
   PreToolUse: {
+    carries: 'before-tool',
     input: { ...CALL, 'review_only?': 'boolean' },
     reply: {
       ...NOTICE,
@@ -61,7 +71,7 @@ export const EVENTS = {
       ],
     },
     says: {
-      deny: (reason: string) => specific({ permissionDecision: 'deny', permissionDecisionReason: reason }),
+      deny,
       context,
       tell,
       // A rewrite is refused without `allow`, which here does not skip the approval prompt.
@@ -69,18 +79,16 @@ export const EVENTS = {
     },
   },
   PermissionRequest: {
+    carries: 'permission-request',
     input: TOOL,
     reply: {
       ...NOTICE,
       'hookSpecificOutput?': { decision: [{ behavior: ['allow'] }, { behavior: ['deny'], 'message?': 'string' }] },
     },
-    says: {
-      deny: (message: string) => specific({ decision: { behavior: 'deny', message } }),
-      approve: () => specific({ decision: { behavior: 'allow' } }),
-      tell,
-    },
+    says: { ...PERMISSION_ANSWERS, tell },
   },
   PostToolUse: {
+    carries: 'after-tool',
     input: { ...CALL, tool_response: 'any' },
     reply: blockable({ ...NOTICE, ...WITH_CONTEXT }),
     says: {
@@ -90,15 +98,28 @@ export const EVENTS = {
       'replace-output': (output: unknown) => block(orElse(asText(output), '(no output)')),
     },
   },
-  Stop: { input: { ...ACTING, ...STOPPING }, ...STOPPED },
-  SubagentStart: { input: SUBAGENT, reply: { ...NOTICE, ...WITH_CONTEXT }, says: { context, tell } },
-  SubagentStop: { input: { ...SUBAGENT, ...STOPPING, agent_transcript_path: 'string|null' }, ...STOPPED },
+  Stop: { carries: 'stop', input: { ...ACTING, ...STOPPING }, ...STOPPED },
+  SubagentStart: {
+    carries: 'subagent-start',
+    portable: ['context'],
+    input: SUBAGENT,
+    reply: { ...NOTICE, ...WITH_CONTEXT },
+    says: { context, tell },
+  },
+  SubagentStop: {
+    carries: 'subagent-stop',
+    portable: ['deny'],
+    input: { ...SUBAGENT, ...STOPPING, agent_transcript_path: 'string|null' },
+    ...STOPPED,
+  },
   PreCompact: {
+    carries: 'before-compact',
+    portable: ['tell'],
     input: COMPACTING,
     reply: HALT,
     says: { deny: (stopReason: string) => ({ continue: false, stopReason }), tell },
   },
   PostCompact: { input: COMPACTING, reply: HALT, says: { tell } },
   Interrupt: { input: ACTING, reply: NOTICE, says: { tell } },
-  SessionEnd: { input: { reason: 'string' }, reply: {}, says: {} },
+  SessionEnd: { carries: 'session-end', input: { reason: 'string' }, reply: {}, says: {} },
 } as const satisfies EventTable;

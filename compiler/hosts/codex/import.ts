@@ -1,9 +1,6 @@
-import type { Importer } from '../../commands/import/importer.ts';
-import { codex } from './index.ts';
+import type { Importer } from '../kit/importer.ts';
 
 export const importer: Importer = {
-  host: codex,
-  viaShell: ['read', 'search', 'fetch'],
   leftovers: [
     {
       globs: ['.codex/config.toml'],

@@ -1,5 +1,4 @@
 // The OpenAI Responses API, as far as Codex uses it.
-import type { IncomingHttpHeaders } from 'node:http';
 import type { JsonObject } from '../../model/values.ts';
 import { objectsIn } from '../../support/json.ts';
 import { shellWord } from '../../support/text.ts';
@@ -14,7 +13,7 @@ import {
 } from '../kit/driver.ts';
 import { messagesSince, namedEvent, patchText } from '../kit/model-api.ts';
 
-function read(body: JsonObject, headers: IncomingHttpHeaders): ModelRequest {
+function read(body: JsonObject, headers: JsonObject): ModelRequest {
   const isModels = ({ role, type }: JsonObject): boolean => role === 'assistant' || String(type).endsWith('_call');
   const news = messagesSince(objectsIn(body.input), isModels);
   const { request_kind: kind, thread_source: source = 'user' } = JSON.parse(

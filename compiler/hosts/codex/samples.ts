@@ -2,10 +2,9 @@ import type { EventName } from '../../model/event.ts';
 import type { JsonObject } from '../../model/values.ts';
 import { shellWord } from '../../support/text.ts';
 import { selects } from '../kit/matcher.ts';
-import type { Sample, Samples } from '../kit/samples.ts';
-import { AGENT_ID, addedLines, type Call, matchedNameIn, SESSION_ID, type Situation } from '../kit/situation.ts';
-import { SUBJECTS, SYNTAX } from './config.ts';
-import { EVENTS } from './events.ts';
+import { commonFields, defineSamples, deliveredBy, type Sample } from '../kit/samples.ts';
+import { AGENT_ID, addedLines, type SampleCall, SESSION_ID, type Situation } from '../kit/situation.ts';
+import { MATCHED, SYNTAX } from './config.ts';
 import { react } from './reaction.ts';
 
 const TRANSCRIPT = `/home/user/.codex/sessions/rollout-${SESSION_ID}.jsonl`;
@@ -16,7 +15,7 @@ const AGENT = { agent_id: AGENT_ID, agent_type: 'default' };
 const quoted = (word: string): string => (/^[\w./:-]+$/.test(word) ? word : shellWord(word));
 
 /** Codex reads, searches and fetches through its shell. */
-function toolFor(call: Call): [name: string, input: JsonObject] {
+function toolFor(call: SampleCall): [name: string, input: JsonObject] {
   switch (call.kind) {
     case 'shell':
       return ['Bash', { command: call.command }];
@@ -62,20 +61,14 @@ function sample(event: EventName, situation: Situation): Sample | undefined {
   return { event: firings[event][0], payload: firings[event][1] };
 }
 
-function deliver(firing: Sample, key: string, matcher: string | undefined): Sample | undefined {
-  const name = SUBJECTS[key] && matchedNameIn(firing.payload);
-  const names = name === 'apply_patch' ? [name, 'Edit', 'Write'] : [name];
-  const isSelected = names.some((one) => one === undefined || selects(SYNTAX, matcher, one));
-  return key === firing.event && isSelected ? firing : undefined;
-}
+/** A patch also answers to the names of Claude Code's writing tools. */
+const isSelected = (matcher: string | undefined, name: string): boolean =>
+  (name === 'apply_patch' ? [name, 'Edit', 'Write'] : [name]).some((one) => selects(SYNTAX, matcher, one));
 
-export const samples: Samples = {
-  events: EVENTS,
-  common: (hook_event_name, cwd) => ({ session_id: SESSION_ID, transcript_path: TRANSCRIPT, cwd, hook_event_name }),
+export const samples = defineSamples({
+  common: commonFields(TRANSCRIPT),
   sample,
-  deliver,
+  deliver: deliveredBy(MATCHED, isSelected),
   react,
-  shell: ['bash', '-c'],
   commands: ({ command, commandWindows }) => ({ sh: command, powershell: commandWindows ?? command }),
-  launch: (_, { root }) => ({ cwd: root, env: {} }),
-};
+});

@@ -1,10 +1,9 @@
-import type { Codec } from '../../model/codec.ts';
-import { isObject, type JsonObject, stringOr } from '../../model/values.ts';
-import { type Dialect, decodeFields, isContinued, originOf, responseText } from '../kit/snake-payload.ts';
-import { changeInput } from '../kit/tools.ts';
-import { capabilities } from './capabilities.ts';
-import { native } from './native.ts';
-import { tools } from './tools.ts';
+import type { Reply } from '../../model/codec.ts';
+import { isObject, type JsonObject, stringOr, withoutEmpty } from '../../model/values.ts';
+import { type CodecSpec, defineCodec, responseText } from '../kit/codec.ts';
+import { specific } from '../kit/event-table.ts';
+import { EVENTS, pascalName } from './events.ts';
+import { mcp, toolSpecs } from './tools.ts';
 
 const inputKeyOf = (payload: JsonObject): string =>
   ['toolArgs', 'toolInput'].find((key) => key in payload) ?? 'tool_input';
@@ -31,32 +30,43 @@ const inSnakeCase = (payload: JsonObject): JsonObject => ({
   source: payload.source === 'new' ? 'startup' : payload.source,
 });
 
-const dialect: Dialect = {
-  tools,
-  result(payload, kind) {
-    if (payload.error !== undefined) return { ok: false, output: stringOr(payload.error) };
-    const result = payload.toolResult ?? payload.tool_result;
-    if (!isObject(result)) return { ok: null, output: responseText(payload.tool_response) };
-    const output = stringOr(result.textResultForLlm ?? result.text_result_for_llm);
-    if ((result.resultType ?? result.result_type) !== 'success') return { ok: false, output };
-    // A command that fails still counts as a success; only the last line tells.
-    const code = /exit code (\d+)>\s*$/.exec(output.slice(-100))?.[1];
-    return { ok: kind === 'shell' ? (code === undefined ? null : code === '0') : true, output };
-  },
-};
+function result(payload: JsonObject, kind: string): ReturnType<CodecSpec['result']> {
+  if (payload.error !== undefined) return { ok: false, output: stringOr(payload.error) };
+  const outcome = payload.toolResult ?? payload.tool_result;
+  if (!isObject(outcome)) return { ok: null, output: responseText(payload.tool_response) };
+  const output = stringOr(outcome.textResultForLlm ?? outcome.text_result_for_llm);
+  if ((outcome.resultType ?? outcome.result_type) !== 'success') return { ok: false, output };
+  // A command that fails still counts as a success; only the last line tells.
+  const code = /exit code (\d+)>\s*$/.exec(output.slice(-100))?.[1];
+  return { ok: kind === 'shell' ? (code === undefined ? null : code === '0') : true, output };
+}
 
-export const codec: Codec = {
+/** The CLI reads only a reply's top level, and VS Code reads these fields only inside `hookSpecificOutput`. */
+function sayTwice(event: string, reply: Reply): Reply {
+  const { permissionDecision, permissionDecisionReason, modifiedArgs, additionalContext, decision, reason } = reply;
+  const repeated = withoutEmpty({
+    permissionDecision,
+    permissionDecisionReason,
+    updatedInput: modifiedArgs,
+    additionalContext,
+    ...(event.endsWith('Stop') && { decision, reason }),
+  });
+  if (Object.keys(repeated).length === 0) return reply;
+  return { ...reply, ...specific({ hookEventName: pascalName(event), ...repeated }) };
+}
+
+export const codec = defineCodec({
   host: 'copilot',
-  capabilities,
-  native,
-  tools,
+  events: EVENTS,
+  tools: { nameKey: 'toolName', inputKey: 'toolArgs' },
+  toolSpecs,
+  mcp,
   blocksOnExit: ['preToolUse', 'permissionRequest'],
-  origin: (payload) => originOf(inSnakeCase(payload)),
-  decode: (name, payload, folders) => decodeFields(dialect, name, inSnakeCase(payload), folders),
-  isContinued,
-  changeInput: (tool, change) => changeInput(tools, tool, change),
+  normalise: inSnakeCase,
+  result,
+  finish: sayTwice,
   withInput: (payload, input) => ({ ...payload, [inputKeyOf(payload)]: input }),
   shapeOutput: (_, text) => ({ resultType: 'success', textResultForLlm: text }),
   // VS Code would take a second line as invalid output, and lose the decision.
   noticeLine: (message, payload) => ('session_id' in payload ? undefined : { type: 'progress', message }),
-};
+});

@@ -1,4 +1,4 @@
-import { formatOf } from '../kit/config/check.ts';
+import type { JsonObject } from '../../model/values.ts';
 import {
   BOOLEAN,
   type FieldTable,
@@ -11,10 +11,11 @@ import {
   STRING_LIST,
   STRING_MAP,
 } from '../kit/config/fields.ts';
-import type { ConfigFormat } from '../kit/config/format.ts';
-import { ignoredMatcher, matcherFlaws } from '../kit/config/matcher-flaws.ts';
-import { blankFields, type Entry, type Flaw, neverRuns, oddity } from '../kit/config/spec.ts';
-import { ANY_NAME, type MatcherSyntax, type Subjects } from '../kit/matcher.ts';
+import { defineConfig } from '../kit/config/format.ts';
+import { type Handler, isCommand } from '../kit/config/hook-config.ts';
+import { dead, matcherFlaws } from '../kit/config/matcher-flaws.ts';
+import { blankFields, type CheckedHandler, configWarning, type Flaw, neverRuns } from '../kit/config/spec.ts';
+import { ANY_NAME, type MatchedNames, type MatcherSyntax } from '../kit/matcher.ts';
 import { EVENTS, pascalName } from './events.ts';
 
 /** Each spelling of an event key, with the event that it names. */
@@ -38,7 +39,7 @@ export const PASCAL_TOOLS: Record<string, string> = {
   Task: 'task',
   AskUserQuestion: 'ask_user',
 };
-const TOOLS: Subjects = {
+const TOOLS: MatchedNames = {
   noun: 'tool',
   names: [...new Set(Object.values(PASCAL_TOOLS).flatMap((names) => names.split('|')))],
   unlisted: /.-./,
@@ -58,113 +59,76 @@ export const hasMatcher = (key: string): boolean =>
   [...TOOL_EVENTS, ...NAMED_EVENTS].includes(EVENT_KEYS.get(key) ?? '');
 
 /** The key of a handler in Claude Code's settings that makes Copilot ignore the whole file. */
-export function settingsFault(event: string, matcher: unknown, type: unknown): 'matcher' | 'type' | undefined {
+export function settingsFault({ event, matcher, fields: { type } }: Handler): 'matcher' | 'type' | undefined {
   if (matcher === '' && hasMatcher(event)) return 'matcher';
   return EVENT_KEYS.has(event) && (type === 'prompt' || type === 'agent') ? 'type' : undefined;
 }
 
-function toolMatcherFlaws(isPascal: boolean, matcher: string): Flaw[] {
-  const dead = (why: string, fix: string): Flaw[] => [
-    neverRuns('matcher-never-matches', 'matcher', `this matcher never matches: ${why}`, fix),
-  ];
+function toolMatcherFlaws(key: string, matcher: string): Flaw[] {
   if (/^\^?mcp__[^|]*$/.test(matcher))
-    return dead('Copilot names an MCP tool <server>-<tool>', 'write, for example, github-.*');
+    return [dead('Copilot names an MCP tool <server>-<tool>', 'write, for example, github-.*')];
+  const isPascal = key !== EVENT_KEYS.get(key);
   const listed = SYNTAX.listed(matcher);
-  const pascalNames = Object.keys(PASCAL_TOOLS);
   // Under a Pascal key a list accepts either name, but a regular expression sees only the Pascal one.
-  const names = isPascal ? [...pascalNames, ...(listed ? TOOLS.names : [])] : TOOLS.names;
-  const flaws = matcherFlaws(SYNTAX, { ...TOOLS, names }, matcher);
+  const names = isPascal ? [...Object.keys(PASCAL_TOOLS), ...(listed ? TOOLS.names : [])] : TOOLS.names;
+  const flaws = matcherFlaws(SYNTAX, { ...TOOLS, names }, key, matcher);
   const seesPatches = listed?.includes('apply_patch') || (isPascal && listed?.includes('Edit'));
-  if (flaws.length > 0 || seesPatches || !listed?.some((name) => ['create', 'edit', 'Write'].includes(name)))
-    return flaws;
-  return [
-    oddity(
-      'matcher-misses-tool',
-      'matcher',
-      'this misses every write by a GPT model, which uses apply_patch',
-      'add |apply_patch',
-    ),
-  ];
+  const wantsWrites = listed?.some((name) => ['create', 'edit', 'Write'].includes(name));
+  if (flaws.length > 0 || seesPatches || !wantsWrites) return flaws;
+  const message = 'this misses every write by a GPT model, which uses apply_patch';
+  return [configWarning('matcher-misses-tool', 'matcher', message, 'add |apply_patch')];
 }
 
 function checkMatcher(key: string, matcher: string): Flaw[] {
   const event = EVENT_KEYS.get(key) ?? key;
-  if (!hasMatcher(key)) return ignoredMatcher(key, matcher);
-  if (matcher === '' || (matcher === '*' && key === event)) {
+  if (hasMatcher(key) && (matcher === '' || (matcher === '*' && key === event))) {
     const message = `Copilot does not take "${matcher}" to mean everything, so these hooks never run`;
     return [neverRuns('invalid-matcher', 'matcher', message, 'remove the matcher')];
   }
-  return TOOL_EVENTS.includes(event)
-    ? toolMatcherFlaws(key !== event, matcher)
-    : matcherFlaws(SYNTAX, ANY_NAME, matcher);
+  if (TOOL_EVENTS.includes(event)) return toolMatcherFlaws(key, matcher);
+  return matcherFlaws(SYNTAX, hasMatcher(key) ? ANY_NAME : undefined, key, matcher);
 }
 
-function commandFlaws({ handler }: Entry): Flaw[] {
-  const lines = SHELL_KEYS.filter((key) => key in handler);
-  const flaws = blankFields(handler, lines.length > 1 ? [] : [...lines, 'exec']);
-  if ('exec' in handler && lines.length > 0) {
-    flaws.push(
-      neverRuns('invalid-field', 'exec', `Copilot drops a hook that has both exec and ${lines[0]}`, 'keep one of them'),
-    );
-  } else if (!('exec' in handler) && lines.length === 0) {
-    flaws.push(
-      neverRuns(
-        'missing-field',
-        'bash',
-        'this hook has no command, so Copilot drops it',
-        'add "bash" and "powershell"',
-      ),
-    );
-  } else if ('args' in handler && lines.join() === 'command') {
-    flaws.push(
-      neverRuns('ignored-key', 'args', 'Copilot starts command without its args', 'write exec in place of command'),
-    );
+function* commandFlaws(fields: JsonObject): Iterable<Flaw> {
+  const lines = SHELL_KEYS.filter((key) => key in fields);
+  const [first] = lines;
+  yield* blankFields(fields, lines.length > 1 ? [] : [...lines, 'exec']);
+  if (!first) {
+    const message = 'this hook has no command, so Copilot drops it';
+    if (!('exec' in fields)) yield neverRuns('missing-field', 'bash', message, 'add "bash" and "powershell"');
+    return;
   }
-  if (lines.length > 0 && lines.every((key) => key === 'windows' || key === 'osx')) {
-    flaws.push(
-      oddity(
-        'missing-field',
-        lines[0] ?? '',
-        'on Linux this hook has no command, and fails',
-        'add a "bash" line, even if only "exit 0"',
-      ),
+  if ('exec' in fields)
+    yield neverRuns(
+      'invalid-field',
+      'exec',
+      `Copilot drops a hook that has both exec and ${first}`,
+      'keep one of them',
     );
-  }
-  if (lines.join() === 'powershell') {
-    flaws.push(
-      oddity(
-        'powershell-only',
-        'powershell',
-        'this also runs on Linux and macOS, and fails there without pwsh',
-        'add a "bash" line, even if only "exit 0"',
-      ),
+  else if ('args' in fields && lines.join() === 'command')
+    yield neverRuns('ignored-key', 'args', 'Copilot starts command without its args', 'write exec in place of command');
+  const fix = 'add a "bash" line, even if only "exit 0"';
+  if (lines.every((key) => key === 'windows' || key === 'osx'))
+    yield configWarning('missing-field', first, 'on Linux this hook has no command, and fails', fix);
+  if (lines.join() === 'powershell')
+    yield configWarning(
+      'powershell-only',
+      first,
+      'this also runs on Linux and macOS, and fails there without pwsh',
+      fix,
     );
-  }
-  return flaws;
 }
 
-function checkHandler(entry: Entry): Flaw[] {
-  const { type = 'command', url } = entry.handler;
-  if (type === 'command') return commandFlaws(entry);
-  if (type === 'prompt' && EVENT_KEYS.get(entry.event) !== 'sessionStart') {
-    return [
-      neverRuns('unsupported-handler', 'type', 'Copilot runs prompt hooks only on sessionStart', 'use a command hook'),
-    ];
-  }
+function* checkHandler({ event, fields }: CheckedHandler): Iterable<Flaw> {
+  const { type, url } = fields;
+  const fix = 'use a command hook';
+  if (isCommand(fields)) yield* commandFlaws(fields);
+  if (type === 'prompt' && EVENT_KEYS.get(event) !== 'sessionStart')
+    yield neverRuns('unsupported-handler', 'type', 'Copilot runs prompt hooks only on sessionStart', fix);
   if (type === 'http' && /^(?:localhost$|127\.|\[::1\]|10\.|192\.168\.)/.test(new URL(String(url)).hostname)) {
-    return [
-      {
-        ...oddity(
-          'local-url',
-          'url',
-          'by default Copilot refuses to call a local or private address',
-          'use a command hook',
-        ),
-        loses: 'entry',
-      },
-    ];
+    const message = 'by default Copilot refuses to call a local or private address';
+    yield { ...neverRuns('local-url', 'url', message, fix), severity: 'warning' };
   }
-  return [];
 }
 
 const SHARED: FieldTable = {
@@ -172,17 +136,17 @@ const SHARED: FieldTable = {
   timeout: optional(POSITIVE, 'Another name for timeoutSec.'),
 };
 
-export const configFormat: ConfigFormat = formatOf({
+export const configFormat = defineConfig({
   product: 'Copilot',
   events: [...EVENT_KEYS.keys()],
   file: {
     version: optional(oneOf(1), "The format's version."),
     disableAllHooks: optional(BOOLEAN, "Switches this file's hooks off."),
   },
-  closed: false,
+  header: { version: 1 },
   offSwitch: 'disableAllHooks',
-  matcher: { matcher: optional(STRING, 'A regular expression for the whole name. Leave it out to match everything.') },
-  defaultType: 'command',
+  matcher: optional(STRING, 'A regular expression for the whole name. Leave it out to match everything.'),
+  isFlat: true,
   handlers: {
     command: {
       bash: optional(STRING, 'The command line on Linux and macOS.'),

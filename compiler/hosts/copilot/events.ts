@@ -25,8 +25,9 @@ const OBSERVED = { reply: {}, says: {} } as const;
 const INFORMED = { reply: CONTEXT, says: { context, tell } } as const;
 
 export const EVENTS = {
-  sessionStart: { input: { source: 'string', 'initialPrompt?': 'string' }, ...INFORMED },
+  sessionStart: { carries: 'session-start', input: { source: 'string', 'initialPrompt?': 'string' }, ...INFORMED },
   userPromptSubmitted: {
+    carries: 'prompt',
     input: { prompt: 'string' },
     reply: [...blockable({ ...CONTEXT, 'modifiedPrompt?': 'string' }), { handled: [true], responseContent: 'text' }],
     says: { deny: block, context, tell },
@@ -37,6 +38,7 @@ export const EVENTS = {
     says: { tell },
   },
   preToolUse: {
+    carries: 'before-tool',
     input: CALL,
     reply: {
       ...CONTEXT,
@@ -53,6 +55,7 @@ export const EVENTS = {
     },
   },
   permissionRequest: {
+    carries: 'permission-request',
     input: { hookName: 'string', toolName: 'string', toolInput: 'object', 'permissionSuggestions?': 'object[]' },
     reply: [{}, { behavior: ['allow'] }, { behavior: ['deny'], 'message?': 'string', 'interrupt?': 'boolean' }],
     says: {
@@ -66,19 +69,22 @@ export const EVENTS = {
     ...OBSERVED,
   },
   postToolUse: {
+    carries: 'after-tool',
     input: { ...CALL, toolResult: RESULT },
     reply: blockable({ ...CONTEXT, 'modifiedResult?': RESULT }),
     says: { deny: block, context, tell, 'replace-output': (modifiedResult: unknown) => ({ modifiedResult }) },
   },
-  postToolUseFailure: { input: { ...CALL, error: 'string' }, ...INFORMED },
-  agentStop: { input: STOPPING, reply: blockable({}), says: { deny: block, tell } },
-  subagentStart: { input: AGENT, ...INFORMED },
+  postToolUseFailure: { carries: 'after-tool', input: { ...CALL, error: 'string' }, ...INFORMED },
+  agentStop: { carries: 'stop', input: STOPPING, reply: blockable({}), says: { deny: block, tell } },
+  subagentStart: { carries: 'subagent-start', input: AGENT, ...INFORMED },
   subagentStop: {
+    carries: 'subagent-stop',
     input: { ...STOPPING, ...AGENT, response: 'string' },
     reply: [...blockable({}), { modifiedResponse: 'string' }],
     says: { deny: block, tell },
   },
   preCompact: {
+    carries: 'before-compact',
     input: { transcriptPath: 'string', trigger: ['manual', 'auto'], customInstructions: 'string' },
     reply: {},
     says: { tell },
@@ -96,7 +102,7 @@ export const EVENTS = {
     },
     ...OBSERVED,
   },
-  sessionEnd: { input: { reason: 'string' }, ...OBSERVED },
+  sessionEnd: { carries: 'session-end', input: { reason: 'string' }, ...OBSERVED },
 } as const satisfies EventTable;
 
 /** The other spelling of an event's key. */

@@ -1,37 +1,21 @@
-import type { Host } from '../kit/host.ts';
-import { mapCommands } from '../kit/relocate.ts';
+import { defineHost } from '../kit/define.ts';
 import { codec } from './codec.ts';
 import { configFormat } from './config.ts';
-import { moveHandler } from './relocate.ts';
-import { startsOf } from './start.ts';
-
-export const copilot: Host = {
+import { COMMON_INPUT, EVENTS } from './events.ts';
+import { relocate, startsOf } from './handlers.ts';
+export const copilot = defineHost({
   name: 'copilot',
   title: 'Copilot',
+  commonInput: COMMON_INPUT,
+  events: EVENTS,
   codec,
   configFormat,
-  layout: {
-    folder: '.github',
-    home: { variable: 'COPILOT_HOME', folder: '.copilot' },
-    plugin: {
-      variable: 'CLAUDE_PLUGIN_ROOT',
-      config: 'hooks.json',
-      folder: 'copilot',
-      manifests: () => ({}),
-      installCommands: (folder, plugin) => [
-        `copilot plugin marketplace add ${folder}`,
-        `copilot plugin install ${plugin}`,
-      ],
-    },
-  },
-  positionalTrust: false,
-  viaShell: [],
-  toleratesBom: false,
-  toleratesDuplicateKeys: true,
+  folder: '.github',
+  homeVariable: 'COPILOT_HOME',
+  pluginVariable: 'CLAUDE_PLUGIN_ROOT',
+  plugin: { config: 'hooks.json' },
   nextSteps: ['restart Copilot and trust this folder; `copilot -p` skips the hooks of an untrusted one without a word'],
-  timeoutCaps: {},
-  configHeader: { version: 1 },
-  entryFor: ({ sh, powershell, call }, _, timeoutSec) => ({
+  handlerFor: ({ sh, powershell, call }, _, timeoutSec) => ({
     type: 'command',
     bash: `${sh};${call}`,
     powershell: `${powershell};${call}`,
@@ -41,5 +25,9 @@ export const copilot: Host = {
     timeoutSec,
   }),
   startsOf,
-  relocate: (entry, mover) => mapCommands(entry, (handler) => moveHandler(handler, mover)),
-};
+  relocate,
+  samples: () => import('./samples.ts'),
+  doctor: () => import('./doctor.ts'),
+  importer: () => import('./import.ts'),
+  driver: () => import('./driver.ts'),
+});

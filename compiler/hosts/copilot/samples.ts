@@ -1,16 +1,15 @@
 import type { EventName } from '../../model/event.ts';
 import { type JsonObject, stringOr } from '../../model/values.ts';
 import { resolvePath } from '../../support/portable-paths.ts';
-import type { Sample, Samples } from '../kit/samples.ts';
-import { AGENT_ID, addedLines, type Call, SESSION_ID, type Situation } from '../kit/situation.ts';
+import { defineSamples, type Sample } from '../kit/samples.ts';
+import { AGENT_ID, addedLines, type SampleCall, SESSION_ID, type Situation } from '../kit/situation.ts';
 import { deliver } from './delivery.ts';
-import { EVENTS } from './events.ts';
 import { react } from './reaction.ts';
 
 const TRANSCRIPT = { transcriptPath: `/home/user/.copilot/session-state/${SESSION_ID}/events.jsonl` };
 const AGENT = { agentName: 'task', agentId: AGENT_ID, agentType: 'task', parentAgentId: SESSION_ID };
 
-function toolFor(call: Call): [name: string, input: JsonObject] {
+function toolFor(call: SampleCall): [name: string, input: JsonObject] {
   switch (call.kind) {
     case 'shell':
       return [call.shell, { command: call.command, description: 'Run a command' }];
@@ -30,7 +29,7 @@ function toolFor(call: Call): [name: string, input: JsonObject] {
 }
 
 /** A permission request names and shapes some tools differently. */
-function requestFor(call: Call): [name: string, input: JsonObject] {
+function requestFor(call: SampleCall): [name: string, input: JsonObject] {
   if (call.kind === 'shell') return [call.shell, { command: call.command }];
   if (call.kind === 'mcp') return [`${call.server}/${call.tool}`, call.input];
   if (call.kind !== 'write') return toolFor(call);
@@ -73,8 +72,7 @@ function sample(event: EventName, situation: Situation): Sample | undefined {
   return { event: firings[event][0], payload: firings[event][1] };
 }
 
-export const samples: Samples = {
-  events: EVENTS,
+export const samples = defineSamples({
   common: (_, cwd) => ({ sessionId: SESSION_ID, timestamp: Date.now(), cwd }),
   sample,
   deliver,
@@ -84,8 +82,9 @@ export const samples: Samples = {
     sh: (process.platform === 'darwin' ? osx : linux) ?? bash ?? command,
     powershell: windows ?? powershell ?? command,
   }),
+  seconds: ({ timeoutSec, timeout }) => Number(timeoutSec ?? timeout) || undefined,
   launch: ({ cwd, env }, { root }) => ({
     cwd: resolvePath(root, stringOr(cwd)),
     env: { COPILOT_CLI: '1', COPILOT_PROJECT_DIR: root, CLAUDE_PROJECT_DIR: root, ...(env as Record<string, string>) },
   }),
-};
+});

@@ -1,5 +1,5 @@
 import { isObject, valueAt } from '../../model/values.ts';
-import type { ToolSpec, ToolTable } from '../kit/tools.ts';
+import type { ToolSpec, ToolSpecs } from '../kit/tools.ts';
 
 const view: ToolSpec = { kind: 'read', path: 'path' };
 const create: ToolSpec = { kind: 'write', path: 'path', content: 'file_text', form: 'whole' };
@@ -20,7 +20,7 @@ function edit(input: unknown): ToolSpec {
 
 const search = (input: unknown): ToolSpec => (valueAt(input, 'path') ? { ...grep, path: 'path' } : grep);
 
-const CLI_TOOLS: ToolTable['specs'] = {
+const CLI_TOOLS: ToolSpecs = {
   bash: { kind: 'shell', command: 'command', shell: 'bash' },
   powershell: { kind: 'shell', command: 'command', shell: 'powershell' },
   view,
@@ -36,7 +36,7 @@ const CLI_TOOLS: ToolTable['specs'] = {
 };
 
 /** A Pascal event key renames the tools but not their arguments. */
-const PASCAL_TOOLS: ToolTable['specs'] = {
+const PASCAL_TOOLS: ToolSpecs = {
   Bash: { kind: 'shell', command: 'command', shell: 'unknown' },
   Read: view,
   Write: create,
@@ -47,7 +47,7 @@ const PASCAL_TOOLS: ToolTable['specs'] = {
   Agent: task,
 };
 
-const VS_CODE_TOOLS: ToolTable['specs'] = {
+const VS_CODE_TOOLS: ToolSpecs = {
   run_in_terminal: { kind: 'shell', command: 'command', shell: 'unknown' },
   read_file: { kind: 'read', path: 'filePath' },
   create_file: { kind: 'write', path: 'filePath', content: 'content', form: 'whole' },
@@ -70,7 +70,7 @@ const VS_CODE_TOOLS: ToolTable['specs'] = {
 };
 
 /** `<server>-<tool>` is ambiguous when either has a dash. A tool named with underscores is taken to have none. */
-function mcp(name: string): { server: string; tool: string } | undefined {
+export function mcp(name: string): { server: string; tool: string } | undefined {
   const [, server, tool] =
     /^(.+?)\/(.+)$/.exec(name) ??
     /^mcp_(.+?)_(.+)$/.exec(name) ??
@@ -80,9 +80,4 @@ function mcp(name: string): { server: string; tool: string } | undefined {
   return server && tool ? { server, tool } : undefined;
 }
 
-export const tools: ToolTable = {
-  nameKey: 'toolName',
-  inputKey: 'toolArgs',
-  mcp,
-  specs: { ...CLI_TOOLS, ...PASCAL_TOOLS, ...VS_CODE_TOOLS },
-};
+export const toolSpecs: ToolSpecs = { ...CLI_TOOLS, ...PASCAL_TOOLS, ...VS_CODE_TOOLS };

@@ -9,7 +9,7 @@ import {
   type SyntaxNode,
   type Word,
   type WordPart,
-} from '../../engine/shell/bash/parser.ts';
+} from '../../support/bash-parser.ts';
 import { filledIn, type Start } from './start.ts';
 
 interface Expansion {

@@ -1,4 +1,3 @@
-import type { IncomingHttpHeaders } from 'node:http';
 import type { JsonObject } from '../../model/values.ts';
 
 /** Creates a file, or replaces whole lines of one. Paths are absolute or relative to the launch folder. */
@@ -51,7 +50,7 @@ export interface ModelRequest {
 export interface ModelProtocol {
   /** How the path of a request for a turn ends. */
   path: string;
-  read(body: JsonObject, headers: IncomingHttpHeaders): ModelRequest;
+  read(body: JsonObject, headers: JsonObject): ModelRequest;
   /** The calls, one per turn, with which a model would carry out the step. */
   callsFor(step: ToolStep, scene: Scene, body: JsonObject): ToolCall[];
   /** The server-sent events of an answer. */
@@ -75,7 +74,7 @@ export interface Scene extends Settings {
   cwd: string;
 }
 
-export interface Launch extends Settings {
+export interface SessionOptions extends Settings {
   prompt: string;
   modelUrl: string;
 }
@@ -100,5 +99,5 @@ export interface Driver {
   switches: Record<string, string[]>;
   /** Records what the user's "yes" to the folder-trust question would. */
   trust(home: string, folder: string): void;
-  launch(launch: Launch): Invocation;
+  launch(launch: SessionOptions): Invocation;
 }

@@ -1,7 +1,8 @@
-import type { NativeEvents, Reply } from '../../model/codec.ts';
+import type { Capabilities, NativeEvents, Reply } from '../../model/codec.ts';
 import type { Effect } from '../../model/decisions.ts';
+import { EVENT_NAMES, type EventName } from '../../model/event.ts';
 import type { Outcome } from '../../model/outcome.ts';
-import { isObject } from '../../model/values.ts';
+import { asciiJson, isObject } from '../../model/values.ts';
 import { type Fields, mismatches } from './shape.ts';
 
 type ValueEffect = 'rewrite' | 'replace-output';
@@ -15,6 +16,12 @@ export interface EventSpec {
   /** What a script may reply: only what the host acts on. */
   reply: Fields | readonly Fields[];
   says: Wordings;
+  /** The portable event that it carries. Of several events that carry one, the first is the main one. */
+  carries?: EventName;
+  /** What a portable rule may rely on, where that is less than `says`. */
+  portable?: readonly Effect[];
+  /** A denial makes the agent try again, although this is no stop event. */
+  loops?: true;
 }
 
 export type EventTable = Readonly<Record<string, EventSpec>>;
@@ -27,6 +34,18 @@ export const block = (reason: string): Reply => ({ decision: 'block', reason });
 /** A reply with these fields, which may also block with a reason. */
 export const blockable = <const F extends Fields>(fields: F) =>
   [fields, { ...fields, decision: ['block'], reason: 'text' }] as const;
+
+/** The wordings that most hosts share. */
+export const tell = (systemMessage: string): Reply => ({ systemMessage });
+export const context = (additionalContext: string): Reply => specific({ additionalContext });
+export const deny = (reason: string): Reply =>
+  specific({ permissionDecision: 'deny', permissionDecisionReason: reason });
+
+/** A permission request's answers. */
+export const PERMISSION_ANSWERS = {
+  deny: (message: string): Reply => specific({ decision: { behavior: 'deny', message } }),
+  approve: (): Reply => specific({ decision: { behavior: 'allow' } }),
+};
 
 /** Some hosts discard a block whose text is blank. */
 export const orElse = (text: string, fallback: string): string => (text.trim() ? text : fallback);
@@ -62,12 +81,17 @@ function withoutEventName(event: string, reply: Reply): Reply {
   return hookEventName === event ? { ...reply, ...specific(fields) } : reply;
 }
 
-/** `finish` gives a reply the last touches that its host needs, and must be safe to apply twice. */
-export function surfaceOf(
-  events: EventTable,
-  finish: (event: string, reply: Reply) => Reply,
-): Omit<NativeEvents, 'print'> {
+export function capabilitiesOf(events: EventTable): Capabilities {
+  const capabilities = Object.fromEntries(EVENT_NAMES.map((name) => [name, {}])) as Capabilities;
+  for (const [event, { carries, portable, says }] of Object.entries(events)) {
+    if (carries) capabilities[carries][event] = portable ?? (Object.keys(says) as Effect[]);
+  }
+  return capabilities;
+}
+
+export function nativeEventsOf(events: EventTable, finish: (event: string, reply: Reply) => Reply): NativeEvents {
   return {
+    print: (event, reply) => asciiJson(finish(event, reply)),
     eventNames: Object.keys(events),
     effects: (event) => Object.keys(events[event]?.says ?? {}) as Effect[],
     encode: (event, outcome) => finish(event, partsOf(events[event]?.says ?? {}, outcome).reduce(joinParts, {})),

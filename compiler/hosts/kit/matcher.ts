@@ -1,5 +1,5 @@
 /** What an event's matcher is tested against. */
-export interface Subjects {
+export interface MatchedNames {
   noun: string;
   names: readonly string[];
   /** Names that cannot be listed, such as MCP tools. */
@@ -7,6 +7,9 @@ export interface Subjects {
   /** Other hosts' names, and what this host calls the same thing. */
   foreign?: Record<string, string>;
 }
+
+/** By event. The events that are not there ignore their matcher. */
+export type MatcherTable = Partial<Record<string, MatchedNames>>;
 
 /** How a host reads a matcher. */
 export interface MatcherSyntax {
@@ -17,7 +20,7 @@ export interface MatcherSyntax {
 }
 
 /** For a matcher on free text, such as an agent's name. */
-export const ANY_NAME: Subjects = { noun: 'name', names: [], unlisted: /./ };
+export const ANY_NAME: MatchedNames = { noun: 'name', names: [], unlisted: /./ };
 
 export const matchesEverything = (matcher: string): boolean => matcher === '' || matcher === '*' || matcher === '.*';
 

@@ -1,8 +1,7 @@
-import { asList, isObject, type JsonObject } from '../../model/values.ts';
 import { quoteAt } from './command-line.ts';
-import type { Launch } from './host.ts';
+import type { ShellLines } from './host.ts';
 
-export type Shell = keyof Launch;
+export type Shell = keyof ShellLines;
 
 /** Knows where one hook's files go. */
 export interface Mover {
@@ -21,8 +20,19 @@ export interface Mover {
  * One string for both shells. To PowerShell the sh part is a comment; to sh the PowerShell part is a here-document,
  * because zsh parses all of it before it runs any.
  */
-export const polyglot = ({ sh, powershell }: Launch): string =>
+export const polyglot = ({ sh, powershell }: ShellLines): string =>
   `echo \`# <#\`>/dev/null;${sh};:<<'#' #> >$null\n${powershell}\n#`;
+
+export const inEachShell = (line: (shell: Shell) => string): ShellLines => ({
+  sh: line('sh'),
+  powershell: line('powershell'),
+});
+
+/** One command that runs the right line in either shell. An sh line that would end PowerShell's comment stands alone. */
+export const forEitherShell = ({ sh, powershell }: ShellLines): string =>
+  sh === powershell || sh.includes('#>')
+    ? sh
+    : polyglot({ sh: `${sh}\nexit`, powershell: `${powershell}\nexit $LASTEXITCODE` });
 
 const PLAIN_WORD = /^[\w./:=%+-]+$/;
 
@@ -80,15 +90,6 @@ export function moveFolder(command: string, root: RegExp, shell: Shell, mover: M
   }
   if (done === 0) return command;
   return mover.prepare((moved + command.slice(done)).replace(/''("[^"]*")''/g, '$1'), shell);
-}
-
-/** Applies `move` to each command handler of an entry, whether it is a group or a handler itself. */
-export function mapCommands(entry: JsonObject, move: (handler: JsonObject) => JsonObject): JsonObject {
-  if (!('hooks' in entry)) return (entry.type ?? 'command') === 'command' ? move(entry) : entry;
-  return {
-    ...entry,
-    hooks: asList(entry.hooks).map((handler) => (isObject(handler) ? mapCommands(handler, move) : handler)),
-  };
 }
 
 /** How the hosts' own plugins name their folder, with or without a default. */

@@ -3,9 +3,18 @@ import type { EventName } from '../../model/event.ts';
 import { isNativeEvent } from '../../model/policy.ts';
 import { isObject, type JsonObject } from '../../model/values.ts';
 import type { Host } from './host.ts';
+import type { MatcherTable } from './matcher.ts';
 import type { HookOutput, Reaction } from './reaction.ts';
 import type { Fields, Shape } from './shape.ts';
-import { eventOf, type Place, type SampleInput, type Situation, situationOf } from './situation.ts';
+import {
+  eventOf,
+  matchedNameIn,
+  type SampleInput,
+  type SamplePaths,
+  SESSION_ID,
+  type Situation,
+  situationOf,
+} from './situation.ts';
 
 /** One firing of a hook, as a host would send it. */
 export interface Sample {
@@ -16,8 +25,6 @@ export interface Sample {
 
 /** A stand-in for one host. It shares no logic with the host's codec, so that each checks the other. */
 export interface Samples {
-  /** The fields of each of the host's events. */
-  events: Readonly<Record<string, { input: Fields }>>;
   /** The fields that every payload has. */
   common(hostEvent: string, cwd: string): JsonObject;
   /** The event's own fields. Undefined where the host fires no hook. */
@@ -30,12 +37,44 @@ export interface Samples {
   shell: string[];
   /** A handler's command in each shell. */
   commands(handler: JsonObject): { sh: unknown; powershell: unknown };
+  /** How long the host waits for a handler, if the handler says. */
+  seconds(handler: JsonObject): number | undefined;
+  /** Whether the host runs a handler without waiting for its answer. */
+  isDetached(handler: JsonObject): boolean;
   /** The folder that a handler starts in, and the variables that the host adds. */
-  launch(handler: JsonObject, place: Required<Place>): { cwd: string; env: Record<string, string> };
+  launch(handler: JsonObject, place: Required<SamplePaths>): { cwd: string; env: Record<string, string> };
 }
 
-export const samplesOf = async ({ name }: Host): Promise<Samples> =>
-  ((await import(`../${name}/samples.ts`)) as { samples: Samples }).samples;
+type SamplesSpec = Pick<Samples, 'sample' | 'react'> & Partial<Samples>;
+
+const TRANSCRIPT = `/home/user/transcripts/${SESSION_ID}.jsonl`;
+
+/** Delivers a sample to the entries of its own event whose matcher `isSelected` for the name in its payload. */
+export const deliveredBy =
+  (matched: MatcherTable, isSelected: (matcher: string | undefined, name: string) => boolean): Samples['deliver'] =>
+  (sample, key, matcher) => {
+    const name = matched[key] && matchedNameIn(sample.payload);
+    return key === sample.event && (name === undefined || isSelected(matcher, name)) ? sample : undefined;
+  };
+
+/** The shared fields of a snake_case payload. */
+export const commonFields =
+  (transcript_path: string): Samples['common'] =>
+  (hook_event_name, cwd) => ({ session_id: SESSION_ID, transcript_path, cwd, hook_event_name });
+
+/** By default payloads are in snake_case, and a handler's `command` runs under bash where the session began. */
+export const defineSamples = (spec: SamplesSpec): Samples => ({
+  common: commonFields(TRANSCRIPT),
+  deliver: deliveredBy({}, () => true),
+  shell: ['bash', '-c'],
+  commands: ({ command }) => ({ sh: command, powershell: command }),
+  seconds: ({ timeout }) => (typeof timeout === 'number' ? timeout : undefined),
+  isDetached: (handler) => Boolean(handler.async),
+  launch: (_, { root }) => ({ cwd: root, env: {} }),
+  ...spec,
+});
+
+export const samplesOf = async (host: Host): Promise<Samples> => (await host.samples()).samples;
 
 const BLANKS: JsonObject = { number: 0, boolean: false, object: {}, 'string[]': [], 'object[]': [] };
 
@@ -51,13 +90,13 @@ function blank(shape: Shape): unknown {
 function nativeSample(host: Host, samples: Samples, event: string, situation: Situation): Sample {
   const portable = portableEventOf(host.codec, event);
   const known = portable && samples.sample(portable, situation);
-  const fields = blank(samples.events[event]?.input ?? {}) as JsonObject;
+  const fields = blank(host.events[event]?.input ?? {}) as JsonObject;
   const shared = Object.entries(known?.payload ?? {}).filter(([key]) => known?.event === event || key in fields);
   return { event, payload: { ...fields, ...Object.fromEntries(shared) } };
 }
 
 /** What the host would send for a test case. Undefined where it would fire no hook. */
-export async function sampleFor(host: Host, input: SampleInput, place: Place): Promise<Sample | undefined> {
+export async function sampleFor(host: Host, input: SampleInput, place: SamplePaths): Promise<Sample | undefined> {
   const samples = await samplesOf(host);
   const situation = situationOf(input, place);
   const event = eventOf(input);

@@ -13,6 +13,8 @@ interface Kinds {
   any: NonNullable<unknown>;
 }
 
+export type ShapeKind = keyof Kinds;
+
 /** An object's fields. A key that ends in `?` is optional. */
 export interface Fields {
   readonly [key: string]: Shape;
@@ -54,7 +56,7 @@ export type KeysIn<S> = S extends string | boolean
 
 const isString = (value: unknown): value is string => typeof value === 'string';
 
-const KINDS: Record<keyof Kinds, [wording: string, test: (value: unknown) => boolean]> = {
+export const KINDS: Record<ShapeKind, [wording: string, test: (value: unknown) => boolean]> = {
   string: ['a string', isString],
   text: ['a string that is not blank', (value) => isString(value) && value.trim() !== ''],
   number: ['a number', (value) => typeof value === 'number'],

@@ -11,7 +11,7 @@ export type Setting = Pick<TestSpec, 'files' | 'programs' | 'env'>;
 export type SampleInput = Omit<TestSpec, 'expect' | 'name' | 'rule' | 'text' | 'hosts' | 'options' | keyof Setting>;
 
 /** Absolute paths. */
-export interface Place {
+export interface SamplePaths {
   root: string;
   home: string;
   /** Default: the root. */
@@ -19,7 +19,7 @@ export interface Place {
 }
 
 /** What the agent does, whichever tool its host has for that. Paths are absolute. */
-export type Call =
+export type SampleCall =
   | { kind: 'shell'; command: string; shell: ShellDialect }
   | { kind: 'read'; path: string }
   | { kind: 'write'; path: string; content: string }
@@ -31,7 +31,7 @@ export type Call =
 /** A test case with every default filled in. */
 export interface Situation {
   cwd: string;
-  call: Call;
+  call: SampleCall;
   prompt: string;
   ok: boolean;
   output: string;
@@ -55,7 +55,7 @@ export const AGENT_ID = '00000000-0000-4000-8000-000000000001';
 export const eventOf = ({ event, prompt }: SampleInput): string =>
   event ?? (prompt === undefined ? 'before-tool' : 'prompt');
 
-function callOf(input: SampleInput, absolute: (path: string) => string): Call {
+function callOf(input: SampleInput, absolute: (path: string) => string): SampleCall {
   const { shell = 'true', powershell, read, write, content = 'text\n', search, fetch, mcp, agent } = input;
   if (powershell !== undefined) return { kind: 'shell', command: powershell, shell: 'powershell' };
   if (read !== undefined) return { kind: 'read', path: absolute(read) };
@@ -68,7 +68,7 @@ function callOf(input: SampleInput, absolute: (path: string) => string): Call {
   return { kind: 'mcp', server, tool, input: input.input ?? {} };
 }
 
-export function situationOf(input: SampleInput, { root, home, cwd: start = root }: Place): Situation {
+export function situationOf(input: SampleInput, { root, home, cwd: start = root }: SamplePaths): Situation {
   const { prompt = 'Go on.', ok = true, output = '', continued = false, message = 'Done.', source = 'startup' } = input;
   const { planMode = false, waitingFor = 'nothing' } = input;
   const cwd = resolvePath(start, input.cwd ?? '.');

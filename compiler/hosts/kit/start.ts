@@ -1,3 +1,4 @@
+import type { JsonObject } from '../../model/values.ts';
 import type { Shell } from './relocate.ts';
 
 /** Where a handler is configured. Paths are absolute. */
@@ -34,13 +35,21 @@ export const filledIn = (word: unknown, variables: Record<string, string>): stri
     Object.hasOwn(variables, name) ? String(variables[name]) : whole,
   );
 
+type StartPlace = Pick<Start, 'cwd' | 'variables' | 'rootSpelling'>;
+
+/** For a host that starts handlers where the session began, and names that folder in `rootVariable`. */
+export function startPlace(origin: HandlerOrigin, pluginVariable: string, rootVariable?: string): StartPlace {
+  const own = origin.plugin ? pluginVariable : rootVariable;
+  return {
+    cwd: origin.root,
+    variables: { ...(rootVariable && { [rootVariable]: origin.root }), ...pluginVariables(origin, [pluginVariable]) },
+    rootSpelling: own ? `\${${own}}` : '$(git rev-parse --show-toplevel)',
+  };
+}
+
 /** A start for each of these keys that the handler has. */
-export const shellStarts = (
-  handler: Record<string, unknown>,
-  shells: Record<string, Shell>,
-  rest: Omit<Start, 'command' | 'key' | 'shell'>,
-): Start[] =>
+export const shellStarts = (handler: JsonObject, shells: Record<string, Shell>, place: StartPlace): Start[] =>
   Object.entries(shells).flatMap(([key, shell]) => {
     const command = handler[key];
-    return typeof command === 'string' ? { ...rest, command, key, shell } : [];
+    return typeof command === 'string' ? { ...place, command, key, shell } : [];
   });

@@ -29,12 +29,11 @@ export type ToolSpec =
   | { kind: 'fetch'; url: string }
   | { kind: 'agent'; prompt: string; agentType: string };
 
+/** By tool name. A function serves a name whose meaning depends on the arguments. */
+export type ToolSpecs = Record<string, ToolSpec | ((input: unknown) => ToolSpec)>;
+
 export interface ToolTable {
-  /** The payload's keys for a tool's name and arguments. */
-  nameKey: string;
-  inputKey: string;
-  /** A function serves a name whose meaning depends on the arguments. */
-  specs: Record<string, ToolSpec | ((input: unknown) => ToolSpec)>;
+  specs: ToolSpecs;
   mcp(name: string): { server: string; tool: string } | undefined;
 }
 

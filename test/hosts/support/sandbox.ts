@@ -37,8 +37,8 @@ export function hostTrusting(driver, folder, home = new Repo().home) {
 
 /** Installs plugins with the very commands that the catalogue gives users. */
 export async function installPlugins(host, marketplace, plugins) {
-  const [{ layout }] = hostsNamed(host.driver.host);
-  for (const line of new Set(plugins.flatMap((plugin) => layout.plugin.installCommands('FOLDER', plugin)))) {
+  const [{ plugin: layout }] = hostsNamed(host.driver.host);
+  for (const line of new Set(plugins.flatMap((plugin) => layout.installCommands('FOLDER', plugin)))) {
     const [, ...args] = line.split(' ').map((word) => (word === 'FOLDER' ? marketplace : word));
     const { exitCode, output } = await host.command(args);
     expect(exitCode, output).toBe(0);

@@ -1,6 +1,6 @@
+import { parse, type Word } from '../../../support/bash-parser.ts';
 import { RANGE_SAMPLE } from '../limits.ts';
 import type { AnalysisState } from '../state.ts';
-import { parse, type Word } from './parser.ts';
 
 const RANGE = /^(?:(-?\d+)\.\.(-?\d+)|([A-Za-z])\.\.([A-Za-z]))(?:\.\.-?(\d+))?$/;
 

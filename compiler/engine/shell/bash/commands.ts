@@ -1,6 +1,6 @@
+import type { Assignment, Command } from '../../../support/bash-parser.ts';
 import { invoke } from '../invoke.ts';
 import type { Scope } from '../scope.ts';
-import type { Assignment, Command } from './parser.ts';
 import { withRedirects } from './redirects.ts';
 import { expandWord, expandWords, textOf, type Walk } from './words.ts';
 

@@ -1,3 +1,4 @@
+import { forEachChild, type ParsedScript, parse, type SyntaxNode, type While } from '../../../support/bash-parser.ts';
 import { PastLimit } from '../../limits.ts';
 import { TOO_DEEP } from '../limits.ts';
 import { itemsOf, someOf } from '../lists.ts';
@@ -5,7 +6,6 @@ import { runPipeline } from '../pipeline.ts';
 import type { Scope } from '../scope.ts';
 import type { Interpreter } from '../state.ts';
 import { runCommand } from './commands.ts';
-import { forEachChild, type ParsedScript, parse, type SyntaxNode, type While } from './parser.ts';
 import { withRedirects } from './redirects.ts';
 import { expandWords, textOf, type Walk } from './words.ts';
 

@@ -1,7 +1,7 @@
+import type { ParameterExpansionPart, Word } from '../../../support/bash-parser.ts';
 import { globRegex } from '../glob.ts';
 import type { Scope } from '../scope.ts';
 import { hasUnknown } from '../unknowns.ts';
-import type { ParameterExpansionPart, Word } from './parser.ts';
 
 /** Longer values are no paths, and trying each of their prefixes would take too long. */
 const MAX_TRIMMED_LENGTH = 1024;

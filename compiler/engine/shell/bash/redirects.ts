@@ -1,7 +1,7 @@
+import type { Redirection } from '../../../support/bash-parser.ts';
 import { addFile, knownText } from '../files.ts';
 import { recordBare } from '../invocation.ts';
 import type { Scope } from '../scope.ts';
-import type { Redirection } from './parser.ts';
 import { expandWord, textOf, textOfParts, type Walk } from './words.ts';
 
 function hereDocument(

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
+import type { SyntaxNode, Word, WordPart } from '../../../support/bash-parser.ts';
 import { escapeGlob, expandGlob } from '../glob.ts';
 import { ALL_BELOW } from '../lists.ts';
 import type { Scope } from '../scope.ts';
 import { expandBraces } from './braces.ts';
 import { expandParameter, parameter } from './parameters.ts';
-import type { SyntaxNode, Word, WordPart } from './parser.ts';
 
 /** Follows the commands in a node, and returns what they would print. */
 export type Walk = (node: SyntaxNode, stdin: string, scope: Scope) => string;

@@ -4,7 +4,7 @@ import { isObject, type JsonObject, stringOr } from '../../../model/values.ts';
 import { resolvePath } from '../../../support/portable-paths.ts';
 
 /** A tool call as Claude Code would have made it. The first of `names` that a matcher selects is the one reported. */
-export interface Call {
+export interface ClaudeCall {
   names: string[];
   input: unknown;
 }
@@ -22,10 +22,10 @@ function removedByPatch(patch: string, cwd: string): Map<string, string> {
   return new Map([...removed].map(([path, lines]) => [path, lines.join('\n')]));
 }
 
-function writeCalls({ input, files }: Tool, cwd: string): Call[] {
+function writeCalls({ input, files }: Tool, cwd: string): ClaudeCall[] {
   const fields: JsonObject = isObject(input) ? input : { command: input };
   const removed = removedByPatch(stringOr(fields.command ?? fields.input), cwd);
-  const callFor = ({ path, content = '', removed: isGone }: FileAccess): Call => {
+  const callFor = ({ path, content = '', removed: isGone }: FileAccess): ClaudeCall => {
     const old = isGone ? '' : (fields.old_str ?? fields.oldString ?? removed.get(path));
     if (old === undefined) return { names: ['Write'], input: { file_path: path, content } };
     // Claude Code has no tool that deletes, so a guard on either of its writing tools gets to see a deletion.
@@ -44,8 +44,8 @@ function writeCalls({ input, files }: Tool, cwd: string): Call[] {
 }
 
 /** Another host's tool call in Claude Code's terms: one call for each file. */
-export function callsFor(tool: Tool, cwd: string): Call[] {
-  const one = (name: string, input: unknown): Call[] => [{ names: [name], input }];
+export function callsFor(tool: Tool, cwd: string): ClaudeCall[] {
+  const one = (name: string, input: unknown): ClaudeCall[] => [{ names: [name], input }];
   switch (tool.kind) {
     case 'shell':
       return [{ names: tool.shell === 'bash' ? ['Bash'] : ['PowerShell', 'Bash'], input: { command: tool.command } }];

@@ -1,17 +1,13 @@
 import { existsSync } from 'node:fs';
-import type { AnyEvent } from '../../../model/codec.ts';
+import { type AnyEvent, hostEventsFor } from '../../../model/codec.ts';
 import type { HookEvent } from '../../../model/event.ts';
 import { type JsonObject, stringOr, valueAt } from '../../../model/values.ts';
-import { selects } from '../../kit/matcher.ts';
-import { SUBJECTS, SYNTAX } from '../matchers.ts';
-import { type Call, callsFor } from './calls.ts';
-import { PROTOCOL_EVENTS } from './events.ts';
+import { codec } from '../codec.ts';
+import { isSelected, MATCHED } from '../matchers.ts';
+import { type ClaudeCall, callsFor } from './calls.ts';
 
 /** The payload fields that a matcher tests on events without a tool, the most specific first. */
 const MATCHED_FIELDS = ['notification_type', 'source', 'trigger', 'reason', 'agent_type'];
-
-export const isSelected = (matcher: string | undefined, name: string): boolean =>
-  selects(SYNTAX, matcher, name) || (name === 'Agent' && selects(SYNTAX, matcher, 'Task'));
 
 function ownFields(event: HookEvent): JsonObject {
   switch (event.name) {
@@ -43,14 +39,14 @@ function translated(event: HookEvent): JsonObject {
   };
 }
 
-function responseTo({ names, input }: Call, output: string): unknown {
+function responseTo({ names, input }: ClaudeCall, output: string): unknown {
   if (names.includes('Bash')) return { stdout: output, stderr: '', interrupted: false, isImage: false };
   const filePath = valueAt(input, 'file_path');
   if (names.includes('Read')) return { type: 'text', file: { filePath, content: output } };
   return filePath ? { filePath } : output;
 }
 
-function translatedCalls(event: HookEvent): (Call & { fields?: JsonObject })[] | undefined {
+function translatedCalls(event: HookEvent): (ClaudeCall & { fields?: JsonObject })[] | undefined {
   if (!('tool' in event)) return undefined;
   if (event.name !== 'after-tool') return callsFor(event.tool, event.cwd);
   // Commands such as formatters expect the file to be there.
@@ -71,12 +67,12 @@ export function payloads(anyEvent: AnyEvent, matcher: string | undefined): JsonO
   // PostToolUse does not fire for a call that failed.
   if (event.name === 'after-tool' && event.ok === false) return [];
   const isOwn = event.host === 'claude';
-  const name = PROTOCOL_EVENTS[event.name] ?? event.raw.hook_event_name;
+  const name = hostEventsFor(codec, event.name)[0] ?? String(event.raw.hook_event_name);
   const payload: JsonObject = { ...(isOwn ? event.raw : translated(event)), hook_event_name: name };
   const calls = isOwn ? ownCalls(event.raw) : translatedCalls(event);
   if (!calls) {
     const subject = MATCHED_FIELDS.map((field) => payload[field]).find((value) => typeof value === 'string');
-    return subject === undefined || !SUBJECTS[name] || isSelected(matcher, subject) ? [payload] : [];
+    return subject === undefined || !MATCHED[name] || isSelected(matcher, subject) ? [payload] : [];
   }
   return calls.flatMap(({ names, input, fields }) => {
     const selected = names.find((one) => isSelected(matcher, one));

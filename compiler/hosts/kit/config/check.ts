@@ -1,99 +1,85 @@
 import { distance } from 'fastest-levenshtein';
-import { isObject, type JsonObject } from '../../../model/values.ts';
-import type { JsonPath } from '../../../support/parse-json.ts';
+import { isObject, type JsonObject, type JsonPath, valueAt } from '../../../model/values.ts';
 import { didYouMean, nearest } from '../../../support/suggest.ts';
 import type { FieldTable } from './fields.ts';
-import type { ConfigFinding, ConfigFormat } from './format.ts';
-import { schemaOf } from './schema.ts';
-import { type ConfigSpec, type Flaw, type Loss, neverRuns, oddity } from './spec.ts';
+import { type Handler, handlersOfEntry } from './hook-config.ts';
+import { type ConfigFinding, type ConfigSpec, configWarning, type Flaw, type Loss, neverRuns } from './spec.ts';
 
 /** Keys that people add as notes, which no host reads. */
 const NOTE_KEY = /^(?:name|id|description|comment|[_$/].*)$/;
 
-const placed = (path: JsonPath, flaws: Flaw[]): ConfigFinding[] =>
+const SHAPES = {
+  config: 'write { "hooks": { "<event>": [...] } }',
+  group: 'write { "hooks": [{ "type": "command", "command": "..." }] }',
+  handler: 'write { "type": "command", "command": "..." }',
+};
+
+const placed = (path: JsonPath, ...flaws: Flaw[]): ConfigFinding[] =>
   flaws.map(({ key, ...finding }) => ({ ...finding, path: key ? [...path, key] : path }));
 
-function malformed({ product }: ConfigSpec, loses: Loss, code: string, key: string, fault: string, fix: string): Flaw {
+/** Makes the flaws for which the host drops this much. */
+function losing({ product }: ConfigSpec, loses: Loss): typeof neverRuns {
   const lost = loses === 'file' ? 'this whole file' : 'this entry';
-  return { ...neverRuns(code, key, `${fault}, so ${product} ignores ${lost}`, fix), loses };
-}
-
-function fieldFlaws(spec: ConfigSpec, loses: Loss, fields: FieldTable, object: JsonObject): Flaw[] {
-  return Object.entries(fields).flatMap(([key, { kind, required }]) => {
-    if (object[key] === undefined) {
-      return required ? malformed(spec, loses, 'missing-field', key, `${key} is missing`, `add "${key}"`) : [];
-    }
-    if (kind.accepts(object[key])) return [];
-    return malformed(spec, loses, 'invalid-field', key, `${key} has a wrong value`, `make it ${kind.wording}`);
+  return (code, key, fault, fix) => ({
+    ...neverRuns(code, key, `${fault}, so ${product} ignores ${lost}`, fix),
+    loses,
   });
 }
 
-function strayKeys(spec: ConfigSpec, known: string[], object: JsonObject): Flaw[] {
-  return Object.keys(object)
-    .filter((key) => !known.includes(key) && !NOTE_KEY.test(key))
-    .map((key) => {
-      const advice =
-        key === 'matcher'
-          ? 'move it up, beside "hooks"'
-          : Object.hasOwn(spec.foreignKeys, key) && spec.foreignKeys[key];
-      if (advice)
-        return { ...oddity('ignored-key', key, `${spec.product} ignores ${key} here`, advice), severity: 'error' };
-      const fix = nearest(key, known) ? didYouMean(key, known) : 'remove it, unless a newer version reads it';
-      return oddity('unknown-key', key, `${key} is not a key that ${spec.product} is known to read here`, fix);
-    });
+function fieldFlaws(malformed: typeof neverRuns, fields: FieldTable, object: JsonObject): Flaw[] {
+  return Object.entries(fields).flatMap(([key, { kind, required }]) => {
+    const value = object[key];
+    if (value === undefined)
+      return required ? malformed('missing-field', key, `${key} is missing`, `add "${key}"`) : [];
+    return kind.accepts(value)
+      ? []
+      : malformed('invalid-field', key, `${key} has a wrong value`, `make it ${kind.wording}`);
+  });
 }
 
-function handlerFlaws(spec: ConfigSpec, event: string, holder: JsonObject, handler: unknown): Flaw[] {
-  const loses = spec.lossFor(event, 'entry');
-  if (!isObject(handler))
-    return [
-      malformed(
-        spec,
-        loses,
-        'invalid-entry',
-        '',
-        'a hook must be an object',
-        'write { "type": "command", "command": "..." }',
-      ),
-    ];
-  const type = handler.type === undefined ? spec.defaultType : handler.type;
+function strayKeys({ product, foreignKeys }: ConfigSpec, known: string[], object: JsonObject): Flaw[] {
+  const advice = new Map(Object.entries({ ...foreignKeys, matcher: 'move it up, beside "hooks"' }));
+  const strays = Object.keys(object).filter((key) => !known.includes(key) && !NOTE_KEY.test(key));
+  return strays.map((key) => {
+    const instead = advice.get(key);
+    if (instead)
+      return { ...neverRuns('ignored-key', key, `${product} ignores ${key} here`, instead), loses: 'nothing' };
+    const fix = nearest(key, known) ? didYouMean(key, known) : 'remove it, unless a newer version reads it';
+    return configWarning('unknown-key', key, `${key} is not a key that ${product} is known to read here`, fix);
+  });
+}
+
+function handlerFlaws(spec: ConfigSpec, { event, matcher, fields, isSound, group }: Handler): Flaw[] {
+  const malformed = losing(spec, spec.lossFor(event, 'entry'));
+  if (!isSound) return [malformed('invalid-entry', '', 'a hook must be an object', SHAPES.handler)];
+  const { type = spec.isFlat ? 'command' : undefined } = fields;
   const types = Object.keys(spec.handlers);
-  const fields = typeof type === 'string' && types.includes(type) && spec.handlers[type];
-  if (!fields) {
+  const table = typeof type === 'string' && types.includes(type) && spec.handlers[type];
+  if (!table) {
     const fault = type === undefined ? 'type is missing' : `${JSON.stringify(type)} is not a type of hook`;
-    return [malformed(spec, loses, 'unknown-handler-type', 'type', fault, didYouMean(String(type ?? ''), types))];
+    return [malformed('unknown-handler-type', 'type', fault, didYouMean(String(type ?? ''), types))];
   }
-  const faults = fieldFlaws(spec, loses, fields, handler);
-  const matcher = typeof holder.matcher === 'string' ? holder.matcher : undefined;
+  const faults = fieldFlaws(malformed, table, fields);
   return [
-    ...(faults.length > 0 ? faults : spec.checkHandler({ event, matcher, handler })),
-    ...strayKeys(spec, ['type', ...Object.keys(fields), ...(holder === handler ? ['matcher'] : [])], handler),
+    ...(faults.length > 0 ? faults : spec.checkHandler({ event, matcher, fields })),
+    ...strayKeys(spec, ['type', ...Object.keys(table), ...(group ? [] : ['matcher'])], fields),
   ];
 }
 
-function entryFindings(spec: ConfigSpec, event: string, entry: unknown, path: JsonPath): ConfigFinding[] {
-  const loses = spec.lossFor(event, 'entry');
-  const nest = 'write { "hooks": [{ "type": "command", "command": "..." }] }';
-  if (!isObject(entry))
-    return placed(path, [malformed(spec, loses, 'invalid-entry', '', 'an entry must be an object', nest)]);
-  const own = fieldFlaws(spec, loses, spec.matcher, entry);
+function entryFindings(spec: ConfigSpec, event: string, entry: unknown, index: number): ConfigFinding[] {
+  const path = ['hooks', event, index];
+  const malformed = losing(spec, spec.lossFor(event, 'entry'));
+  if (!isObject(entry)) return placed(path, malformed('invalid-entry', '', 'an entry must be an object', SHAPES.group));
+  const own = fieldFlaws(malformed, { matcher: spec.matcher }, entry);
   if (typeof entry.matcher === 'string') own.push(...spec.checkMatcher(event, entry.matcher));
-  if (entry.hooks === undefined && spec.defaultType)
-    return placed(path, [...own, ...handlerFlaws(spec, event, entry, entry)]);
-  if (!Array.isArray(entry.hooks)) {
+  if (Array.isArray(entry.hooks)) own.push(...strayKeys(spec, ['matcher', 'hooks'], entry));
+  else if (entry.hooks !== undefined || !spec.isFlat) {
     // A host that drops the file for a wrong value still takes a missing list as an empty one.
-    const lost = entry.hooks === undefined && spec.closed ? 'entry' : loses;
-    return placed(path, [
-      ...own,
-      malformed(spec, lost, 'handler-outside-group', 'hooks', 'this entry has no "hooks" list', nest),
-    ]);
+    const lost = entry.hooks === undefined && spec.closed ? losing(spec, 'entry') : malformed;
+    return placed(path, ...own, lost('handler-outside-group', 'hooks', 'this entry has no "hooks" list', SHAPES.group));
   }
-  return [
-    ...placed(path, [...own, ...strayKeys(spec, ['matcher', 'hooks'], entry)]),
-    ...entry.hooks.flatMap((handler, index) =>
-      placed([...path, 'hooks', index], handlerFlaws(spec, event, entry, handler)),
-    ),
-  ];
+  const handlers = handlersOfEntry(event, entry, index);
+  return [...placed(path, ...own), ...handlers.flatMap((one) => placed(one.path, ...handlerFlaws(spec, one)))];
 }
 
 /** A slip of the keyboard or another host's spelling is an error. Any other name may be a newer host's event. */
@@ -111,79 +97,45 @@ function unknownEvent({ events, product }: ConfigSpec, event: string): Flaw {
 
 function eventFindings(spec: ConfigSpec, event: string, entries: unknown): ConfigFinding[] {
   if (NOTE_KEY.test(event)) return [];
-  if (!spec.events.includes(event)) return placed(['hooks'], [unknownEvent(spec, event)]);
-  if (Array.isArray(entries))
-    return entries.flatMap((entry, index) => entryFindings(spec, event, entry, ['hooks', event, index]));
-  return placed(
-    ['hooks'],
-    [
-      malformed(
-        spec,
-        spec.lossFor(event, 'event'),
-        'invalid-entry',
-        event,
-        `${event} is not a list`,
-        'put its entries in [ ]',
-      ),
-    ],
-  );
+  if (!spec.events.includes(event)) return placed(['hooks'], unknownEvent(spec, event));
+  if (Array.isArray(entries)) return entries.flatMap((entry, index) => entryFindings(spec, event, entry, index));
+  const malformed = losing(spec, spec.lossFor(event, 'event'));
+  return placed(['hooks'], malformed('invalid-entry', event, `${event} is not a list`, 'put its entries in [ ]'));
 }
 
-function topLevelFlaws(spec: ConfigSpec, config: JsonObject): Flaw[] {
+function* topLevelFlaws(spec: ConfigSpec, config: JsonObject): Iterable<Flaw> {
+  const { offSwitch, product } = spec;
+  const fatal = losing(spec, 'file');
+  yield* fieldFlaws(fatal, spec.file, config);
   const known = [...Object.keys(spec.file), 'hooks'];
-  const strays = Object.keys(config).filter((key) => !known.includes(key));
-  return strays.flatMap((key) => {
-    if (spec.events.includes(key)) {
-      const loses = config.hooks === undefined ? 'file' : spec.lossFor(key, 'entry');
-      return malformed(
-        spec,
-        loses,
-        'event-outside-hooks',
-        key,
-        `${key} stands outside "hooks"`,
-        'move it into "hooks": { }',
-      );
-    }
-    if (!spec.closed) return [];
-    return malformed(
-      spec,
-      'file',
-      'unknown-top-level-key',
-      key,
-      `${key} is not allowed at the top level`,
-      `keep only ${known.join(' and ')}`,
-    );
+  const keepKnown = `keep only ${known.join(' and ')}`;
+  for (const key of Object.keys(config).filter((one) => !known.includes(one))) {
+    const malformed = config.hooks === undefined ? fatal : losing(spec, spec.lossFor(key, 'entry'));
+    if (spec.events.includes(key))
+      yield malformed('event-outside-hooks', key, `${key} stands outside "hooks"`, 'move it into "hooks": { }');
+    else if (spec.closed)
+      yield fatal('unknown-top-level-key', key, `${key} is not allowed at the top level`, keepKnown);
+  }
+  if (offSwitch && config[offSwitch] === true) {
+    const message = `${offSwitch} keeps ${product} from running these hooks`;
+    yield { ...neverRuns('hooks-off', offSwitch, message, 'remove it'), loses: 'file' };
+  }
+}
+
+const wrongSettings = ({ settings }: ConfigSpec, config: JsonObject): ConfigFinding[] =>
+  Object.entries(settings).flatMap(([name, kind]): ConfigFinding[] => {
+    const value = valueAt(config, name);
+    if (value === undefined || kind.accepts(value)) return [];
+    const [message, fix] = [`${name} has a wrong value`, `make it ${kind.wording}`];
+    return [{ severity: 'error', code: 'invalid-setting', path: name.split('.'), message, fix, loses: 'file' }];
   });
-}
 
-function switchedOff({ offSwitch = '', product }: ConfigSpec, config: JsonObject): Flaw[] {
-  if (!offSwitch || config[offSwitch] !== true) return [];
-  return [
-    {
-      ...neverRuns('hooks-off', offSwitch, `${offSwitch} keeps ${product} from running these hooks`, 'remove it'),
-      loses: 'file',
-    },
-  ];
-}
-
-function check(spec: ConfigSpec, config: unknown): ConfigFinding[] {
-  const shape = 'write { "hooks": { "<event>": [...] } }';
-  if (!isObject(config))
-    return placed([], [malformed(spec, 'file', 'invalid-config', '', 'the config is not an object', shape)]);
-  const own = placed(
-    [],
-    [...fieldFlaws(spec, 'file', spec.file, config), ...topLevelFlaws(spec, config), ...switchedOff(spec, config)],
-  );
+export function checkConfig(spec: ConfigSpec, config: unknown): ConfigFinding[] {
+  const fatal = losing(spec, 'file');
+  if (!isObject(config)) return placed([], fatal('invalid-config', '', 'the config is not an object', SHAPES.config));
   const { hooks = {} } = config;
-  if (!isObject(hooks))
-    return [
-      ...own,
-      ...placed([], [malformed(spec, 'file', 'invalid-config', 'hooks', 'hooks is not an object', shape)]),
-    ];
-  return [...own, ...Object.entries(hooks).flatMap(([event, entries]) => eventFindings(spec, event, entries))];
+  const ofEvents = isObject(hooks)
+    ? Object.entries(hooks).flatMap(([event, entries]) => eventFindings(spec, event, entries))
+    : placed([], fatal('invalid-config', 'hooks', 'hooks is not an object', SHAPES.config));
+  return [...wrongSettings(spec, config), ...placed([], ...topLevelFlaws(spec, config)), ...ofEvents];
 }
-
-export const formatOf = (spec: ConfigSpec): ConfigFormat => ({
-  schema: schemaOf(spec),
-  check: (config) => check(spec, config),
-});

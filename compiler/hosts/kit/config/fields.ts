@@ -1,4 +1,5 @@
 import { isObject } from '../../../model/values.ts';
+import { KINDS, type ShapeKind } from '../shape.ts';
 
 /** What a field may hold, said once each for editors, for people and for `check`. */
 export interface FieldKind {
@@ -20,16 +21,19 @@ const kind = (wording: string, schema: object, accepts: FieldKind['accepts']): F
   schema,
   accepts,
 });
-const isString = (value: unknown): value is string => typeof value === 'string';
 
-export const STRING = kind('a string', { type: 'string' }, isString);
-export const BOOLEAN = kind('true or false', { type: 'boolean' }, (value) => typeof value === 'boolean');
-export const OBJECT = kind('an object', { type: 'object' }, isObject);
+/** A kind of the event tables' shapes, which the runtime checks too. */
+const shaped = (shape: ShapeKind, schema: object): FieldKind => kind(KINDS[shape][0], schema, KINDS[shape][1]);
+
+export const STRING = shaped('string', { type: 'string' });
+export const BOOLEAN = shaped('boolean', { type: 'boolean' });
+export const OBJECT = shaped('object', { type: 'object' });
+export const STRING_LIST = shaped('string[]', { type: 'array', items: STRING.schema });
 export const LIST = kind('a list', { type: 'array' }, Array.isArray);
 const URL_STRING = kind(
   'a full URL',
   { type: 'string', pattern: '^\\w+:' },
-  (value) => isString(value) && URL.canParse(value),
+  (value) => STRING.accepts(value) && URL.canParse(String(value)),
 );
 export const POSITIVE = kind(
   'a number above 0',
@@ -41,15 +45,10 @@ export const WHOLE = kind(
   { type: 'integer', minimum: 0 },
   (value) => Number.isInteger(value) && Number(value) >= 0,
 );
-export const STRING_LIST = kind(
-  'a list of strings',
-  { type: 'array', items: STRING.schema },
-  (value) => Array.isArray(value) && value.every(isString),
-);
 export const STRING_MAP = kind(
   'an object of strings',
   { type: 'object', additionalProperties: STRING.schema },
-  (value) => isObject(value) && Object.values(value).every(isString),
+  (value) => isObject(value) && Object.values(value).every(STRING.accepts),
 );
 
 export const oneOf = (...choices: (string | number)[]): FieldKind =>

@@ -1,0 +1,3 @@
+import { loadDrivers } from '../../../compiler/hosts/index.ts';
+
+export const DRIVERS = await loadDrivers();
