@@ -9,7 +9,7 @@ import { withLock } from '../install/lock.ts';
 import { Refusal } from '../model/diagnostic.ts';
 import type { OutputFile } from '../model/output.ts';
 import { diskRefusal, readIfPresent, realLocation } from '../support/disk.ts';
-import { textsOf } from '../support/json.ts';
+import { stringsIn } from '../support/json.ts';
 import { jsonText } from '../support/json-layout.ts';
 import { foldersAbove, shownPath } from '../support/paths.ts';
 import { type RecordFile, readRecord, refuseNewer, VERSIONED } from '../support/record.ts';
@@ -24,7 +24,7 @@ const LEDGER = '.hookc-build';
 function listedIn({ path, text = '', sides }: RecordFile): string[] {
   for (const { hookc } of sides) refuseNewer(shownPath(path), hookc, 'first delete that output');
   // hookc 0.1.0 wrote one path a line.
-  const paths = sides.length > 0 ? sides.flatMap(({ files }) => textsOf(files)) : text.split(/\r?\n/);
+  const paths = sides.length > 0 ? sides.flatMap(({ files }) => stringsIn(files)) : text.split(/\r?\n/);
   return paths.filter((one) => one.split(/[/\\]/).every((step) => step && step !== '..'));
 }
 

@@ -1,4 +1,4 @@
-import { resolvePath } from '../support/portable-paths.ts';
+import { resolvePath } from '../support/paths.ts';
 import { type Environment, homeIn, stateFolderIn } from '../support/state.ts';
 
 /** All that the engine knows about where one call comes from. It never asks the process. */

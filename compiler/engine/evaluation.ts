@@ -3,7 +3,7 @@ import type { AnyDecision, Effect } from '../model/decisions.ts';
 import type { EventName } from '../model/event.ts';
 import { isNativeEvent, type Policy, type Rule } from '../model/policy.ts';
 import type { JsonObject } from '../model/values.ts';
-import { resolvePath } from '../support/portable-paths.ts';
+import { resolvePath } from '../support/paths.ts';
 import type { Perform, Task } from './actions/task.ts';
 import type { Call } from './call.ts';
 import { Matcher } from './match/matcher.ts';

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { checkoutAround, commonFolderOf } from '../support/checkouts.ts';
-import { relativeTo } from '../support/portable-paths.ts';
+import { relativeTo } from '../support/paths.ts';
 
 /** The folders that repo-relative globs start at, the agent's own first. */
 export type Roots = [string, ...string[]];

@@ -1,5 +1,5 @@
 import { type Dirent, existsSync, readdirSync } from 'node:fs';
-import { isDerived } from '../support/portable-paths.ts';
+import { isDerived } from '../support/paths.ts';
 import { MAX_FOLDER_ENTRIES } from './limits.ts';
 
 export function entriesOf(folder: string): Dirent[] {

@@ -1,6 +1,6 @@
 import { callFor } from '../engine/call.ts';
 import type { JsonObject } from '../model/values.ts';
-import { resolvePath } from '../support/portable-paths.ts';
+import { resolvePath } from '../support/paths.ts';
 import type { Environment } from '../support/state.ts';
 import { answer, sourceOf } from './answer.ts';
 import { runBackground } from './background.ts';

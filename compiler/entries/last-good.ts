@@ -19,7 +19,7 @@ import type { Policy } from '../model/policy.ts';
 import { LAST_GOOD_FOLDER, LAUNCHER_SIGN, policyFile, scriptsFile } from '../model/runtime.ts';
 import { checkoutAround, gitFolderOf } from '../support/checkouts.ts';
 import { currentText } from '../support/edits.ts';
-import { relativeTo, resolvePath } from '../support/portable-paths.ts';
+import { relativeTo, resolvePath } from '../support/paths.ts';
 import { removeOlderThan, shortName } from '../support/state.ts';
 
 /** Only a copy has this folder. It holds a file for each session that the original has served. */

@@ -4,7 +4,7 @@ import { portableEventOf } from '../model/codec.ts';
 import { TOOL_EVENTS } from '../model/event.ts';
 import { EXIT } from '../model/runtime.ts';
 import { messageOf } from '../model/values.ts';
-import { resolvePath } from '../support/portable-paths.ts';
+import { resolvePath } from '../support/paths.ts';
 import { answer, type Source, sourceOf } from './answer.ts';
 import { runBackground, startDetached } from './background.ts';
 import { openInstalled, type RuntimeHost } from './installed.ts';

@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { diskRefusal, readIfPresent, realLocation } from '../support/disk.ts';
-import { upFrom } from '../support/paths.ts';
+import { foldersUpTo } from '../support/paths.ts';
 import { attempt } from '../support/probe.ts';
 import type { Change, ChangeSet } from './change.ts';
 
@@ -32,7 +32,7 @@ function removeEmpty(folders: string[]): void {
 }
 
 function writeJournal(root: string, paths: string[]): void {
-  const missing = paths.flatMap((path) => upFrom(dirname(path))).filter((folder) => !existsSync(folder));
+  const missing = paths.flatMap((path) => foldersUpTo(dirname(path))).filter((folder) => !existsSync(folder));
   const lines = [...new Set([...paths.map(stagingFolder), ...missing])].map((path) => `${relative(root, path)}\n`);
   if (lines.length > 0) writeFileSync(join(root, JOURNAL), lines.join(''), { flag: 'wx' });
 }

@@ -17,7 +17,7 @@ export interface Change {
   kind: 'generated' | 'shared' | 'personal' | 'record';
 }
 
-/** All that one run does to one place. */
+/** All that one run does to one scope. */
 export interface ChangeSet {
   /** Records that cover both the old and the new state. Written first, so that a killed run can be completed. */
   interim: Change[];
@@ -46,5 +46,5 @@ export const creations = (folder: string, files: OutputFile[]): Change[] =>
     executable,
   }));
 
-export const actionOf = ({ before, after }: Change): 'create' | 'update' | 'delete' =>
+export const operationOf = ({ before, after }: Change): 'create' | 'update' | 'delete' =>
   after === undefined ? 'delete' : before === undefined ? 'create' : 'update';

@@ -6,12 +6,12 @@ import { type Diagnostic, Refusal } from '../model/diagnostic.ts';
 import type { SharedConfig } from '../model/output.ts';
 import { leadsOutside, readTextIfPresent, splitBom } from '../support/disk.ts';
 import { trackedAmong } from '../support/git.ts';
-import { textsOf } from '../support/json.ts';
+import { stringsIn } from '../support/json.ts';
 import { foldersAbove } from '../support/paths.ts';
 import { type Change, textChange } from './change.ts';
 import { layoutFor } from './formatters.ts';
 import type { Manifest } from './manifest.ts';
-import { hostOfConfig, type InstallTarget, runsGenerated, type TargetHost } from './target.ts';
+import { hostOfConfig, type InstallScope, runsGenerated, type ScopeHost } from './scope.ts';
 
 export type Review = ConfigUpdate['reviews'][number] & { host: string; file: string };
 
@@ -34,35 +34,35 @@ export interface Layer {
 }
 
 /** A link that came with the clone could lead to the user's global settings. */
-function refuseTrackedLink({ root }: InstallTarget, file: string): void {
+function refuseTrackedLink({ root }: InstallScope, file: string): void {
   if (!leadsOutside(root, file)) return;
   const [link] = trackedAmong(root, [file, ...foldersAbove([file])]);
   if (link)
     throw new Refusal(`${link} is a committed link that leads out of the repo; hookc does not write through it`);
 }
 
-function readConfig(target: InstallTarget, file: string): ConfigText & { path: string } {
-  const path = join(target.root, file);
-  if (target.isRepo) refuseTrackedLink(target, file);
+function readConfig(scope: InstallScope, file: string): ConfigText & { path: string } {
+  const path = join(scope.root, file);
+  if (scope.isRepo) refuseTrackedLink(scope, file);
   const raw = readTextIfPresent(path);
   const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
   if (isLink && raw === undefined) throw new Refusal(`${file} is a link to a file that does not exist`);
-  return { file, path, raw, ...splitBom(raw ?? ''), isLink, layout: layoutFor(target.root, path) };
+  return { file, path, raw, ...splitBom(raw ?? ''), isLink, layout: layoutFor(scope.root, path) };
 }
 
-export function planConfigs(target: InstallTarget, layer: Layer, uninstall: boolean): LayerPlan {
+export function planConfigs(scope: InstallScope, layer: Layer, uninstall: boolean): LayerPlan {
   const { kind, configs, manifest } = layer;
   const named = [
     ...configs.map(({ path }) => path),
     ...[...layer.originals, ...layer.replacements].map(({ file }) => file),
   ];
-  const files = [...new Set([...named, ...Object.keys(manifest.configs)])].filter((file) => hostOfConfig(target, file));
+  const files = [...new Set([...named, ...Object.keys(manifest.configs)])].filter((file) => hostOfConfig(scope, file));
   const plan: LayerPlan = { changes: [], originals: [], reviews: [], owned: {} };
 
   const diagnostics: Diagnostic[] = [];
   for (const file of files.sort()) {
-    const config = readConfig(target, file);
-    const { name: host, configFormat: format } = hostOfConfig(target, file) as Required<TargetHost>;
+    const config = readConfig(scope, file);
+    const { name: host, configFormat: format } = hostOfConfig(scope, file) as Required<ScopeHost>;
     const update = updateConfig(config, {
       format,
       entries: uninstall ? [] : configs.filter(({ path }) => path === file).flatMap(({ entries }) => entries),
@@ -70,7 +70,7 @@ export function planConfigs(target: InstallTarget, layer: Layer, uninstall: bool
       originals: layer.originals.filter((one) => one.file === file),
       ownership: manifest.configs[file],
       keepsPositions: format.positionalTrust && !uninstall,
-      isGenerated: (fields) => textsOf(fields).some((text) => runsGenerated(target, text)),
+      isGenerated: (fields) => stringsIn(fields).some((text) => runsGenerated(scope, text)),
     });
     if (Array.isArray(update)) {
       diagnostics.push(...update);

@@ -7,9 +7,9 @@ import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
 import { asList, isObject, type JsonObject, withoutUndefined } from '../model/values.ts';
 import { currentText } from '../support/edits.ts';
-import { objectAt, objectOr, objectsIn, parseObject, textsOf } from '../support/json.ts';
+import { objectAt, objectOr, objectsIn, parseObject, stringsIn } from '../support/json.ts';
 import { type CodeStyle, DEFAULT_LAYOUT, indentationOf } from '../support/json-layout.ts';
-import { relativePath, upFrom } from '../support/paths.ts';
+import { foldersUpTo, relativePath } from '../support/paths.ts';
 import { attempt, namesIn } from '../support/probe.ts';
 
 type Settings = Partial<CodeStyle>;
@@ -34,7 +34,7 @@ function matches(globs: unknown, folder: string, file: string): boolean {
     picomatch.isMatch(glob.includes('/') ? relativePath(folder, file) : basename(file), glob.replace(/^\//, ''), {
       dot: true,
     });
-  const last = textsOf(globs).findLast((glob) => glob.length > 0 && isMatch(glob.replace(/^!+(?=.)/, '')));
+  const last = stringsIn(globs).findLast((glob) => glob.length > 0 && isMatch(glob.replace(/^!+(?=.)/, '')));
   return last !== undefined && !last.startsWith('!');
 }
 
@@ -80,7 +80,7 @@ function biome(root: string, file: string, fromEditorConfig: Settings): Settings
   const name = namesIn(root).find((one) => BIOME_CONFIG.test(one));
   if (!name) return undefined;
   const read = (path: string): JsonObject => objectOr(parseJsonc(currentText(resolve(root, path)) ?? ''));
-  const configs = [...textsOf(read(name).extends), name].map(read);
+  const configs = [...stringsIn(read(name).extends), name].map(read);
   const overrides = configs
     .flatMap((config) => asList(config.overrides).filter(isObject))
     .filter(({ includes, include }) => matches(includes ?? include, root, file));
@@ -103,8 +103,7 @@ function biome(root: string, file: string, fromEditorConfig: Settings): Settings
  * have to be run, the file's present one serves, and then that of package.json.
  */
 export function layoutFor(root: string, file: string): CodeStyle {
-  const above = upFrom(dirname(file));
-  const folders = above.slice(0, above.indexOf(root) + 1);
+  const folders = relativePath(root, file).startsWith('../') ? [] : foldersUpTo(dirname(file), root);
   const edited = editorConfig(folders, file);
   const configured = (file.endsWith('.json') ? biome(root, file, edited) : undefined) ?? {
     ...edited,

@@ -13,7 +13,7 @@ import { namesIn, ON_WINDOWS } from '../support/probe.ts';
 import { withLf } from '../support/text.ts';
 import type { Change } from './change.ts';
 import { layoutFor } from './formatters.ts';
-import { type InstallTarget, isGeneratedPath, isMarker } from './target.ts';
+import { type InstallScope, isGeneratedPath, isMarker } from './scope.ts';
 import { formatOneFiles } from './upgrade.ts';
 
 /** How every .gitattributes that hookc has written begins. */
@@ -32,7 +32,7 @@ function isCurrent(path: string, found: Buffer, file: OutputFile): boolean {
 }
 
 /** Through a linked folder, the runtime would miscount its way up to the root, and a deletion could land elsewhere. */
-function refuseLinkedFolders({ root, isRepo, hosts }: InstallTarget, paths: string[]): void {
+function refuseLinkedFolders({ root, isRepo, hosts }: InstallScope, paths: string[]): void {
   const realRoot = realLocation(root);
   for (const folder of new Set(paths.map(posix.dirname))) {
     const base = posix.dirname(
@@ -48,10 +48,10 @@ function refuseLinkedFolders({ root, isRepo, hosts }: InstallTarget, paths: stri
 }
 
 /** Recognises hookc's files without the manifest. If that is lost, `expected` stands in for its list of shipped files. */
-export function recogniseFiles(target: InstallTarget, expected: OutputFile[]): string[] {
-  return target.hosts.flatMap((host) => {
+export function recogniseFiles(scope: InstallScope, expected: OutputFile[]): string[] {
+  return scope.hosts.flatMap((host) => {
     const { name, folder, entryFile } = host;
-    const place = join(target.root, folder);
+    const place = join(scope.root, folder);
     const names = fastGlob.sync('**', { cwd: place, dot: true, followSymbolicLinks: false, suppressErrors: true });
     const own = [
       RUNTIME_FILE,
@@ -64,11 +64,11 @@ export function recogniseFiles(target: InstallTarget, expected: OutputFile[]): s
     const isSigned =
       names.includes('.gitattributes') && readIfPresent(join(place, '.gitattributes'))?.includes(SIGNATURE);
     const config =
-      entryFile && readIfPresent(join(target.root, entryFile))?.includes(`hooks/${posix.basename(folder)}`)
+      entryFile && readIfPresent(join(scope.root, entryFile))?.includes(`hooks/${posix.basename(folder)}`)
         ? [entryFile]
         : [];
     const markerFolder = posix.dirname(posix.dirname(folder));
-    const markers = namesIn(join(target.root, markerFolder)).map((file) => posix.join(markerFolder, file));
+    const markers = namesIn(join(scope.root, markerFolder)).map((file) => posix.join(markerFolder, file));
     const beside = [...config, ...markers.filter((path) => isMarker(host, path))];
     if (!isSigned && names.filter((file) => isRuntime(file) && !file.startsWith('.')).length < 2) return beside;
     const shipped = expected.map(({ path }) => path).filter((path) => path.startsWith(`${folder}/`));
@@ -77,24 +77,24 @@ export function recogniseFiles(target: InstallTarget, expected: OutputFile[]): s
 }
 
 /** Writes what differs and deletes what is no longer wanted. A file that hookc does not own is never touched. */
-export function generatedChanges(target: InstallTarget, wanted: OutputFile[], owned: string[]): Change[] {
+export function generatedChanges(scope: InstallScope, wanted: OutputFile[], owned: string[]): Change[] {
   const paths = new Set(wanted.map(({ path }) => path));
-  const stray = [...paths].find((path) => !isGeneratedPath(target, path));
+  const stray = [...paths].find((path) => !isGeneratedPath(scope, path));
   if (stray) throw new Refusal(`cannot install ${JSON.stringify(stray)}: its name would not work on every system`);
-  refuseLinkedFolders(target, [...paths, ...owned]);
+  refuseLinkedFolders(scope, [...paths, ...owned]);
   const isOwned = new Set(owned);
   const writes = wanted.flatMap((file): Change[] => {
-    const path = join(target.root, file.path);
+    const path = join(scope.root, file.path);
     const before = readIfPresent(path);
     if (before && isCurrent(path, before, file)) return [];
     if (before && !isOwned.has(file.path) && !before.equals(Buffer.from(file.content))) {
       throw new Refusal(`${file.path} is in the way, and hookc did not write it; move or delete it`);
     }
-    const after = file.json ? jsonText(file.json, layoutFor(target.root, path)) : file.content;
+    const after = file.json ? jsonText(file.json, layoutFor(scope.root, path)) : file.content;
     return [{ kind: 'generated', path, before, after, executable: file.executable }];
   });
   const deletions = [...isOwned].flatMap((file): Change[] => {
-    const path = join(target.root, file);
+    const path = join(scope.root, file);
     const before = paths.has(file) ? undefined : readIfPresent(path);
     return before ? [{ kind: 'generated', path, before }] : [];
   });

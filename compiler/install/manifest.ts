@@ -11,14 +11,14 @@ import { jsonText } from '../support/json-layout.ts';
 import { type RecordFile, readRecord, refuseNewer } from '../support/record.ts';
 import type { Change } from './change.ts';
 import { layoutFor } from './formatters.ts';
-import { hostOfConfig, type InstallTarget, isAboveGenerated, isGeneratedPath } from './target.ts';
+import { hostOfConfig, type InstallScope, isAboveGenerated, isGeneratedPath } from './scope.ts';
 
 export const MANIFEST_FILE = '.hookc-manifest.json';
 export const ORIGINALS_FILE = '.hookc-originals.json';
 /** In a checkout's git folder, for that clone's personal files. */
 export const PERSONAL_MANIFEST = 'hookc-manifest.json';
 
-/** What hookc owns in one place. Paths are relative to its root. */
+/** What hookc owns in one scope. Paths are relative to its root. */
 export interface Manifest {
   files: string[];
   /** The folders above the generated ones that hookc had to create. */
@@ -26,8 +26,8 @@ export interface Manifest {
   configs: Record<string, Ownership>;
 }
 
-/** Refuses a place that a newer hookc has installed into. Without a manifest, the policies still say so. */
-export function refuseNewerInstall({ root, hosts }: InstallTarget): void {
+/** Refuses a scope that a newer hookc has installed into. Without a manifest, the policies still say so. */
+export function refuseNewerInstall({ root, hosts }: InstallScope): void {
   const wayBack = 'first run `hookc uninstall` with that version';
   const { path, sides } = readRecord(join(root, MANIFEST_FILE));
   for (const { hookc } of sides) refuseNewer(path, hookc, wayBack);
@@ -36,7 +36,11 @@ export function refuseNewerInstall({ root, hosts }: InstallTarget): void {
 }
 
 /** Without `value` the file goes. Its layout does not count, so a formatter may have been over it. */
-export function recordChange(root: string, { path, text, sides }: RecordFile, value: object | undefined): Change[] {
+export function recordChange(
+  { root }: InstallScope,
+  { path, text, sides }: RecordFile,
+  value: object | undefined,
+): Change[] {
   if (value ? isDeepStrictEqual(sides, [value]) : text === undefined) return [];
   return [{ kind: 'record', path, before: text, after: value && jsonText(value, layoutFor(root, path)) }];
 }
@@ -74,12 +78,12 @@ export function mergeManifests(manifests: Manifest[]): Manifest {
 }
 
 /** A manifest comes with the clone and could list any path, so those outside hookc's own places are ignored. */
-export function manifestIn({ sides }: RecordFile, target: InstallTarget): Manifest {
+export function manifestIn({ sides }: RecordFile, scope: InstallScope): Manifest {
   const sanitised = ({ files, folders, configs }: JsonObject): Manifest => ({
-    files: textsIn(files).filter((path) => isGeneratedPath(target, path)),
-    folders: textsIn(folders).filter((path) => isAboveGenerated(target, path)),
+    files: textsIn(files).filter((path) => isGeneratedPath(scope, path)),
+    folders: textsIn(folders).filter((path) => isAboveGenerated(scope, path)),
     configs: Object.fromEntries(
-      pairsIn(configs).flatMap(([path, own]) => (hostOfConfig(target, path) ? [[path, ownershipIn(own)]] : [])),
+      pairsIn(configs).flatMap(([path, own]) => (hostOfConfig(scope, path) ? [[path, ownershipIn(own)]] : [])),
     ),
   });
   return mergeManifests(sides.map(sanitised));
@@ -90,11 +94,11 @@ export const stored = (header: object, manifest: Manifest): object | undefined =
   manifest.files.length + Object.keys(manifest.configs).length > 0 ? { ...header, ...manifest } : undefined;
 
 /** Refuses a damaged file, since it holds the only copy of the user's handlers. */
-export function originalsIn({ path, text, sides }: RecordFile, target: InstallTarget): Original[] {
+export function originalsIn({ path, text, sides }: RecordFile, scope: InstallScope): Original[] {
   const isOriginal = (value: unknown): value is Original =>
     isObject(value) &&
     isText(value.file) &&
-    hostOfConfig(target, value.file) !== undefined &&
+    hostOfConfig(scope, value.file) !== undefined &&
     isText(value.event) &&
     Number.isInteger(value.index) &&
     Number(value.index) >= 0 &&

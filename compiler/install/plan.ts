@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Original, Replacement } from '../hosts/kit/config/originals.ts';
+import type { Original } from '../hosts/kit/config/originals.ts';
 import { FILE } from '../hosts/kit/config/update.ts';
-import type { Installation } from '../model/output.ts';
 import { commonFolderOf, gitFolderOf } from '../support/checkouts.ts';
 import { readTextIfPresent } from '../support/disk.ts';
 import { foldersAbove } from '../support/paths.ts';
 import { readRecord, UNVERSIONED, VERSIONED } from '../support/record.ts';
-import { actionOf, type Change, type ChangeSet, textChange } from './change.ts';
+import { type Change, type ChangeSet, operationOf, textChange } from './change.ts';
 import { type Layer, planConfigs, type Review } from './configs.ts';
 import { generatedChanges, recogniseFiles } from './generated.ts';
+import type { Goal } from './goal.ts';
 import {
   MANIFEST_FILE,
   type Manifest,
@@ -22,8 +22,7 @@ import {
   refuseNewerInstall,
   stored,
 } from './manifest.ts';
-import type { Place } from './places.ts';
-import { type InstallTarget, isAboveGenerated, isGeneratedPath } from './target.ts';
+import { type InstallScope, isAboveGenerated, isGeneratedPath } from './scope.ts';
 import { isFormatOneInstall } from './upgrade.ts';
 
 /** Each worktree has lines of its own, so that uninstalling in one does not expose another's file. */
@@ -37,16 +36,8 @@ function excludeChange(root: string, wanted: string[], unwanted: string[]): Chan
   return text === (before ?? '') ? [] : textChange('personal', excludeFile, before, text || undefined);
 }
 
-export interface Goal {
-  installation: Installation;
-  replacements?: Replacement[];
-  /** Take everything out. `installation` then only helps to recognise what a lost manifest would have listed. */
-  uninstall?: boolean;
-  /** Leave this clone's personal files alone. */
-  committedOnly?: boolean;
-}
-
 export interface InstallPlan extends ChangeSet {
+  scope: InstallScope;
   /** The handlers that a host will not run until the user has reviewed them. */
   reviews: Review[];
   /** It replaces the launchers of hookc 0.1.0. */
@@ -57,87 +48,79 @@ export interface InstallPlan extends ChangeSet {
  * Hosts read a personal file from the top of a checkout only. Its manifest names no version, since it stays when a
  * branch with an older hookc is checked out.
  */
-function planPersonal(target: InstallTarget, goal: Goal): Pick<ChangeSet, 'interim' | 'changes'> {
-  const gitFolder = goal.committedOnly ? undefined : gitFolderOf(target.root);
+function planPersonal({ scope, ...goal }: Goal): Pick<ChangeSet, 'interim' | 'changes'> {
+  const gitFolder = goal.committedOnly ? undefined : gitFolderOf(scope.root);
   if (!gitFolder) return { interim: [], changes: [] };
   const record = readRecord(join(gitFolder, PERSONAL_MANIFEST));
-  const manifest = manifestIn(record, target);
+  const manifest = manifestIn(record, scope);
   const configs = goal.installation.configs.filter(({ personal }) => personal);
   const layer: Layer = { kind: 'personal', configs, manifest, originals: [], replacements: [] };
-  const { changes, owned } = planConfigs(target, layer, goal.uninstall ?? false);
+  const { changes, owned } = planConfigs(scope, layer, goal.uninstall ?? false);
   const next: Manifest = { files: [], folders: [], configs: owned };
   // A file that hookc made and the host has since put personal settings into has to stay out of git.
   const staysHidden = ([file, { created }]: [string, { created: string[] }]): boolean =>
-    created.includes(FILE) &&
-    changes.some(({ path, after }) => path === join(target.root, file) && after !== undefined);
+    created.includes(FILE) && changes.some(({ path, after }) => path === join(scope.root, file) && after !== undefined);
   const released = Object.entries(manifest.configs)
     .filter((pair) => !(pair[0] in owned) && !staysHidden(pair))
     .map(([file]) => file);
-  const exclusion = excludeChange(target.root, Object.keys(owned), released);
-  const personally = (change: Change): Change => ({ ...change, kind: 'personal' });
+  const exclusion = excludeChange(scope.root, Object.keys(owned), released);
+  const updated = recordChange(scope, record, stored(UNVERSIONED, next));
   return {
-    interim: recordChange(target.root, record, stored(UNVERSIONED, mergeManifests([manifest, next]))),
-    changes: [
-      ...exclusion,
-      ...changes,
-      ...recordChange(target.root, record, stored(UNVERSIONED, next)).map(personally),
-    ],
+    interim: recordChange(scope, record, stored(UNVERSIONED, mergeManifests([manifest, next]))),
+    changes: [...exclusion, ...changes, ...updated.map((change): Change => ({ ...change, kind: 'personal' }))],
   };
 }
 
-/** Compares a place with what it should hold. Reads only; throws a `Refusal` when anything stands in the way. */
-export function planInstall(target: InstallTarget, goal: Goal): InstallPlan {
-  refuseNewerInstall(target);
-  const { installation, uninstall = false } = goal;
-  const inRoot = (path: string): string => join(target.root, path);
+/** Compares a scope with what it should hold. Reads only; throws a `Refusal` when anything stands in the way. */
+export function planInstall(goal: Goal): InstallPlan {
+  const { scope, installation, uninstall = false } = goal;
+  refuseNewerInstall(scope);
+  const inRoot = (path: string): string => join(scope.root, path);
   const [record, originalsRecord] = [readRecord(inRoot(MANIFEST_FILE)), readRecord(inRoot(ORIGINALS_FILE))];
-  const manifest = manifestIn(record, target);
-  const recognised = recogniseFiles(target, record.sides.length === 0 ? installation.files : []);
+  const manifest = manifestIn(record, scope);
+  const recognised = recogniseFiles(scope, record.sides.length === 0 ? installation.files : []);
   const ownedFiles = [...manifest.files, ...recognised];
   const files = uninstall ? [] : installation.files;
-  const generated = generatedChanges(target, files, ownedFiles);
+  const generated = generatedChanges(scope, files, ownedFiles);
   const everyFile = [...new Set([...ownedFiles, ...installation.files.map(({ path }) => path)])];
 
   const layer: Layer = {
     kind: 'shared',
     configs: installation.configs.filter(({ personal }) => !personal),
     manifest,
-    originals: originalsIn(originalsRecord, target),
+    originals: originalsIn(originalsRecord, scope),
     replacements: uninstall ? [] : (goal.replacements ?? []),
   };
-  const shared = planConfigs(target, layer, uninstall);
-  const personal = planPersonal(target, goal);
+  const shared = planConfigs(scope, layer, uninstall);
+  const personal = planPersonal(goal);
 
   const paths = files.map(({ path }) => path).sort();
   const foldersFor = (files: string[]): string[] =>
-    [...(target.isRepo || files.length === 0 ? [] : ['.']), ...foldersAbove(files)].sort();
+    [...(scope.isRepo || files.length === 0 ? [] : ['.']), ...foldersAbove(files)].sort();
   const lost = record.sides.length === 0 ? foldersAbove(recognised) : [];
   const isMade = (folder: string): boolean =>
-    !isAboveGenerated(target, folder) || [...manifest.folders, ...lost].includes(folder) || !existsSync(inRoot(folder));
+    !isAboveGenerated(scope, folder) || [...manifest.folders, ...lost].includes(folder) || !existsSync(inRoot(folder));
   const needed = foldersFor([...paths, ...Object.keys(shared.owned)]);
-  const folders = needed.filter((folder) => isAboveGenerated(target, folder) && isMade(folder));
+  const folders = needed.filter((folder) => isAboveGenerated(scope, folder) && isMade(folder));
   const next: Manifest = { files: paths, folders, configs: shared.owned };
   const originals = (list: Original[]): object | undefined =>
     list.length > 0 ? { ...UNVERSIONED, originals: list } : undefined;
   const isNewCut = ({ file, handlers }: Original): boolean =>
     !layer.originals.some((old) => old.file === file && handlers.every((one) => old.handlers.includes(one)));
   const interim = [
-    ...recordChange(target.root, record, stored(VERSIONED, mergeManifests([{ ...manifest, files: ownedFiles }, next]))),
-    ...recordChange(
-      target.root,
-      originalsRecord,
-      originals([...layer.originals, ...shared.originals.filter(isNewCut)]),
-    ),
+    ...recordChange(scope, record, stored(VERSIONED, mergeManifests([{ ...manifest, files: ownedFiles }, next]))),
+    ...recordChange(scope, originalsRecord, originals([...layer.originals, ...shared.originals.filter(isNewCut)])),
   ];
   const records = [
-    ...recordChange(target.root, originalsRecord, originals(shared.originals)),
-    ...recordChange(target.root, record, stored(VERSIONED, next)),
+    ...recordChange(scope, originalsRecord, originals(shared.originals)),
+    ...recordChange(scope, record, stored(VERSIONED, next)),
   ];
   const isWritten = ({ after }: Change): boolean => after !== undefined;
   const deletions = generated.filter((change) => !isWritten(change));
   const changes = [...generated.filter(isWritten), ...shared.changes, ...personal.changes, ...deletions, ...records];
   const configFiles = [...layer.configs.map(({ path }) => path), ...Object.keys(manifest.configs)];
   return {
+    scope,
     interim: [...interim, ...personal.interim].filter(
       (change) => isWritten(change) && changes.some(({ path }) => path === change.path),
     ),
@@ -148,7 +131,7 @@ export function planInstall(target: InstallTarget, goal: Goal): InstallPlan {
     caches: foldersAbove(ownedFiles)
       .filter((one) => !needed.includes(one))
       .map((one) => `${one}/__pycache__`)
-      .filter((cache) => isGeneratedPath(target, cache))
+      .filter((cache) => isGeneratedPath(scope, cache))
       .map(inRoot),
     reviews: shared.reviews,
     isUpgrade: isFormatOneInstall(record, ownedFiles),
@@ -165,7 +148,7 @@ interface Drift {
 }
 
 /** Writes nothing. Throws a `Refusal` where `install` would, such as for a config that its host rejects. */
-export const driftOf = (places: Place[]): Drift[] =>
-  places
-    .flatMap(({ target, goal }) => planInstall(target, goal).changes)
-    .map((change) => ({ path: change.path, action: actionOf(change), personal: change.kind === 'personal' }));
+export const driftOf = (goals: Goal[]): Drift[] =>
+  goals
+    .flatMap((goal) => planInstall(goal).changes)
+    .map((change) => ({ path: change.path, action: operationOf(change), personal: change.kind === 'personal' }));

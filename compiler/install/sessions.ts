@@ -5,14 +5,14 @@ import { listResidents, removeResident } from '../entries/resident/folder.ts';
 import { LAST_GOOD_FOLDER } from '../model/runtime.ts';
 import { gitFolderOf } from '../support/checkouts.ts';
 import { realLocation } from '../support/disk.ts';
-import { relativeTo, resolvePath } from '../support/portable-paths.ts';
+import { relativeTo, resolvePath } from '../support/paths.ts';
 import { namesIn } from '../support/probe.ts';
 import { stateFolderIn } from '../support/state.ts';
 import { readPolicy } from './policies.ts';
-import type { InstallTarget } from './target.ts';
+import type { InstallScope } from './scope.ts';
 
 /** Makes the last good copy match what is installed now, and ends the residents of folders that are gone. */
-export function updateSessions({ root, isRepo, hosts }: InstallTarget): void {
+export function updateSessions({ root, isRepo, hosts }: InstallScope): void {
   const top = resolvePath('/', root);
   const gitFolder = isRepo ? gitFolderOf(top) : undefined;
   const residents = listResidents(stateFolderIn(process.env));

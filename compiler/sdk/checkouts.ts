@@ -19,7 +19,3 @@ export function checkoutsOf(root: string): string[] {
 /** The innermost of `folders` that is the path or holds it. */
 export const folderAround = (path: string, folders: string[]): string | undefined =>
   folders.filter((folder) => (path + sep).startsWith(join(folder, sep))).sort((a, b) => b.length - a.length)[0];
-
-/** `folder` and each one above it, as far as `top`. */
-export const foldersUpTo = (folder: string, top: string): string[] =>
-  folder === top || folder === dirname(folder) ? [folder] : [folder, ...foldersUpTo(dirname(folder), top)];

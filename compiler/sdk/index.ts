@@ -3,7 +3,8 @@ export { approve, ask, context, deny, replaceOutput, rewrite, tell, warn } from 
 export type { EventName, HookEvent, Tool, ToolKind } from '../model/event.ts';
 export type { CommandResult, RunOptions } from '../model/program.ts';
 export type { FileAccess, ShellCommand, ShellDialect, Subject } from '../model/subjects.ts';
-export { checkoutsOf, folderAround, foldersUpTo } from './checkouts.ts';
+export { foldersUpTo } from '../support/paths.ts';
+export { checkoutsOf, folderAround } from './checkouts.ts';
 export { withoutContents } from './contents.ts';
 export { describeFailure } from './failure.ts';
 export { Git } from './git.ts';

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { currentText } from './edits.ts';
-import { resolvePath } from './portable-paths.ts';
+import { resolvePath } from './paths.ts';
 import { namesIn } from './probe.ts';
 
 /** The nearest folder at or above `start` that has `.git`. */

@@ -2,9 +2,9 @@ import { asList, isObject, type JsonObject } from '../model/values.ts';
 import { attempt } from './probe.ts';
 
 /** Every string in a value, at any depth. */
-export function textsOf(value: unknown): string[] {
+export function stringsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsOf) : [];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
 
 /** A replacer for `JSON.stringify` that makes the order of keys irrelevant. */

@@ -1,6 +1,6 @@
 import type { FileAccess } from '../model/subjects.ts';
 import { addedLines, addedPositions, linesOf, replaceLines } from './edits.ts';
-import { resolvePath } from './portable-paths.ts';
+import { resolvePath } from './paths.ts';
 
 /** The tool trims each header line, so a padded one counts. */
 const HEADER = /\n[^\S\n]*\*\*\* (Add File|Update File|Delete File|Move to):[^\S\n]*(\S[^\n]*)/;

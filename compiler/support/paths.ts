@@ -1,4 +1,4 @@
-import { dirname, relative } from 'node:path';
+import { dirname, posix, relative } from 'node:path';
 
 /** Every folder on the way to these files. */
 export function foldersAbove(paths: string[]): string[] {
@@ -13,6 +13,35 @@ export const relativePath = (from: string, to: string): string => relative(from,
 /** A path as messages show it. */
 export const shownPath = (path: string): string => relativePath(process.cwd(), path) || '.';
 
-/** A folder and each one above it. */
-export const upFrom = (folder: string): string[] =>
-  dirname(folder) === folder ? [folder] : [folder, ...upFrom(dirname(folder))];
+/** `folder` and each one above it, as far as `top` or else the root. */
+export const foldersUpTo = (folder: string, top?: string): string[] =>
+  folder === top || folder === dirname(folder) ? [folder] : [folder, ...foldersUpTo(dirname(folder), top)];
+
+const DRIVE = /^\/?([A-Za-z]):(?:[\\/]|$)/;
+
+export const isWindowsPath = (path: string): boolean => DRIVE.test(path) || path.startsWith('\\\\');
+
+/**
+ * The one spelling of a path that rules see: absolute, normalised, forward slashes, upper-case drive letter.
+ * A backslash separates only where one of the two paths is a Windows path.
+ */
+export function resolvePath(base: string, path: string): string {
+  if (!isWindowsPath(path) && !isWindowsPath(base)) return posix.resolve(base, path);
+  const drive = DRIVE.exec(path) ?? DRIVE.exec(base);
+  const rooted = (text: string): string => text.replace(DRIVE, '/').replaceAll('\\', '/');
+  const resolved = posix.resolve('/', rooted(base), rooted(path));
+  return drive && !path.startsWith('\\\\') ? `${drive[1]?.toUpperCase()}:${resolved}` : resolved;
+}
+
+/** `path` relative to `folder`: empty for the folder itself, undefined when it lies outside. */
+export function relativeTo(folder: string, path: string): string | undefined {
+  if (path === folder) return '';
+  const prefix = folder.endsWith('/') ? folder : `${folder}/`;
+  return path.startsWith(prefix) ? path.slice(prefix.length) : undefined;
+}
+
+/** Downloaded and built code carries copies of lockfiles and keys, and deleting it is everyday work. */
+export const isDerived = (path: string): boolean =>
+  /(?:^|\/)(?:node_modules|\.?venv|site-packages|vendor|dist|build|out|target|\.?te?mp|\.(?:git|tox|terraform|next|nuxt|output|cache))(?:\/|$)/i.test(
+    path,
+  );

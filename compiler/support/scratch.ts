@@ -4,7 +4,7 @@ import { homedir, hostname, tmpdir, userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Refusal } from '../model/diagnostic.ts';
 import type { OutputFile } from '../model/output.ts';
-import { isDerived, relativeTo, resolvePath } from './portable-paths.ts';
+import { isDerived, relativeTo, resolvePath } from './paths.ts';
 import { attempt } from './probe.ts';
 import { isAlive } from './programs.ts';
 

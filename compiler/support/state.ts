@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { resolvePath } from './portable-paths.ts';
+import { resolvePath } from './paths.ts';
 
 export type Environment = Record<string, string | undefined>;
 

@@ -13,7 +13,7 @@ import { LAUNCHER_SIGN } from '../model/runtime.ts';
 import { type JsonObject, messageOf } from '../model/values.ts';
 import { currentText } from '../support/edits.ts';
 import { exitSignal } from '../support/exit.ts';
-import { relativeTo } from '../support/portable-paths.ts';
+import { relativeTo } from '../support/paths.ts';
 import { namesIn, ON_WINDOWS } from '../support/probe.ts';
 import { runProgram } from '../support/programs.ts';
 import { writeFiles } from '../support/scratch.ts';

@@ -9,7 +9,7 @@ import type { AnyEvent } from '../model/codec.ts';
 import type { EventName } from '../model/event.ts';
 import { DEFAULT_TIMEOUT, isNativeEvent, type Rule } from '../model/policy.ts';
 import type { AnyEventName, EventOf, ScriptContext } from '../sdk/script.ts';
-import { resolvePath } from '../support/portable-paths.ts';
+import { resolvePath } from '../support/paths.ts';
 import { homeIn } from '../support/state.ts';
 
 /** What happens, in the keys of a test case. */

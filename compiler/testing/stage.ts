@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';
 import type { SamplePaths, Setting } from '../hosts/kit/situation.ts';
 import type { OutputFile } from '../model/output.ts';
-import { resolvePath } from '../support/portable-paths.ts';
+import { resolvePath } from '../support/paths.ts';
 import { ON_WINDOWS } from '../support/probe.ts';
 import { writeFiles } from '../support/scratch.ts';
 

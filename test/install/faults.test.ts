@@ -56,11 +56,11 @@ const newRepo = () =>
   new Repo({ '.git/info/exclude': '*.log', '.claude/settings.json': json({ hooks: { Stop: [MINE] } }) }).root;
 
 function run(root, uninstall, kind = '', left = Infinity) {
-  const target = { root, isRepo: true, hosts: [{ ...claude, folder: FOLDER }] };
+  const scope = { root, isRepo: true, hosts: [{ ...claude, folder: FOLDER }] };
   clearStaging(root);
   // As in the CLI, an uninstall compiles nothing unless the manifest is lost.
   const known = uninstall ? { files: [], configs: [] } : installation;
-  const plan = planInstall(target, { installation: known, replacements, uninstall });
+  const plan = planInstall({ scope, installation: known, replacements, uninstall });
   Object.assign(fault, { kind, left });
   try {
     applyChanges(root, plan);

@@ -5,7 +5,7 @@ import { HOSTS } from '../../compiler/hosts/index.ts';
 import { hostEventsFor } from '../../compiler/model/codec.ts';
 import { EVENT_NAMES } from '../../compiler/model/event.ts';
 import { isOwnCommand } from '../../compiler/model/runtime.ts';
-import { textsOf } from '../../compiler/support/json.ts';
+import { stringsIn } from '../../compiler/support/json.ts';
 import { findProgram } from '../../compiler/support/probe.ts';
 import { Repo } from '../support/repo.ts';
 import { GUARDED } from './hooks.ts';
@@ -72,7 +72,7 @@ it('launchers are at most 800 characters on every event and in every destination
   });
   for (const args of [['install'], ['install', '--user'], ['build']]) ok(repo, ...args);
   const configs = Object.keys(snapshot(repo.path('..'))).filter((path) => path.endsWith('.json'));
-  const launchers = configs.flatMap((path) => textsOf(JSON.parse(repo.read(`../${path}`)))).filter(isOwnCommand);
+  const launchers = configs.flatMap((path) => stringsIn(JSON.parse(repo.read(`../${path}`)))).filter(isOwnCommand);
   const events = HOSTS.flatMap(({ codec }) => EVENT_NAMES.flatMap((event) => hostEventsFor(codec, event)));
   expect(events.filter((event) => !launchers.some((line) => line.includes(` ${event} `)))).toEqual([]);
   expect(launchers.filter((line) => line.length > 800)).toEqual([]);

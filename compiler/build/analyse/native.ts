@@ -44,7 +44,7 @@ function relativeScripts(fields: JsonObject, host: CommandHost): [string, string
 }
 
 /** Reads and checks `<host>/hooks.json`. */
-export function planNative(
+export function readNative(
   hook: string,
   host: Host,
   path: string,

@@ -6,7 +6,7 @@ import { filesFor, type HookFiles, listHookFiles } from '../load/files.ts';
 import type { Hook } from '../load/hook.ts';
 import { type AnalysedRule, compileRules } from './compile-rules.ts';
 import { isUnused } from './host-support.ts';
-import { NATIVE_CONFIG, type NativeHandlers, NODE_SCRIPT, planNative, sourceNamed } from './native.ts';
+import { NATIVE_CONFIG, type NativeHandlers, NODE_SCRIPT, readNative, sourceNamed } from './native.ts';
 import type { Reporter } from './reporter.ts';
 
 /** Reports files that look like a host's config but lie where no host reads them. */
@@ -93,7 +93,7 @@ export function analyseTargets(reporter: Reporter): AnalysedTarget[] {
     const rules = analysed.filter(({ hosts }) => hosts.includes(host)).map((rule) => withOwnScript(rule, paths, host));
     for (const rule of rules) checkFiles(rule, files, hasHostFolders ? `, nor in ${host.name}/` : '');
     const native = paths.includes(config)
-      ? planNative(hook.name, host, join(hook.folder, config), files, diagnostics)
+      ? readNative(hook.name, host, join(hook.folder, config), files, diagnostics)
       : { entries: [], named: new Set<string>() };
     return { hook, host, rules, native, files };
   });

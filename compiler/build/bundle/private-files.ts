@@ -8,7 +8,7 @@ import { readIfPresent, realLocation } from '../../support/disk.ts';
 import { ignoredAmong } from '../../support/git.ts';
 import { groupBy } from '../../support/groups.ts';
 import { parseObject } from '../../support/json.ts';
-import { shownPath, upFrom } from '../../support/paths.ts';
+import { foldersUpTo, shownPath } from '../../support/paths.ts';
 import { NODE_SCRIPT } from '../analyse/native.ts';
 import { type Hook, yamlFilesAt } from '../load/hook.ts';
 import { findProjectRoot } from '../load/project.ts';
@@ -27,17 +27,23 @@ const isIgnored = (path: string): boolean => ignoredAmong(dirname(path), [basena
 
 /** The outermost repo around a hook. A home folder does not count, even if it is a repo. */
 function repoOf(folder: string): string {
-  const home = upFrom(realLocation(homedir()));
-  const roots = [...upFrom(folder).filter((one) => existsSync(join(one, '.git'))), findProjectRoot(folder), folder];
+  const home = foldersUpTo(realLocation(homedir()));
+  const roots = [
+    ...foldersUpTo(folder).filter((one) => existsSync(join(one, '.git'))),
+    findProjectRoot(folder),
+    folder,
+  ];
   return roots.filter((root) => !home.includes(root)).sort((a, b) => a.length - b.length)[0] ?? folder;
 }
 
 /** Whether the file is part of a workspace or linked package: one that a `node_modules` folder points to. */
 function isInLinkedPackage(path: string, hookFolder: string, imported: string[]): boolean {
-  const searched = [...new Set([hookFolder, ...imported.map((file) => dirname(file))].flatMap(upFrom))];
-  return upFrom(dirname(path)).some((folder) => {
+  const searched = [
+    ...new Set([hookFolder, ...imported.map((file) => dirname(file))].flatMap((folder) => foldersUpTo(folder))),
+  ];
+  return foldersUpTo(dirname(path)).some((folder) => {
     const name = parseObject(String(readIfPresent(join(folder, 'package.json'))))?.name;
-    if (typeof name !== 'string' || upFrom(hookFolder).includes(folder)) return false;
+    if (typeof name !== 'string' || foldersUpTo(hookFolder).includes(folder)) return false;
     const links = searched.map((one) => join(one, 'node_modules', name));
     return links.some((link) => existsSync(link) && realpathSync(link) === folder);
   });

@@ -4,7 +4,7 @@ import { HOSTS } from '../../hosts/index.ts';
 import { type Diagnostic, diagnosticAt } from '../../model/diagnostic.ts';
 import { checkoutAround } from '../../support/checkouts.ts';
 import { filesNamed } from '../../support/git.ts';
-import { foldersAbove, relativePath, shownPath, upFrom } from '../../support/paths.ts';
+import { foldersAbove, foldersUpTo, relativePath, shownPath } from '../../support/paths.ts';
 import { sourceOf } from '../../support/source.ts';
 import { isHookFolder, yamlFilesAt } from './hook.ts';
 
@@ -34,7 +34,7 @@ export function nestedProjects(root: string): Diagnostic[] {
     .filter((path) => dirname(path) !== root && existsSync(path) && isProject(path, root))
     .map((path) => nested(path, root));
   const [own] = yamlFilesAt(root, 'hookc');
-  const above = upFrom(root).slice(1, upFrom(root).indexOf(top) + 1);
+  const above = foldersUpTo(root, top).slice(1);
   const outer = above.findLast((folder) => yamlFilesAt(folder, 'hookc').length > 0);
   return own && outer && isProject(own, outer) ? [nested(own, outer), ...below] : below;
 }

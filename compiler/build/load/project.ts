@@ -4,7 +4,7 @@ import { hostsNamed } from '../../hosts/index.ts';
 import type { Host } from '../../hosts/kit/host.ts';
 import type { Diagnostic, Problem } from '../../model/diagnostic.ts';
 import { BUNDLED_HOOKS } from '../../package.ts';
-import { upFrom } from '../../support/paths.ts';
+import { foldersUpTo } from '../../support/paths.ts';
 import { isFolder } from '../../support/probe.ts';
 import { sourceOf } from '../../support/source.ts';
 import { didYouMean } from '../../support/suggest.ts';
@@ -38,7 +38,7 @@ export function findProjectRoot(start: string): string {
     yamlFilesAt(folder, 'hookc').length > 0 ||
     existsSync(join(folder, '.git')) ||
     hookNamesIn(join(folder, DEFAULT_SOURCE)).length > 0;
-  return upFrom(resolve(start)).find(isRoot) ?? resolve(start);
+  return foldersUpTo(resolve(start)).find(isRoot) ?? resolve(start);
 }
 
 /** `configText` stands in for hookc.yaml, to try a change before it is written. */

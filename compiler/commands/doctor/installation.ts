@@ -5,8 +5,8 @@ import { yamlFilesAt } from '../../build/load/hook.ts';
 import { nestedProjects } from '../../build/load/nested-projects.ts';
 import { loadProject } from '../../build/load/project.ts';
 import type { Site } from '../../hosts/kit/doctor.ts';
+import { type Goal, repoGoal, userGoals } from '../../install/goal.ts';
 import { MANIFEST_FILE } from '../../install/manifest.ts';
-import { type Place, repoPlace, userPlaces } from '../../install/places.ts';
 import { driftOf } from '../../install/plan.ts';
 import { personalRoot } from '../../install/project-file.ts';
 import { type Diagnostic, errorsAmong, errorWith, hasErrors, Refusal } from '../../model/diagnostic.ts';
@@ -19,7 +19,7 @@ const NAMED_FILES = 3;
 
 async function staleOutput(
   root: string,
-  placesOf: (targets: Target[]) => Place[],
+  goalsOf: (targets: Target[]) => Goal[],
   install: string,
 ): Promise<Diagnostic[]> {
   const project = loadProject(root);
@@ -27,7 +27,7 @@ async function staleOutput(
   if (hasErrors(diagnostics)) return errorsAmong(diagnostics);
   try {
     // What a clone's personal files lack is for their host's doctor to explain.
-    const stale = driftOf(placesOf(targets))
+    const stale = driftOf(goalsOf(targets))
       .filter(({ personal }) => !personal)
       .map(({ path }) => shownPath(path));
     if (stale.length === 0) return [];
@@ -47,7 +47,7 @@ export async function installationFindings({ root }: Site): Promise<Diagnostic[]
   const isInstalledHere = root !== personalRoot() && (hasProjectFile(root) || isFile(join(root, MANIFEST_FILE)));
   return [
     ...nestedProjects(root),
-    ...(isInstalledHere ? await staleOutput(root, (targets) => [repoPlace(root, targets)], 'hookc install') : []),
-    ...(hasProjectFile(personalRoot()) ? await staleOutput(personalRoot(), userPlaces, 'hookc install --user') : []),
+    ...(isInstalledHere ? await staleOutput(root, (targets) => [repoGoal(root, targets)], 'hookc install') : []),
+    ...(hasProjectFile(personalRoot()) ? await staleOutput(personalRoot(), userGoals, 'hookc install --user') : []),
   ];
 }

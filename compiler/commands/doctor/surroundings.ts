@@ -5,12 +5,12 @@ import { join } from 'node:path';
 import { LOG_FILE } from '../../engine/log.ts';
 import type { Site } from '../../hosts/kit/doctor.ts';
 import { MANIFEST_FILE, manifestIn, ORIGINALS_FILE } from '../../install/manifest.ts';
-import { repoTarget } from '../../install/places.ts';
+import { repoScope } from '../../install/scope.ts';
 import type { Diagnostic } from '../../model/diagnostic.ts';
 import { MODES, type Mode } from '../../model/policy.ts';
 import { ignoredAmong } from '../../support/git.ts';
 import { readState } from '../../support/parse-json.ts';
-import { shownPath, upFrom } from '../../support/paths.ts';
+import { foldersUpTo, shownPath } from '../../support/paths.ts';
 import { isFile, isFolder } from '../../support/probe.ts';
 import { aboutFile } from '../../support/source.ts';
 import { repoStateFolder, stateFolderIn } from '../../support/state.ts';
@@ -31,7 +31,7 @@ function canWrite(path: string): boolean {
 
 function unwritableState(root: string): Diagnostic[] {
   const log = join(repoStateFolder(root, stateFolderIn(process.env)), LOG_FILE);
-  const nearest = upFrom(log).find((path) => existsSync(path)) ?? log;
+  const nearest = foldersUpTo(log).find((path) => existsSync(path)) ?? log;
   if (canWrite(nearest) && isFolder(nearest) === (nearest !== log)) return [];
   return [
     aboutFile(nearest, {
@@ -63,7 +63,7 @@ function modeOverrides(launchers: Launcher[]): Diagnostic[] {
 function ignoredOutput(root: string): Diagnostic[] {
   const path = join(root, MANIFEST_FILE);
   if (!isFile(path)) return [];
-  const { files, configs } = manifestIn({ path, sides: [readState(path)] }, repoTarget(root));
+  const { files, configs } = manifestIn({ path, sides: [readState(path)] }, repoScope(root));
   const written = [...Object.keys(configs), ...files, MANIFEST_FILE, ORIGINALS_FILE];
   const ignored = ignoredAmong(
     root,

@@ -4,7 +4,7 @@ import type { Driver } from '../../hosts/kit/driver.ts';
 import { type Diagnostic, warningWith } from '../../model/diagnostic.ts';
 import { stringOr } from '../../model/values.ts';
 import { readState } from '../../support/parse-json.ts';
-import { upFrom } from '../../support/paths.ts';
+import { foldersUpTo } from '../../support/paths.ts';
 import { inScratch } from '../../support/scratch.ts';
 import { aboutFile } from '../../support/source.ts';
 import { isOlder, versionIn } from '../../support/text.ts';
@@ -18,7 +18,9 @@ async function askVersion(driver: Driver, program: string): Promise<string | und
 }
 
 export async function versionOf(driver: Driver, program: string): Promise<string | undefined> {
-  const manifests = upFrom(dirname(realpathSync(program))).map((folder) => readState(join(folder, 'package.json')));
+  const manifests = foldersUpTo(dirname(realpathSync(program))).map((folder) =>
+    readState(join(folder, 'package.json')),
+  );
   const manifest = manifests.find(({ name }) => name === driver.tested.name);
   return versionIn(stringOr(manifest?.version)) ?? askVersion(driver, program);
 }

@@ -10,7 +10,7 @@ import type { AnyDecision } from '../../model/decisions.ts';
 import { labelOf } from '../../model/policy.ts';
 import { isObject, type JsonObject, valueAt } from '../../model/values.ts';
 import { redact } from '../../sdk/secrets.ts';
-import { relativeTo, resolvePath } from '../../support/portable-paths.ts';
+import { relativeTo, resolvePath } from '../../support/paths.ts';
 import { hookStateFolder, sessionFolder } from '../../support/state.ts';
 
 /** Notes what a script was about to do, and throws. */

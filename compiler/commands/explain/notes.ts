@@ -4,7 +4,7 @@ import type { Match, Trace } from '../../engine/trace.ts';
 import { labelOf } from '../../model/policy.ts';
 import type { Subject } from '../../model/subjects.ts';
 import { asList } from '../../model/values.ts';
-import { relativeTo } from '../../support/portable-paths.ts';
+import { relativeTo } from '../../support/paths.ts';
 import { describeAction } from './dry-run.ts';
 import type { RuleNote } from './explanation.ts';
 

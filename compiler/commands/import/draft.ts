@@ -9,7 +9,7 @@ import { asList, type JsonObject, stringOr } from '../../model/values.ts';
 import { checkoutAround } from '../../support/checkouts.ts';
 import { leadsOutside, readIfPresent } from '../../support/disk.ts';
 import { ignoredAmong } from '../../support/git.ts';
-import { textsOf } from '../../support/json.ts';
+import { stringsIn } from '../../support/json.ts';
 import {
   type HandlerCommands,
   isOutside,
@@ -83,7 +83,7 @@ function copiesFor(root: string, scripts: Mention[], taken: OutputFile[]): Outpu
 function tieToConfig(root: string, { importer, file, fields }: Found, scripts: Mention[]): string | undefined {
   const variable = importer.configFolderVariable;
   if (!variable || posix.dirname(file) === `${importer.host.folder}/hooks`) return undefined;
-  const texts = [...textsOf(fields), ...scripts.map(({ path }) => String(readIfPresent(join(root, path))))];
+  const texts = [...stringsIn(fields), ...scripts.map(({ path }) => String(readIfPresent(join(root, path))))];
   return texts.some((text) => text.includes(variable)) ? `${variable} would name another folder` : undefined;
 }
 
@@ -151,7 +151,7 @@ function pluginFilesFor(root: string, folder: string, found: Found): OutputFile[
   if (unshipped) return `it may need ${unshipped.path}, and a hook ships no TypeScript or tests`;
   const hidden = knowsFolder && hiddenAmong(folder, code);
   if (hidden) return `it may need ${hidden}, and hidden files are not copied`;
-  const unportable = plugin?.unportable.exec([...textsOf(found.fields), codeIn(files)].join('\n'))?.[0];
+  const unportable = plugin?.unportable.exec([...stringsIn(found.fields), codeIn(files)].join('\n'))?.[0];
   return unportable ? `only a plugin is given ${unportable}` : files;
 }
 

@@ -7,13 +7,12 @@ import { asBeforeSave, type Handler } from '../../hosts/kit/config/hook-config.t
 import type { CommandHost } from '../../hosts/kit/host.ts';
 import { creations } from '../../install/change.ts';
 import { MANIFEST_FILE, manifestIn, mergeManifests, PERSONAL_MANIFEST } from '../../install/manifest.ts';
-import { repoTarget } from '../../install/places.ts';
 import type { ProjectFile } from '../../install/project-file.ts';
-import { isGeneratedPath } from '../../install/target.ts';
+import { isGeneratedPath, repoScope } from '../../install/scope.ts';
 import { type Diagnostic, Refusal } from '../../model/diagnostic.ts';
 import { isOwnCommand } from '../../model/runtime.ts';
 import { gitFolderOf } from '../../support/checkouts.ts';
-import { textsOf } from '../../support/json.ts';
+import { stringsIn } from '../../support/json.ts';
 import { readRecord } from '../../support/record.ts';
 import { nameTaken, prepareSource, toKebabCase } from '../new/source-folder.ts';
 import { type Draft, draftForPlugin, draftsForRepo } from './draft.ts';
@@ -48,13 +47,13 @@ function repoDrafts(
   importers: HostImporter[],
   own: Hook[],
 ): { drafts: Draft[]; diagnostics: Diagnostic[] } {
-  const target = repoTarget(root);
+  const scope = repoScope(root);
   const gitFolder = gitFolderOf(root);
   const records = [join(root, MANIFEST_FILE), ...(gitFolder ? [join(gitFolder, PERSONAL_MANIFEST)] : [])];
-  const { configs } = mergeManifests(records.map((path) => manifestIn(readRecord(path), target)));
+  const { configs } = mergeManifests(records.map((path) => manifestIn(readRecord(path), scope)));
   const installed = Object.values(configs).flatMap(({ handlers }) => handlers);
   const isInstalled = (handler: Handler, { configFormat }: CommandHost, listed = installed): boolean =>
-    textsOf(handler.fields).some(isOwnCommand) ||
+    stringsIn(handler.fields).some(isOwnCommand) ||
     asBeforeSave([handler], listed, configFormat).some(({ fingerprint }) => listed.includes(fingerprint));
   const imported = own.flatMap(({ spec }) => spec.replaces ?? []);
   const isNew = (found: Found): boolean =>
@@ -62,7 +61,7 @@ function repoDrafts(
     !imported.some(({ file, fingerprint }) => file === found.file && fingerprint === found.fingerprint);
   const personal = importers.flatMap(({ host }) => personalHooks(root, host, (handler) => isInstalled(handler, host)));
   const { found, diagnostics } = joinReadings(
-    importers.map((importer) => readRepo(root, importer, (file) => isGeneratedPath(target, file))),
+    importers.map((importer) => readRepo(root, importer, (file) => isGeneratedPath(scope, file))),
   );
   return { drafts: draftsForRepo(root, found.filter(isNew)), diagnostics: [...diagnostics, ...personal] };
 }

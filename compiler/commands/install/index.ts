@@ -6,7 +6,7 @@ import { refuseNewerInstall } from '../../install/manifest.ts';
 import { missingScripts } from '../../install/missing-scripts.ts';
 import { planInstall } from '../../install/plan.ts';
 import type { ProjectFile } from '../../install/project-file.ts';
-import { perform, placesFor, projectFileFor } from '../../install/run.ts';
+import { goalsFor, perform, projectFileFor } from '../../install/run.ts';
 import { hasErrors, Refusal } from '../../model/diagnostic.ts';
 import { installedSummary, type ReportOptions, reportRun, withScopeOptions } from './report.ts';
 
@@ -18,7 +18,7 @@ export async function install(options: ReportOptions, edit?: Edit): Promise<void
   const run = await perform(options, async () => {
     const file = projectFileFor(options, edit !== undefined);
     // First, since a newer hookc's hooks may look faulty to this one.
-    for (const { target } of placesFor(options, file.root, [])) refuseNewerInstall(target);
+    for (const { scope } of goalsFor(options, file.root, [])) refuseNewerInstall(scope);
     const edits = [...(edit?.(file) ?? []), ...file.changes()];
     const project = file.load();
     if (!options.user) project.diagnostics.push(...nestedProjects(file.root));
@@ -31,10 +31,9 @@ export async function install(options: ReportOptions, edit?: Edit): Promise<void
     const { targets: compiled, diagnostics } = await compileOrRefuse(project);
     if (!options.user) diagnostics.push(...missingScripts(file.root, compiled));
     if (hasErrors(diagnostics)) throw new Refusal('nothing was changed', diagnostics);
-    const plans = placesFor(options, file.root, compiled).map((place) => ({
-      ...place,
-      plan: planInstall(place.target, { ...place.goal, committedOnly: options.check }),
-    }));
+    const plans = goalsFor(options, file.root, compiled).map((goal) =>
+      planInstall({ ...goal, committedOnly: options.check }),
+    );
     return { file, compiled, diagnostics, edits, plans };
   });
   await reportRun(run, options, installedSummary(run, options));

@@ -1,28 +1,27 @@
 import { dirname } from 'node:path';
 import { HOSTS } from '../../hosts/index.ts';
 import { MANIFEST_FILE, ORIGINALS_FILE } from '../../install/manifest.ts';
-import type { Run } from '../../install/run.ts';
-import { hostOfConfig } from '../../install/target.ts';
+import type { InstallPlan } from '../../install/plan.ts';
+import type { InstallRun } from '../../install/run.ts';
+import { hostOfConfig } from '../../install/scope.ts';
 import { GENERATED_FOLDER } from '../../model/output.ts';
 import { checkoutAround, commonFolderOf, gitFolderOf } from '../../support/checkouts.ts';
 import { ignoredAmong } from '../../support/git.ts';
-import { textsOf } from '../../support/json.ts';
+import { stringsIn } from '../../support/json.ts';
 import { relativePath } from '../../support/paths.ts';
 import { firstFew } from '../../support/text.ts';
 
-type Planned = Run['plans'][number];
-
-function hostSteps({ target, plan }: Planned, { compiled }: Run): string[] {
+function hostSteps({ scope, ...plan }: InstallPlan, { compiled }: InstallRun): string[] {
   const configs = plan.changes
-    .map(({ path }) => relativePath(target.root, path))
+    .map(({ path }) => relativePath(scope.root, path))
     .filter((path) => ![MANIFEST_FILE, ORIGINALS_FILE].includes(path) && !GENERATED_FOLDER.test(path));
-  const isWorktree = target.isRepo && gitFolderOf(target.root) !== commonFolderOf(target.root);
+  const isWorktree = scope.isRepo && gitFolderOf(scope.root) !== commonFolderOf(scope.root);
   return HOSTS.filter((host) => compiled.some((one) => one.host === host)).flatMap((host) => {
     const needsReview = plan.reviews.some((review) => review.host === host.name && review.isOwn);
-    const own = target.hosts.find(({ name }) => name === host.name);
+    const own = scope.hosts.find(({ name }) => name === host.name);
     const hasChanged = own?.configFormat?.positionalTrust
       ? needsReview
-      : configs.some((path) => path === own?.entryFile || hostOfConfig(target, path)?.name === host.name);
+      : configs.some((path) => path === own?.entryFile || hostOfConfig(scope, path)?.name === host.name);
     if (!hasChanged) return [];
     const upgrade = `expect that review even if you approved these hooks before: the new launcher costs ${host.title} users one more`;
     return [
@@ -33,19 +32,19 @@ function hostSteps({ target, plan }: Planned, { compiled }: Run): string[] {
   });
 }
 
-function reviewSteps({ plan }: Planned): string[] {
-  return plan.reviews
+function reviewSteps({ reviews }: InstallPlan): string[] {
+  return reviews
     .filter(({ isOwn }) => !isOwn)
     .map(({ host, file, event, fields }) => {
       const title = HOSTS.find(({ name }) => name === host)?.title;
-      const shown = textsOf({ ...fields, type: null })[0]?.slice(0, 80);
+      const shown = stringsIn({ ...fields, type: null })[0]?.slice(0, 80);
       return `review your ${event} hook in ${title} again, since its place in ${file} has changed: ${shown}`;
     });
 }
 
 /** Git is asked only about new files, which keeps an everyday install quick. */
-function gitSteps({ target: { root, isRepo }, plan }: Planned, { edits }: Run): string[] {
-  const committed = [...edits, ...plan.changes].filter(({ kind }) => kind !== 'personal');
+function gitSteps({ scope: { root, isRepo }, changes }: InstallPlan, { edits }: InstallRun): string[] {
+  const committed = [...edits, ...changes].filter(({ kind }) => kind !== 'personal');
   if (!isRepo || committed.length === 0) return [];
   const created = committed.filter(({ before }) => before === undefined).map(({ path }) => relativePath(root, path));
   if (!gitFolderOf(root)) {
@@ -64,5 +63,5 @@ function gitSteps({ target: { root, isRepo }, plan }: Planned, { edits }: Run): 
 }
 
 /** What only the user can do after a run. */
-export const nextSteps = (run: Run): string[] =>
-  run.plans.flatMap((planned) => [...hostSteps(planned, run), ...reviewSteps(planned), ...gitSteps(planned, run)]);
+export const nextSteps = (run: InstallRun): string[] =>
+  run.plans.flatMap((plan) => [...hostSteps(plan, run), ...reviewSteps(plan), ...gitSteps(plan, run)]);

@@ -2,9 +2,9 @@ import { isUtf8 } from 'node:buffer';
 import { homedir } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { actionOf, type Change } from '../../install/change.ts';
+import { type Change, operationOf } from '../../install/change.ts';
 import { PERSONAL_MANIFEST } from '../../install/manifest.ts';
-import type { Run, RunOptions } from '../../install/run.ts';
+import type { InstallOptions, InstallRun } from '../../install/run.ts';
 import { GENERATED_FOLDER } from '../../model/output.ts';
 import { groupBy } from '../../support/groups.ts';
 import { relativePath } from '../../support/paths.ts';
@@ -12,7 +12,7 @@ import { inert, paint, printDiagnostics, printJson } from '../../support/termina
 import { counted, listed } from '../../support/text.ts';
 import { nextSteps } from './next-steps.ts';
 
-export type ReportOptions = RunOptions & { json?: boolean };
+export type ReportOptions = InstallOptions & { json?: boolean };
 
 const COLOURS = { create: 'green', update: 'yellow', delete: 'red' } as const;
 
@@ -35,9 +35,9 @@ export function printChanges(changes: Change[], root: string | undefined, fold =
     const name = nameOf(path, root);
     return (fold && GENERATED_FOLDER.exec(name)?.[0]) || name;
   };
-  for (const group of groupBy(changes, (change) => `${actionOf(change)} ${shownAs(change)}`).values()) {
+  for (const group of groupBy(changes, (change) => `${operationOf(change)} ${shownAs(change)}`).values()) {
     const [first] = group as [Change];
-    const action = actionOf(first);
+    const action = operationOf(first);
     const name = group.length > 1 ? `${shownAs(first)} (${counted(group.length, 'file')})` : nameOf(first.path, root);
     console.log(
       `  ${paint(COLOURS[action], action)}  ${inert(name)}${first.kind === 'personal' ? ' (this clone only)' : ''}`,
@@ -59,13 +59,13 @@ export async function printDiffs(changes: Change[], root: string | undefined): P
 }
 
 export const changesAsJson = (changes: Change[], root: string | undefined): object[] =>
-  changes.map((change) => ({ path: nameOf(change.path, root), action: actionOf(change) }));
+  changes.map((change) => ({ path: nameOf(change.path, root), action: operationOf(change) }));
 
 export function printSteps(steps: string[]): void {
   if (steps.length > 0) console.log(`\nNext:\n${steps.map((step) => `  - ${inert(step)}`).join('\n')}`);
 }
 
-export function installedSummary({ compiled, file }: Run, { user }: RunOptions): string {
+export function installedSummary({ compiled, file }: InstallRun, { user }: InstallOptions): string {
   const hooks = [...new Set(compiled.map(({ hook }) => hook.name))];
   const hosts = [...new Set(compiled.map(({ host }) => host.title))];
   if (hooks.length === 0) return 'No hooks are on.';
@@ -73,17 +73,17 @@ export function installedSummary({ compiled, file }: Run, { user }: RunOptions):
 }
 
 /** By hook rather than by position, since most come from bundled hooks that the user never opens. */
-function printNotes({ diagnostics }: Run): void {
+function printNotes({ diagnostics }: InstallRun): void {
   const notes = diagnostics.filter(({ severity }) => severity === 'note');
   for (const line of new Set(notes.map(({ file, message }) => `${basename(dirname(resolve(file)))}: ${message}`))) {
     console.log(`${paint('cyan', 'note:')} ${inert(line)}`);
   }
 }
 
-export async function reportRun(run: Run, options: ReportOptions, summary: string): Promise<void> {
+export async function reportRun(run: InstallRun, options: ReportOptions, summary: string): Promise<void> {
   const { check, dryRun, json, user } = options;
   const root = user ? undefined : run.file.root;
-  const changes = [...run.edits, ...run.plans.flatMap(({ plan }) => plan.changes)];
+  const changes = [...run.edits, ...run.plans.flatMap((plan) => plan.changes)];
   const hasDrift = Boolean(check) && changes.length > 0;
   const { diagnostics } = run;
   const steps = check ? [] : nextSteps(run);

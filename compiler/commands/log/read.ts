@@ -4,7 +4,7 @@ import { LOG_FILE, type LogRecord } from '../../engine/log.ts';
 import { RUNTIME_NAMES } from '../../model/output.ts';
 import { checkoutAround, commonFolderOf, linkedWorktrees } from '../../support/checkouts.ts';
 import { parseObject } from '../../support/json.ts';
-import { relativeTo, resolvePath } from '../../support/portable-paths.ts';
+import { relativeTo, resolvePath } from '../../support/paths.ts';
 import { CANNOT_START_PREFIX, repoStateFolder, stateFolderIn } from '../../support/state.ts';
 
 const TEXT_FIELDS = 'time host session event hook rule mode decision applied text subject'.split(' ');

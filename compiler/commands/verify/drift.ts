@@ -6,8 +6,8 @@ import type { Target } from '../../build/bundle/targets.ts';
 import { copiedTogether, repoRuntimeFolder } from '../../build/emit/destination.ts';
 import { emitHostFiles } from '../../build/emit/host-files.ts';
 import { type Host, sharedConfigOf } from '../../hosts/kit/host.ts';
+import { repoGoal } from '../../install/goal.ts';
 import { MANIFEST_FILE, ORIGINALS_FILE } from '../../install/manifest.ts';
-import { repoPlace } from '../../install/places.ts';
 import { driftOf } from '../../install/plan.ts';
 import { policyIn } from '../../install/policies.ts';
 import type { Installation } from '../../model/output.ts';
@@ -33,12 +33,12 @@ function changedRules(installed: unknown, wanted: unknown): string[] {
 
 /** `targets` are those of every hook that is on for `host`. */
 export function driftOn(host: Host, targets: Target[], root: string): HostDrift {
-  const { target, goal } = repoPlace(root, targets);
+  const { scope, ...goal } = repoGoal(root, targets);
   const sharedConfig = sharedConfigOf(host);
   // Another host's broken config must not matter here, but the record of replaced handlers can only be read whole.
-  const hosts = target.hosts.filter(({ name }) => name === host.name || existsSync(join(root, ORIGINALS_FILE)));
+  const hosts = scope.hosts.filter(({ name }) => name === host.name || existsSync(join(root, ORIGINALS_FILE)));
   const changedFor = (installation: Installation): string[] =>
-    driftOf([{ target: { ...target, hosts }, goal: { ...goal, installation, committedOnly: true } }])
+    driftOf([{ ...goal, scope: { ...scope, hosts }, installation, committedOnly: true }])
       .map(({ path }) => relativePath(root, path))
       .filter((path) => path.startsWith(`${host.folder}/`));
   const { files, configs } = goal.installation;

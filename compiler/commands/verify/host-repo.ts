@@ -15,7 +15,7 @@ import { portableEventOf } from '../../model/codec.ts';
 import type { Diagnostic } from '../../model/diagnostic.ts';
 import { type JsonObject, valueAt } from '../../model/values.ts';
 import { readTextIfPresent, splitBom } from '../../support/disk.ts';
-import { textsOf } from '../../support/json.ts';
+import { stringsIn } from '../../support/json.ts';
 
 /** One of hookc's own handlers in a config. */
 export interface RelayedHandler {
@@ -39,7 +39,7 @@ function ownCommands(host: CommandHost, event: string): string[] {
   if (!portableEventOf(host.codec, event)) return [];
   return [installedInRepo(host), copiedTogether(host)]
     .flatMap((destination) => [false, true].map((failsClosed) => launcherFor(host, event, destination, failsClosed)))
-    .flatMap((launcher) => textsOf(host.handlerFor(launcher, event, 1)).filter((text) => text.includes(launcher.sh)));
+    .flatMap((launcher) => stringsIn(host.handlerFor(launcher, event, 1)).filter((text) => text.includes(launcher.sh)));
 }
 
 /** Only the switches of a settings file, since the rest can name programs, servers and keys. */

@@ -3,7 +3,7 @@ import { compile, compileOrRefuse } from '../../build/compile.ts';
 import { type Hook, onlyOn } from '../../build/load/hook.ts';
 import { findProjectRoot, loadProject, type Project } from '../../build/load/project.ts';
 import { HOST_NAMES, hostsNamed } from '../../hosts/index.ts';
-import { hostsWithUserHooks, userProject } from '../../install/user-hooks.ts';
+import { hostsWithUserHooks, userProject } from '../../install/run.ts';
 import { Refusal } from '../../model/diagnostic.ts';
 import { paint, printJson } from '../../support/terminal.ts';
 import { cleanUpOnExit } from '../clean-up.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { PLACEHOLDER } from '../../model/policy.ts';
 import { asList, asText, valueAt } from '../../model/values.ts';
-import { relativeTo } from '../../support/portable-paths.ts';
+import { relativeTo } from '../../support/paths.ts';
 import { hookStateFolder, makePrivateFolder } from '../../support/state.ts';
 import type { Task } from './task.ts';
 

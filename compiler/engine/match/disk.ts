@@ -1,6 +1,6 @@
 import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { posix } from 'node:path';
-import { isDerived, resolvePath } from '../../support/portable-paths.ts';
+import { isDerived, resolvePath } from '../../support/paths.ts';
 import { entriesOf, walk } from '../walk.ts';
 
 const MAX_LINK_HOPS = 40;

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { FileAccess } from '../../model/subjects.ts';
-import { isWindowsPath, relativeTo, resolvePath } from '../../support/portable-paths.ts';
+import { isWindowsPath, relativeTo, resolvePath } from '../../support/paths.ts';
 import { MAX_FOLDER_ENTRIES, PastLimit } from '../limits.ts';
 import { hasWorktrees, worktreeAround } from '../roots.ts';
 import { Disk } from './disk.ts';

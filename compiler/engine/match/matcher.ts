@@ -2,7 +2,7 @@ import type { AnyEvent } from '../../model/codec.ts';
 import { type Condition, type Rule, textsOf } from '../../model/policy.ts';
 import type { Subject } from '../../model/subjects.ts';
 import { messageOf } from '../../model/values.ts';
-import { relativeTo } from '../../support/portable-paths.ts';
+import { relativeTo } from '../../support/paths.ts';
 import type { ConditionType, MatchContext } from '../conditions/condition.ts';
 import { CONDITIONS } from '../conditions/index.ts';
 import { analysisTimeMs, matchTimeMs, PastLimit } from '../limits.ts';

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import type { AnyEvent } from '../../model/codec.ts';
 import type { ShellCommand, Subject } from '../../model/subjects.ts';
 import { stringOr, valueAt } from '../../model/values.ts';
-import { resolvePath } from '../../support/portable-paths.ts';
+import { resolvePath } from '../../support/paths.ts';
 import { SEARCH_PROGRAMS } from '../shell/programs/files.ts';
 
 const MAX_NAME_LENGTH = 500;

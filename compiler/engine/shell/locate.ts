@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isWindowsPath, resolvePath } from '../../support/portable-paths.ts';
+import { isWindowsPath, resolvePath } from '../../support/paths.ts';
 import { endOfUnknown, hasUnknown } from './unknowns.ts';
 
 /** Anything that keeps a word from being simply appended to a folder. */

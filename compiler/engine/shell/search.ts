@@ -1,4 +1,4 @@
-import { isDerived, relativeTo } from '../../support/portable-paths.ts';
+import { isDerived, relativeTo } from '../../support/paths.ts';
 import { walk } from '../walk.ts';
 import { globRegex } from './glob.ts';
 import { MAX_SEARCH_RESULTS } from './limits.ts';

@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { callFor } from '../../engine/call.ts';
 import { policyFile, RUNTIME_FILE, scriptsFile } from '../../model/runtime.ts';
 import { parse } from '../../support/bash-parser.ts';
-import { resolvePath } from '../../support/portable-paths.ts';
+import { resolvePath } from '../../support/paths.ts';
 import type { Environment } from '../../support/state.ts';
 import { answer, type Source, sourceOf } from '../answer.ts';
 import { runBackground } from '../background.ts';

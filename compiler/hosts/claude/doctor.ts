@@ -5,7 +5,7 @@ import { isOwnCommand } from '../../model/runtime.ts';
 import { asList, type JsonObject, stringOr } from '../../model/values.ts';
 import { objectAt } from '../../support/json.ts';
 import { readState } from '../../support/parse-json.ts';
-import { upFrom } from '../../support/paths.ts';
+import { foldersUpTo } from '../../support/paths.ts';
 import { type ConfigFile, handlersIn, hasHooks, misplaced, readJsonConfig } from '../kit/config/file.ts';
 import type { Handler } from '../kit/config/hook-config.ts';
 import { type DoctorSpec, type Site, switchedOffBy } from '../kit/doctor.ts';
@@ -34,7 +34,7 @@ function untrusted({ root, mainTop }: Site, config: ConfigFile): Diagnostic[] {
   const state = readState(join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json'));
   const isTrusted = (folder: string): unknown =>
     objectAt(state, 'projects', folder.replaceAll('\\', '/')).hasTrustDialogAccepted;
-  if ([...upFrom(root), mainTop].some(isTrusted)) return [];
+  if ([...foldersUpTo(root), mainTop].some(isTrusted)) return [];
   const message = 'Claude Code does not trust this folder yet; an interactive session runs no hook until it does';
   return [config.at(['hooks'], warningWith('untrusted-folder', message, 'start `claude` here and trust the folder'))];
 }

@@ -3,7 +3,7 @@ import { type Diagnostic, errorWith } from '../../model/diagnostic.ts';
 import { type JsonObject, stringOr } from '../../model/values.ts';
 import { objectAt } from '../../support/json.ts';
 import { readState } from '../../support/parse-json.ts';
-import { shownPath, upFrom } from '../../support/paths.ts';
+import { foldersUpTo, shownPath } from '../../support/paths.ts';
 import { isFolder, namesIn, ON_WINDOWS } from '../../support/probe.ts';
 import { aboutFile, scriptText } from '../../support/source.ts';
 import { isOlder } from '../../support/text.ts';
@@ -105,7 +105,7 @@ export const doctor: DoctorSpec = {
     const { home, isUsed } = site;
     const userSettings = readSettings(home);
     const user = userSettings[0]?.value ?? {};
-    const layers = upFrom(site.cwd)
+    const layers = foldersUpTo(site.cwd)
       .filter((folder) => folder.length >= site.top.length)
       .map((folder) => join(site.mainTop, relative(site.top, folder), '.codex'))
       .filter((folder) => folder !== home)

@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { type Diagnostic, errorWith, warningWith } from '../../model/diagnostic.ts';
 import { asList } from '../../model/values.ts';
 import { readState } from '../../support/parse-json.ts';
-import { upFrom } from '../../support/paths.ts';
+import { foldersUpTo } from '../../support/paths.ts';
 import { filesUnder, ON_WINDOWS } from '../../support/probe.ts';
 import { aboutFile } from '../../support/source.ts';
 import { enabledPlugins } from '../claude/plugins.ts';
@@ -51,7 +51,7 @@ function untrusted({ top, mainTop, home }: HostSite, config: ConfigFile): Diagno
   const trusted = asList(readState(join(home, 'config.json')).trustedFolders);
   const { COPILOT_ALLOW_ALL, GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS } = process.env;
   if ([COPILOT_ALLOW_ALL, GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS].includes('true')) return [];
-  if ([top, mainTop].flatMap(upFrom).some((folder) => trusted.includes(folder))) return [];
+  if ([top, mainTop].flatMap((folder) => foldersUpTo(folder)).some((folder) => trusted.includes(folder))) return [];
   const message = 'Copilot does not trust this folder, so `copilot -p` runs tools and skips these hooks without a word';
   const fix = 'start `copilot` here, trust the folder and have it remember that';
   return [config.at(['hooks'], errorWith('untrusted-folder', message, fix))];

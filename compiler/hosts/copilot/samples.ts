@@ -1,6 +1,6 @@
 import type { EventName } from '../../model/event.ts';
 import { type JsonObject, stringOr } from '../../model/values.ts';
-import { resolvePath } from '../../support/portable-paths.ts';
+import { resolvePath } from '../../support/paths.ts';
 import { defineSamples, type Sample } from '../kit/samples.ts';
 import { AGENT_ID, addedLines, type SampleCall, SESSION_ID, type Situation } from '../kit/situation.ts';
 import { deliver } from './delivery.ts';

@@ -1,5 +1,5 @@
 import type { ShellDialect } from '../../model/subjects.ts';
-import { isWindowsPath } from '../../support/portable-paths.ts';
+import { isWindowsPath } from '../../support/paths.ts';
 
 /** Words that mean PowerShell, in lower case. */
 export const POWERSHELL_SIGNS = {

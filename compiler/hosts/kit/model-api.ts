@@ -1,14 +1,14 @@
 // What the hosts' model protocols have in common.
 
 import type { JsonObject } from '../../model/values.ts';
-import { textsOf } from '../../support/json.ts';
+import { stringsIn } from '../../support/json.ts';
 import type { FileChange } from './driver.ts';
 
 export const messagesSince = (messages: JsonObject[], isModels: (message: JsonObject) => boolean): JsonObject[] =>
   messages.slice(messages.findLastIndex(isModels) + 1);
 
 /** Every string in a JSON value, a line each. */
-export const textIn = (value: unknown): string => textsOf(value).join('\n');
+export const textIn = (value: unknown): string => stringsIn(value).join('\n');
 
 export const namedEvent = (type: string, data: JsonObject = {}): string =>
   `event: ${type}\ndata: ${JSON.stringify({ type, ...data })}`;

@@ -2,7 +2,7 @@ import type { PendingWork } from '../../model/event.ts';
 import type { ShellDialect } from '../../model/subjects.ts';
 import type { TestSpec } from '../../model/test-spec.ts';
 import type { JsonObject } from '../../model/values.ts';
-import { resolvePath } from '../../support/portable-paths.ts';
+import { resolvePath } from '../../support/paths.ts';
 
 /** The part of a test case that says what is there beforehand. */
 export type Setting = Pick<TestSpec, 'files' | 'programs' | 'env'>;

@@ -5,7 +5,7 @@ import type { FileAccess, ShellDialect } from '../../model/subjects.ts';
 import { asList, isObject, type JsonObject, stringOr } from '../../model/values.ts';
 import { addedLines, addedPositions, currentText, linesOf, replaceLines } from '../../support/edits.ts';
 import { addedByHunks, patchFiles, withAddedText } from '../../support/patch.ts';
-import { resolvePath } from '../../support/portable-paths.ts';
+import { resolvePath } from '../../support/paths.ts';
 import { guessDialect } from './dialect.ts';
 
 /** Which of a tool's arguments mean what. */

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { relativeTo } from '../../../support/portable-paths.ts';
+import { relativeTo } from '../../../support/paths.ts';
 import { isFolder } from '../../../support/probe.ts';
 import { hasFlag, ownOperands, wordsFor } from '../arguments.ts';
 import { knownText } from '../files.ts';

@@ -1,7 +1,7 @@
 import type { Tool } from '../../../model/event.ts';
 import type { FileAccess } from '../../../model/subjects.ts';
 import { isObject, type JsonObject, stringOr } from '../../../model/values.ts';
-import { resolvePath } from '../../../support/portable-paths.ts';
+import { resolvePath } from '../../../support/paths.ts';
 
 /** A tool call as Claude Code would have made it. The first of `names` that a matcher selects is the one reported. */
 export interface ClaudeCall {

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { type Diagnostic, diagnosticAt } from '../../../model/diagnostic.ts';
 import type { ConfigEntry } from '../../../model/output.ts';
-import { textsOf } from '../../../support/json.ts';
+import { stringsIn } from '../../../support/json.ts';
 import type { CodeStyle } from '../../../support/json-layout.ts';
 import { JsonText } from '../../../support/json-text.ts';
 import { entryPathOf, type Handler, HookConfig } from './hook-config.ts';
@@ -63,7 +63,7 @@ function editedOriginals(config: ConfigText, json: JsonText, foreign: Handler[],
     const isEdited = (handler: Handler): boolean =>
       handler.event === event &&
       !imported.has(handler.fingerprint) &&
-      textsOf(handler.fields).some((text) => resembles(text, runs));
+      stringsIn(handler.fields).some((text) => resembles(text, runs));
     const edited = known.has(fingerprint) ? undefined : foreign.find(isEdited);
     if (!edited) return [];
     return diagnosticAt(config, json.node(entryPathOf(edited))?.offset ?? 0, 1, {

@@ -1,10 +1,13 @@
+import { type Destination, installedForUser, installedInRepo } from '../build/emit/destination.ts';
+import { HOSTS } from '../hosts/index.ts';
 import type { ConfigFormat } from '../hosts/kit/config/spec.ts';
+import { type Host, homeOf } from '../hosts/kit/host.ts';
 import { isOwnCommand } from '../model/runtime.ts';
 
 /** What installing needs to know about a host. */
-export interface TargetHost {
+export interface ScopeHost {
   name: string;
-  /** The generated folder, relative to the target's root. */
+  /** The generated folder, relative to the scope's root. */
   folder: string;
   /** How the names of its marker files start, if it has any. */
   markerPrefix?: string;
@@ -14,37 +17,57 @@ export interface TargetHost {
   configFormat?: ConfigFormat;
 }
 
-/** A place to install into: a repo, or one host's home. */
-export interface InstallTarget {
+/** Where hooks are installed: a repo, or one host's home. */
+export interface InstallScope {
   root: string;
   isRepo: boolean;
   /** Every host that may have files here, selected or not. */
-  hosts: TargetHost[];
+  hosts: ScopeHost[];
 }
+
+const scopeHost = (host: Host, { runtime, markerPrefix, entryFile }: Destination): ScopeHost => ({
+  name: host.name,
+  folder: runtime,
+  markerPrefix,
+  entryFile,
+  configFormat: host.delivery === 'command-hooks' ? host.configFormat : undefined,
+});
+
+export const repoScope = (root: string): InstallScope => ({
+  root,
+  isRepo: true,
+  hosts: HOSTS.map((host) => scopeHost(host, installedInRepo(host))),
+});
+
+export const userScope = (host: Host): InstallScope => ({
+  root: homeOf(host),
+  isRepo: false,
+  hosts: [scopeHost(host, installedForUser(host))],
+});
 
 const isPlainRelative = (path: string): boolean =>
   path.split('/').every((part) => /^[^\\:\p{Cc}]+$/u.test(part) && !/^[. ]+$/.test(part));
 
-export const isMarker = ({ markerPrefix }: TargetHost, path: string): boolean =>
+export const isMarker = ({ markerPrefix }: ScopeHost, path: string): boolean =>
   markerPrefix !== undefined && path.startsWith(markerPrefix) && /^\.\w+\.deny$/.test(path.slice(markerPrefix.length));
 
 /** The only places where hookc owns whole files: a generated folder, the entry file, and markers. */
-export const isGeneratedPath = ({ hosts }: InstallTarget, path: string): boolean =>
+export const isGeneratedPath = ({ hosts }: InstallScope, path: string): boolean =>
   isPlainRelative(path) &&
   hosts.some((host) => path.startsWith(`${host.folder}/`) || path === host.entryFile || isMarker(host, path));
 
 /** A host's home counts, as `.`, since hookc may have had to create it. */
-export const isAboveGenerated = ({ hosts, isRepo }: InstallTarget, path: string): boolean =>
+export const isAboveGenerated = ({ hosts, isRepo }: InstallScope, path: string): boolean =>
   path === '.'
     ? !isRepo
     : hosts.some(({ folder, entryFile }) => [folder, entryFile].some((one) => one?.startsWith(`${path}/`)));
 
 /** Whether a command starts something in one of the generated folders. */
-export const runsGenerated = ({ hosts }: InstallTarget, command: string): boolean =>
+export const runsGenerated = ({ hosts }: InstallScope, command: string): boolean =>
   isOwnCommand(command) &&
   hosts.some(({ folder }) => command.includes(`/${folder}/`) || command.includes(`hookc ${folder} `));
 
-export function hostOfConfig({ hosts, isRepo }: InstallTarget, path: string): TargetHost | undefined {
+export function hostOfConfig({ hosts, isRepo }: InstallScope, path: string): ScopeHost | undefined {
   if (!isPlainRelative(path) || !path.endsWith('.json')) return undefined;
   return hosts.find(
     ({ folder, configFormat }) => configFormat && (!isRepo || path.startsWith(`${folder.split('/')[0]}/`)),
