@@ -1,5 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
+/** For the tests that need npm's settings or the hosts' programs. */
+const ON_THE_MACHINE = { provide: { needsMachine: true } };
+
 const project = (name: string, include: string[], seconds: number, more = {}) => ({
   test: {
     name,
@@ -20,8 +23,8 @@ export default defineConfig({
     maxWorkers: '100%',
     projects: [
       project('unit', ['test/**/*.test.ts'], 120, { exclude: ['test/hosts/**', 'test/package/**'] }),
-      project('package', ['test/package/**/*.test.ts'], 600),
-      project('hosts', ['test/hosts/**/*.test.ts'], 240),
+      project('package', ['test/package/**/*.test.ts'], 600, ON_THE_MACHINE),
+      project('hosts', ['test/hosts/**/*.test.ts'], 240, ON_THE_MACHINE),
     ],
   },
 });

@@ -48,7 +48,7 @@ describe.each(DRIVERS)('$host', (driver) => {
     const deciders = linesIn(repo, 'deciders');
     expect(deciders.map((line) => line.includes('--resident'))).toEqual([HAS_RESIDENT, HAS_RESIDENT]);
     expect(new Set(deciders).size).toBe(HAS_RESIDENT ? 1 : 2);
-    expect(heardAfter(played, denied)).toContain('Not that.');
+    expect(heardAfter(played, denied)).toContain('[notes/r1] Not that');
     expect(repo.has('marker')).toBe(false);
   });
 

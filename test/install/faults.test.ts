@@ -6,7 +6,6 @@ import { applyChanges, clearStaging } from '../../compiler/install/apply.ts';
 import { planInstall } from '../../compiler/install/plan.ts';
 import { Refusal } from '../../compiler/model/diagnostic.ts';
 import { Repo } from '../support/repo.ts';
-import { removeScratchFolders } from '../support/scratch.ts';
 import { git, json, snapshot } from './tree.ts';
 
 /** Lets `left` more changes through to the disk. After that, a killed process changes nothing and a full disk takes no data. */
@@ -14,8 +13,7 @@ const fault = vi.hoisted(() => ({ left: Infinity, kind: '' }));
 
 // Test files share their imports. These must load again with the mock, and again after it.
 vi.hoisted(() => vi.resetModules());
-afterAll(async () => {
-  await removeScratchFolders();
+afterAll(() => {
   vi.doUnmock('node:fs');
   vi.resetModules();
 });

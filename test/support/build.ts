@@ -1,12 +1,17 @@
 import { execFileSync } from 'node:child_process';
-import { renameSync } from 'node:fs';
+import { mkdtempSync, realpathSync, renameSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { AS_SCRIPT } from '../../scripts/build/common.ts';
+import { linkPrograms } from './machine.ts';
 import { WORKER_FILE } from './worker.ts';
 
 /** Tests use the built CLI and runtime, as users do. */
-export default async function setup() {
+export default async function setup(project) {
   execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build-cli.ts'], { stdio: 'inherit' });
   // Another run may be starting its workers.
   const outfile = `${WORKER_FILE}.${process.pid}`;
@@ -20,4 +25,16 @@ export default async function setup() {
     external: ['esbuild'],
   });
   renameSync(outfile, WORKER_FILE);
+
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'hookc-')));
+  linkPrograms(folder);
+  project.provide('runFolder', folder);
+  // A background hook may still be writing, and rmSync's own retries do not look for new files.
+  return async function tearDown(tries = 50) {
+    await rm(folder, { recursive: true, force: true }).catch(async (error) => {
+      if (tries === 0) throw error;
+      await sleep(200);
+      await tearDown(tries - 1);
+    });
+  };
 }

@@ -28,7 +28,7 @@ export class Repo {
     const scratch = scratchFolder();
     this.root = join(scratch, name);
     this.home = join(scratch, 'home');
-    this.env = { PATH: process.env.PATH, HOME: this.home, HOOKC_RESIDENT: 'off' };
+    this.env = { PATH: process.env.PATH, HOME: this.home, GIT_CONFIG_NOSYSTEM: '1', HOOKC_RESIDENT: 'off' };
     mkdirSync(this.home);
     this.write({ '.git/HEAD': 'ref: refs/heads/main\n', '.git/objects/.keep': '', '.git/refs/.keep': '', ...files });
   }

@@ -1,19 +1,17 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { spawn } from 'node:child_process';
+import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import { vi } from 'vitest';
+import { inject } from 'vitest';
 
 const folders = [];
 
 /** An empty folder, removed after the test file. */
 export function scratchFolder() {
-  folders.push(realpathSync(mkdtempSync(join(tmpdir(), 'hookc-'))));
+  folders.push(mkdtempSync(join(inject('runFolder'), 'r')));
   return folders.at(-1);
 }
 
-export async function removeScratchFolders() {
-  // A background hook may still be writing, and rmSync's own retries do not look for new files.
-  for (const folder of folders.splice(0)) {
-    await vi.waitFor(() => rmSync(folder, { recursive: true, force: true }), 10_000);
-  }
+/** No test waits for the disk. What this misses goes with the run's folder. */
+export function removeScratchFolders() {
+  if (folders.length > 0) spawn('rm', ['-rf', ...folders.splice(0)], { stdio: 'ignore' }).unref();
 }
