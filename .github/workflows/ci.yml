@@ -24,5 +24,9 @@ jobs:
       - run: npm run lint && npm run typecheck
       # The test suite starts POSIX shells by their paths, so Windows runs the bundled hooks' own tests.
       - run: ${{ runner.os == 'Windows' && 'node lib/cli.cjs test' || 'npm test' }}
-      - run: npm run test:package && npm run test:hosts
+      - run: npm run validate
+      - run: |
+          npm run test:package
+          npm run test:hosts
+          HOOKC_RESIDENT=off npm run test:hosts -- test/hosts/{runtime,bundled,dist,import,notify}.test.ts
         if: runner.os != 'Windows' && matrix.node == 22

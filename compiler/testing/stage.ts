@@ -52,6 +52,7 @@ export function makeStage(scratch: string, installed: OutputFile[], { files = {}
     env: {
       ...Object.fromEntries(PASSED_ON.map((name) => [name, process.env[name]])),
       ...{ HOME: home, USERPROFILE: home, TMPDIR: temporary, TEMP: temporary, TMP: temporary },
+      GIT_CONFIG_NOSYSTEM: '1',
       ...env,
       PATH: [bin, env?.PATH ?? process.env.PATH].join(delimiter),
       XDG_STATE_HOME: dirname(state),

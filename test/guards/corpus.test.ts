@@ -3,8 +3,11 @@ import { HOST_EVENTS } from '../support/payloads.ts';
 import { HOST_NAMES } from '../support/repo.ts';
 import { casesIn, guardedRepo, judge, payloadFor } from './support.ts';
 
-/** The place that the cases name. It is not on disk, and the hooks are installed somewhere else. */
-const NAMED_PLACE = { root: '/repo', home: '/home/user' };
+/** A place that is on no machine's disk, while the hooks are installed somewhere else. */
+const ABSENT_PLACE = { root: '/hookc-absent/repo', home: '/hookc-absent-homes/user' };
+
+/** As in a session, the first calls each start Node, and a resident serves the rest. */
+const WITH_RESIDENT = { env: { HOOKC_RESIDENT: undefined } };
 
 /** Codex cannot ask. */
 const expectedOn = (host, one) => (one.expect === 'ask' && host === 'codex' ? 'deny' : one.expect);
@@ -34,12 +37,17 @@ describe.each([
 
   test('decides the same for a working directory that is not on this disk', async () => {
     const needNoFiles = casesIn(files[0]).filter(({ command }) => !command?.endsWith('/*'));
-    expect(await misjudged(repo, 'claude', needNoFiles, NAMED_PLACE)).toEqual([]);
+    expect(await misjudged(repo, 'claude', needNoFiles, ABSENT_PLACE)).toEqual([]);
   });
 
   test.each(HOST_NAMES)('decides a sample the same through the launcher of %s', (host) => {
     for (const one of cases.filter((_, index) => index % 60 === HOST_NAMES.indexOf(host))) {
-      const { decision } = repo.fire(host, HOST_EVENTS['before-tool'][host], payloadFor(repo, host, one));
+      const { decision } = repo.fire(
+        host,
+        HOST_EVENTS['before-tool'][host],
+        payloadFor(repo, host, one),
+        WITH_RESIDENT,
+      );
       expect({ ...one, decision }).toEqual({ ...one, decision: expectedOn(host, one) });
     }
   });

@@ -4,8 +4,15 @@ import { withoutContents } from '../../compiler/sdk/index.ts';
 import { HookedRepo, ownHook } from '../everyday/support.ts';
 import { shellCall, writeCall } from '../support/payloads.ts';
 
+/** On no machine's disk. */
+const ABSENT = '/hookc-absent';
+
 function logged(command, shell = 'bash', text = command) {
-  const { commands } = analyseShell(command, shell, { cwd: '/repo', root: '/repo', home: '/home/me' });
+  const { commands } = analyseShell(command, shell, {
+    cwd: `${ABSENT}/repo`,
+    root: `${ABSENT}/repo`,
+    home: `${ABSENT}/me`,
+  });
   return withoutContents(text, { kind: 'shell', name: 'Bash', command, shell, files: [], input: {} }, commands);
 }
 
@@ -66,7 +73,7 @@ test.each([
   ['sed -i s/a/tulip/ api/.env', 'sed -i […] api/.env'],
   ['npm test > out.log', 'npm test > out.log'],
   ['cp .env.example .env', 'cp .env.example .env'],
-  ['mv ~/notes.txt "old notes/"', 'mv /home/me/notes.txt old notes/'],
+  ['mv ~/notes.txt "old notes/"', `mv ${ABSENT}/me/notes.txt old notes/`],
   ['rm -rf "$DIR/build" 2>/dev/null', 'rm -rf "$DIR/build" 2>/dev/null'],
   ['psql -c "delete from a where b > 1"', 'psql -c "delete from a where b > 1"'],
 ])('the programs and paths of %j stay', (command, subject) => expect(logged(command)).toBe(subject));

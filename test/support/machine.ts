@@ -1,6 +1,6 @@
 // What the tests may know of the machine: a fixed list of programs, and none of the user's variables or files.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findProgram } from '../../compiler/support/probe.ts';
 
@@ -16,11 +16,17 @@ const KEPT = /^(?:HOOKC_TEST_\w+|SEED|SAMPLES|PROPERTY_RUNS|VITEST\w*|NODE_ENV|T
 /** A version manager's `python3` would look for its installations in the scratch home. */
 const python = () => execFileSync('python3', ['-c', 'import sys; print(sys.executable)'], { encoding: 'utf8' }).trim();
 
+/** A script may look for its files beside the name that it was started by. */
+function link(program, path) {
+  if (!/(?:pwsh|npm)$/.test(path)) return symlinkSync(program, path);
+  writeFileSync(path, `#!/bin/sh\nexec '${program}' "$@"\n`, { mode: 0o755 });
+}
+
 export function linkPrograms(folder) {
   mkdirSync(join(folder, 'bin'));
   const found = PROGRAMS.match(/\S+/g).map((name) => [name, findProgram(name)]);
   for (const [name, path] of [...found, ['node', process.execPath], ['python3', python()]])
-    if (path) symlinkSync(path, join(folder, 'bin', name));
+    if (path) link(path, join(folder, 'bin', name));
 }
 
 /** Replaces this process's environment. `folder` has been given to `linkPrograms`. */
