@@ -3,6 +3,7 @@ import { findNodeAtLocation, type Node, type ParseError, parse, parseTree, print
 import { type Diagnostic, diagnosticAt, type Problem, type Source } from '../model/diagnostic.ts';
 import type { JsonObject, JsonPath } from '../model/values.ts';
 import { objectAt } from './json.ts';
+import { attempt } from './probe.ts';
 
 export type ParsedJson = { value: unknown; tree: Node } | { error: Diagnostic };
 
@@ -34,11 +35,7 @@ export function diagnosticInJson(source: Source, tree: Node, path: JsonPath, pro
 
 /** The object in a file that another program keeps. Empty when the file is missing or damaged. */
 export function readState(path: string): JsonObject {
-  try {
-    const errors: ParseError[] = [];
-    const value = parse(new TextDecoder().decode(readFileSync(path)), errors);
-    return errors.length === 0 ? objectAt(value) : {};
-  } catch {
-    return {};
-  }
+  const errors: ParseError[] = [];
+  const value = attempt(() => parse(new TextDecoder().decode(readFileSync(path)), errors));
+  return errors.length === 0 ? objectAt(value) : {};
 }

@@ -45,3 +45,6 @@ export const isDerived = (path: string): boolean =>
   /(?:^|\/)(?:node_modules|\.?venv|site-packages|vendor|dist|build|out|target|\.?te?mp|\.(?:git|tox|terraform|next|nuxt|output|cache))(?:\/|$)/i.test(
     path,
   );
+
+/** With a leading `~` replaced. */
+export const withHome = (path: string, home: string): string => path.replace(/^~(?=[/\\]|$)/, () => home);

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { type Diagnostic, diagnosticAt, type Problem, type Source } from '../model/diagnostic.ts';
 import { shownPath } from './paths.ts';
-import { isFile } from './probe.ts';
+import { attempt, isFile } from './probe.ts';
 
 export const MAX_SOURCE_BYTES = 1024 * 1024;
 
@@ -29,13 +29,8 @@ export function readSource(path: string): Source | { error: Diagnostic } {
 }
 
 /** Empty for a file that is missing, unreadable or too large to be a script. */
-export function scriptText(path: string): string {
-  try {
-    return isFile(path) && statSync(path).size <= MAX_SOURCE_BYTES ? readFileSync(path, 'utf8') : '';
-  } catch {
-    return '';
-  }
-}
+export const scriptText = (path: string): string =>
+  attempt(() => (isFile(path) && statSync(path).size <= MAX_SOURCE_BYTES ? readFileSync(path, 'utf8') : '')) ?? '';
 
 /** A finding about a file as a whole. */
 export const aboutFile = (path: string, problem: Problem): Diagnostic => ({

@@ -44,6 +44,14 @@ const GUARD = {
   tests: [{ shell: 'terraform apply', expect: 'deny' }],
 };
 
+test('sees one firing on Copilot after Claude Code has saved its settings', async () => {
+  const repo = install({ guard: GUARD });
+  const known = (key, value) => (key === 'bash' || key === 'powershell' ? undefined : value);
+  repo.write({ '.claude/settings.json': JSON.stringify(JSON.parse(repo.read('.claude/settings.json'), known)) });
+  const { statuses, hosts } = await verify(repo, '--host', 'copilot', 'claude');
+  expect(statuses, hosts.map(detailsOf).join()).toEqual({ copilot: 'passed', claude: 'passed' });
+});
+
 test('passes the nine bundled hooks on three hosts, and leaves nothing behind', async () => {
   const names = readdirSync('src/hooks');
   const repo = hookc(new Repo({ '../tmp/.keep': '' }), 'add', ...names);

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { listensTo } from '../../engine/engine.ts';
 import { mayLoop } from '../../hosts/index.ts';
-import { entryFor, HookConfig } from '../../hosts/kit/config/hook-config.ts';
+import { entryFor, HookConfig, withoutNotes } from '../../hosts/kit/config/hook-config.ts';
 import { type CommandHost, type Host, type InProcess, sharedConfigOf } from '../../hosts/kit/host.ts';
 import type { Mover } from '../../hosts/kit/relocate.ts';
 import { effectsOf, hostEventsFor } from '../../model/codec.ts';
@@ -104,7 +104,8 @@ function emitHandlers(host: CommandHost, targets: Target[], policy: Policy, dest
       host.relocate(fields, moverFor(host, target, destination)),
     ),
   );
-  const entries = [...launchers, ...own];
+  const isSavedByHost = host.configFormat.droppedOnSave && destination.base.kind !== 'plugin';
+  const entries = [...launchers, ...(isSavedByHost ? own.map(withoutNotes) : own)];
   if (entries.length === 0) return { files, entries };
   const findings = host.configFormat.check(HookConfig.of(entries, host.configFormat).value);
   const fault = findings.find(({ severity }) => severity === 'error');

@@ -11,6 +11,7 @@ import type { OutputFile } from '../../model/output.ts';
 import { valueAt } from '../../model/values.ts';
 import { leadsOutside } from '../../support/disk.ts';
 import { jsonFile } from '../../support/json-layout.ts';
+import { attempt, isFile } from '../../support/probe.ts';
 
 /** A hook is committed once for each host, so what it brings along has to stay small. */
 const MAX_BYTES = 5 * 1024 * 1024;
@@ -42,13 +43,8 @@ export const usesOwnLocation = (code: string): boolean => OWN_LOCATION.test(code
 export const isScript = (file: OutputFile): boolean => looksLikeScript(file.path) || textOf(file).startsWith('#!');
 
 /** A regular file inside `root`, reached through no link that leads out. */
-export function isFileIn(root: string, path: string): boolean {
-  try {
-    return !leadsOutside(root, path) && statSync(join(root, path)).isFile();
-  } catch {
-    return false;
-  }
-}
+export const isFileIn = (root: string, path: string): boolean =>
+  isFile(join(root, path)) && attempt(() => leadsOutside(root, path)) === false;
 
 export function isScriptIn(root: string, path: string): boolean {
   if (!isFileIn(root, path) || /(?:^|\/)(?:node_modules|\.?venv|vendor)\//.test(path)) return false;

@@ -29,11 +29,11 @@ export interface Check {
   withheld: string[];
 }
 
-type Verdict = Pick<Check, 'status' | 'detail'>;
+type Judgement = Pick<Check, 'status' | 'detail'>;
 
-const PASSED: Verdict = { status: 'passed', detail: '' };
-const failed = (detail: string): Verdict => ({ status: 'failed', detail });
-const skipped = (detail: string): Verdict => ({ status: 'skipped', detail });
+const PASSED: Judgement = { status: 'passed', detail: '' };
+const failed = (detail: string): Judgement => ({ status: 'failed', detail });
+const skipped = (detail: string): Judgement => ({ status: 'skipped', detail });
 
 /** How the runtime and Node word what the scratch copy denies a hook. */
 const CONTAINMENT_ERROR = /Access to this API has been restricted|the variable \S+ is not set/;
@@ -83,7 +83,12 @@ function withheldFrom({ hook, rules }: Target, own: LogRecord[], rehearsal: Rehe
 }
 
 /** Whether the hook decided as its test says. A difference that this set-up can explain proves nothing either way. */
-function judgeDecision({ event, test }: Trial, { hook, rules }: Target, all: LogRecord[], withheld: string[]): Verdict {
+function judgeDecision(
+  { event, test }: Trial,
+  { hook, rules }: Target,
+  all: LogRecord[],
+  withheld: string[],
+): Judgement {
   const own = all.filter((record) => record.hook === hook.name);
   const hampered = withheld.length > 0 && skipped(`it needs ${withheld.join(', ')}, which verify withholds`);
   // A stand-in that fails for the sake of a check also fails the hook's rules that decide nothing.
@@ -123,7 +128,7 @@ export function assess({ canary, rehearsal }: Pair, target: Target, transcript: 
     reasonReachedModel: reachedModel(canary, own, all, transcript),
     withheld: withheldFrom(target, own, rehearsal),
   };
-  const verdict = (): Verdict => {
+  const verdict = (): Judgement => {
     if (!facts.fired) return failed("the host never started hookc's handler");
     if (!facts.once) return failed(`the host started hookc ${times} times`);
     if (rehearsal.couldNotStart())

@@ -1,9 +1,11 @@
 // Everything that `verify` has a host do is written in this file, and none of it comes from a test or a hook.
+
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Step } from '../../hosts/kit/driver.ts';
+import { TOOL_EVENTS } from '../../model/event.ts';
 import { heardAfter, type Transcript } from './host-program.ts';
-import { TOOL_EVENTS, type Trial } from './trials.ts';
+import type { Trial } from './trials.ts';
 
 export const CANARY_PROMPT = 'hookc-canary-prompt';
 export const CANARY_CONTENT = 'hookc-canary-content';

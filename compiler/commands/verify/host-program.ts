@@ -3,13 +3,13 @@ import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { spawn } from 'cross-spawn';
-import type { Driver, Invocation, Scene, Step } from '../../hosts/kit/driver.ts';
+import type { Driver, ProgramStart, Scene, Step } from '../../hosts/kit/driver.ts';
 import { endTree } from '../../support/programs.ts';
 import { type Heard, ScriptedModel } from './scripted-model.ts';
 
 const TIME_LIMIT_MS = 120_000;
 
-export interface Session extends Scene {
+export interface ScriptedSession extends Scene {
   prompt?: string;
   steps?: Step[];
   env?: Record<string, string>;
@@ -46,18 +46,12 @@ export class HostProgram {
     this.driver = driver;
     this.home = home;
     mkdirSync(join(home, 'tmp'), { recursive: true });
-    this.env = {
-      PATH: process.env.PATH ?? '',
-      HOME: home,
-      TMPDIR: join(home, 'tmp'),
-      LANG: 'C.UTF-8',
-      ...driver.env,
-      ...env,
-    };
+    const own = { PATH: process.env.PATH ?? '', HOME: home, TMPDIR: join(home, 'tmp'), LANG: 'C.UTF-8' };
+    this.env = { ...own, ...driver.env, ...env };
   }
 
   /** Starts the program in a process group of its own, so that a launcher and its binary end together. */
-  start({ args, env }: Invocation, cwd: string): { child: ChildProcessWithoutNullStreams; ended: Promise<Ended> } {
+  start({ args, env }: ProgramStart, cwd: string): { child: ChildProcessWithoutNullStreams; ended: Promise<Ended> } {
     const options = { cwd, env: { ...this.env, ...env }, detached: true };
     const child = spawn(this.driver.program, args, options) as ChildProcessWithoutNullStreams;
     let output = '';
@@ -84,17 +78,15 @@ export class HostProgram {
     return ended;
   }
 
-  async play({ prompt = 'Go.', steps = [], env, ...scene }: Session): Promise<Transcript> {
+  async play({ prompt = 'Go.', steps = [], env, ...scene }: ScriptedSession): Promise<Transcript> {
     const model = new ScriptedModel(this.driver.model, steps, scene);
     try {
       const modelUrl = await model.listen();
       const launch = this.driver.launch({ ...scene, prompt, modelUrl });
       // The model is also the proxy, and forwards nothing.
       const proxy = { HTTP_PROXY: modelUrl, HTTPS_PROXY: modelUrl, NO_PROXY: '127.0.0.1' };
-      return {
-        ...(await this.command(launch.args, scene.cwd, { ...proxy, ...launch.env, ...env })),
-        heard: model.heard,
-      };
+      const ended = await this.command(launch.args, scene.cwd, { ...proxy, ...launch.env, ...env });
+      return { ...ended, heard: model.heard };
     } finally {
       model.close();
     }

@@ -1,7 +1,5 @@
-import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import fastGlob from 'fast-glob';
 import { repoRuntimeFolder } from '../../build/emit/destination.ts';
 import type { LogRecord } from '../../engine/log.ts';
@@ -13,7 +11,7 @@ import { policyFile } from '../../model/runtime.ts';
 import { inPackage } from '../../package.ts';
 import { readTextIfPresent } from '../../support/disk.ts';
 import { exitSignal } from '../../support/exit.ts';
-import { supervise } from '../../support/programs.ts';
+import { runProgram } from '../../support/programs.ts';
 import { writeFiles } from '../../support/scratch.ts';
 import { shellWord } from '../../support/text.ts';
 import { prepareCall } from '../../testing/fire.ts';
@@ -93,19 +91,10 @@ export class Rehearsal {
   async run({ command }: RelayedHandler, shell: string, hostEnv: NodeJS.ProcessEnv, payload: string): Promise<string> {
     this.starts++;
     const { root, env: own } = this.stage;
-    const env = {
-      ...hostEnv,
-      ...own,
-      PATH: this.bin + delimiter + own.PATH,
-      HOOKC_VERIFY: JSON.stringify(this.containment),
-    };
-    const child = spawn(shell, ['-c', command], { cwd: root, env, detached: true, stdio: ['pipe', 'pipe', 'ignore'] });
-    const ended = supervise(child, TIME_LIMIT_MS, exitSignal);
-    child.stdin.end(payload);
+    const contained = { PATH: this.bin + delimiter + own.PATH, HOOKC_VERIFY: JSON.stringify(this.containment) };
+    const env = { ...hostEnv, ...own, ...contained };
+    const options = { cwd: root, env, input: payload, timeoutMs: TIME_LIMIT_MS, signal: exitSignal };
     // A host, too, takes a handler that hangs to have said nothing.
-    return Promise.all([text(child.stdout), ended]).then(
-      ([stdout]) => stdout,
-      () => '',
-    );
+    return (await runProgram([shell, '-c', command], options).catch(() => undefined))?.stdout ?? '';
   }
 }

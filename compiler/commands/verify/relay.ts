@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
 import { portableEventOf } from '../../model/codec.ts';
 import { Refusal } from '../../model/diagnostic.ts';
+import { TOOL_EVENTS } from '../../model/event.ts';
 import type { JsonObject } from '../../model/values.ts';
 import { inPackage } from '../../package.ts';
 import { shellWord } from '../../support/text.ts';
@@ -9,7 +10,6 @@ import type { Canary } from './canary.ts';
 import type { RelayedHandler } from './host-repo.ts';
 import type { Rehearsal } from './rehearsal.ts';
 import { payloadForHooks, replaceIn, replyForHost } from './swap.ts';
-import { TOOL_EVENTS } from './trials.ts';
 
 /** In bytes, on macOS. A longer path is cut short without a word. */
 const MAX_SOCKET_PATH = 103;
@@ -66,23 +66,22 @@ export class Relay {
     const chunks: Buffer[] = [];
     connection.on('error', () => {}).on('data', (chunk: Buffer) => chunks.push(chunk));
     connection.on('end', async () => {
-      try {
-        connection.end(await this.answer(JSON.parse(Buffer.concat(chunks).toString())));
-      } catch (error) {
+      const stdout = await this.answer(Buffer.concat(chunks).toString()).catch((error: unknown) => {
         this.failure ??= error;
-        connection.end();
-      }
+      });
+      connection.end(stdout ?? '');
     });
   }
 
-  private async answer(call: RelayedCall): Promise<string> {
+  private async answer(message: string): Promise<string> {
+    const call: RelayedCall = JSON.parse(message);
     const handler = this.handlers[call.handler];
     const payload: JsonObject = JSON.parse(call.payload);
     if (!handler) return '';
     const { codec } = handler.host;
     // The stop that follows a refused one is a new event, and the runtime stands down under a host with its own files.
     if (codec.isContinued(payload) || codec.guestFor?.(payload) === 'none') return '';
-    const event = portableEventOf(codec, handler.event) ?? '';
+    const event = portableEventOf(codec, handler.event);
     const pair = this.playing.find(
       ({ canary }) =>
         canary.trial.event === event && (!TOOL_EVENTS.includes(event) || call.payload.includes(canary.file)),

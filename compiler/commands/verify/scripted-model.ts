@@ -2,8 +2,14 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import type { ModelProtocol, ModelRequest, Scene, Step, ToolCall } from '../../hosts/kit/driver.ts';
-import { textIn } from '../../hosts/kit/model-api.ts';
+import {
+  type ModelProtocol,
+  type ModelRequest,
+  type Scene,
+  type Step,
+  type ToolCall,
+  textIn,
+} from '../../hosts/kit/driver.ts';
 import { type JsonObject, messageOf } from '../../model/values.ts';
 
 const FULL_CONTEXT_TOKENS = 990_000;

@@ -1,5 +1,7 @@
 // The two crossings between a host, which sees only canaries, and the hooks, which see a test's own text.
+
 import { join } from 'node:path';
+import { REWRITE_KEY } from '../../hosts/kit/driver.ts';
 import type { Host } from '../../hosts/kit/host.ts';
 import { sampleFor } from '../../hosts/kit/samples.ts';
 import { addedLines, type SamplePaths, situationOf } from '../../hosts/kit/situation.ts';
@@ -7,9 +9,6 @@ import type { JsonObject } from '../../model/values.ts';
 import { shellWord } from '../../support/text.ts';
 import { CANARY_CONTENT, CANARY_MESSAGE, CANARY_OUTPUT, CANARY_PROMPT, type Canary } from './canary.ts';
 import { CARRIED_TOOLS } from './trials.ts';
-
-/** Where any host reads a tool's new arguments from. */
-const REWRITE_KEY = /input|args/i;
 
 /** In one pass, the earlier pair first, so that what is put in is never looked at again. */
 export function replaceIn<T>(value: T, pairs: [string, string][]): T {
@@ -52,8 +51,8 @@ export async function payloadForHooks(
  * The hooks' reply, with any rewritten input turned into a second canary. A line that is not JSON could be
  * part of a rewrite, so the host gets other noise in its place.
  */
-export function replyForHost(stdout: string, canary: Canary, toolInput: unknown): string {
-  const safeInput = replaceIn(toolInput ?? {}, [[canary.file, canary.rewrittenFile]]);
+export function replyForHost(stdout: string, canary: Canary, sentInput: unknown): string {
+  const safeInput = replaceIn(sentInput ?? {}, [[canary.file, canary.rewrittenFile]]);
   return stdout.replace(/[^\n]+/g, (line) => {
     try {
       return JSON.stringify(JSON.parse(line, (key, value) => (REWRITE_KEY.test(key) ? safeInput : value)));

@@ -16,8 +16,6 @@ export interface Trial {
   spares: TestSpec[];
 }
 
-export const TOOL_EVENTS: readonly string[] = ['before-tool', 'permission-request', 'after-tool'];
-
 /** Tools that no harmless call can stand in for, so a shell canary carries them to the hooks. */
 export const CARRIED_TOOLS = ['search', 'fetch', 'mcp', 'agent'] as const;
 const SUBJECTS = ['shell', 'read', 'write', 'prompt', ...CARRIED_TOOLS] as const;

@@ -1,5 +1,6 @@
 import type { Reply } from '../../model/codec.ts';
 import { isObject, type JsonObject, stringOr, withoutEmpty } from '../../model/values.ts';
+import { attempt } from '../../support/probe.ts';
 import { type CodecSpec, defineCodec, responseText } from '../kit/codec.ts';
 import { specific } from '../kit/event-table.ts';
 import { EVENTS, pascalName } from './events.ts';
@@ -9,14 +10,8 @@ const inputKeyOf = (payload: JsonObject): string =>
   ['toolArgs', 'toolInput'].find((key) => key in payload) ?? 'tool_input';
 
 /** Arguments come as an object, as that object's JSON, or as the text of a patch. */
-function parsed(input: unknown): unknown {
-  if (typeof input !== 'string' || !/^\s*["{]/.test(input)) return input;
-  try {
-    return JSON.parse(input);
-  } catch {
-    return input;
-  }
-}
+const parsed = (input: unknown): unknown =>
+  typeof input === 'string' && /^\s*["{]/.test(input) ? (attempt(() => JSON.parse(input)) ?? input) : input;
 
 /** The CLI speaks camelCase; VS Code, and the CLI under a Pascal key, speak snake_case. */
 const inSnakeCase = (payload: JsonObject): JsonObject => ({

@@ -1,9 +1,10 @@
 import type { EventName } from '../../model/event.ts';
-import { type JsonObject, stringOr } from '../../model/values.ts';
+import { isObject, type JsonObject, stringOr } from '../../model/values.ts';
 import { resolvePath } from '../../support/paths.ts';
+import { selects } from '../kit/matcher.ts';
 import { defineSamples, type Sample } from '../kit/samples.ts';
-import { AGENT_ID, addedLines, type SampleCall, SESSION_ID, type Situation } from '../kit/situation.ts';
-import { deliver } from './delivery.ts';
+import { AGENT_ID, addedLines, matchedNameIn, type SampleCall, SESSION_ID, type Situation } from '../kit/situation.ts';
+import { EVENT_KEYS, hasMatcher, PASCAL_TOOLS, SYNTAX } from './config.ts';
 import { react } from './reaction.ts';
 
 const TRANSCRIPT = { transcriptPath: `/home/user/.copilot/session-state/${SESSION_ID}/events.jsonl` };
@@ -70,6 +71,35 @@ function sample(event: EventName, situation: Situation): Sample | undefined {
     'session-end': ['sessionEnd', { reason: 'complete' }],
   };
   return { event: firings[event][0], payload: firings[event][1] };
+}
+
+const ALWAYS_CAMEL = ['permissionRequest', 'preMcpToolCall', 'notification'];
+const IRREGULAR_KEYS: Record<string, string> = { toolArgs: 'tool_input', response: 'last_assistant_message' };
+
+const pascalTool = (name: string): string =>
+  Object.keys(PASCAL_TOOLS).find((pascal) => PASCAL_TOOLS[pascal]?.split('|').includes(name)) ?? name;
+
+/** A tool's own arguments keep their names. */
+const inSnakeCase = (fields: JsonObject): JsonObject =>
+  Object.fromEntries(
+    Object.entries(fields).map(([key, value]) => [
+      IRREGULAR_KEYS[key] ?? key.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`),
+      key === 'toolResult' && isObject(value) ? inSnakeCase(value) : value,
+    ]),
+  );
+
+function underPascalKey({ event, payload }: Sample, key: string): Sample {
+  if (ALWAYS_CAMEL.includes(event)) return { event, payload };
+  const toolName = typeof payload.toolName === 'string' ? pascalTool(payload.toolName) : undefined;
+  const timestamp = new Date().toISOString();
+  return { event, payload: inSnakeCase({ ...payload, hook_event_name: key, timestamp, toolName }) };
+}
+
+function deliver(sample: Sample, key: string, matcher: string | undefined): Sample | undefined {
+  if ((EVENT_KEYS.get(key) ?? key) !== sample.event) return undefined;
+  const sent = key === sample.event ? sample : underPascalKey(sample, key);
+  const names = hasMatcher(key) ? [sample, sent].map(({ payload }) => matchedNameIn(payload)) : [undefined];
+  return names.some((name) => name === undefined || selects(SYNTAX, matcher, name)) ? sent : undefined;
 }
 
 export const samples = defineSamples({

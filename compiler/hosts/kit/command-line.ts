@@ -91,16 +91,15 @@ class Reader {
   readonly line: CommandLine = { commands: [], words: [], unknown: [], hasErrors: false };
   private readonly expanded = new Map<SyntaxNode, Argument>();
   private readonly variables: Map<string, string | undefined>;
-  private readonly start: Start;
-  private readonly top: string;
   private folder: { cwd: string | undefined; hasMoved: boolean };
   private first: SyntaxNode[] | undefined;
   private depth = 0;
 
-  constructor(start: Start, top: string) {
+  constructor(
+    private readonly start: Start,
+    private readonly top: string,
+  ) {
     this.variables = new Map(Object.entries({ HOME: homedir(), ...start.variables }));
-    this.start = start;
-    this.top = top;
     this.folder = { cwd: start.cwd, hasMoved: false };
   }
 

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../model/values.ts';
+import { stringsIn } from '../../support/json.ts';
 
 /** Creates a file, or replaces whole lines of one. Paths are absolute or relative to the launch folder. */
 export type FileChange = { write: string; content: string } | { edit: string; old: string; new: string };
@@ -79,7 +80,7 @@ export interface SessionOptions extends Settings {
   modelUrl: string;
 }
 
-export interface Invocation {
+export interface ProgramStart {
   args: string[];
   env: Record<string, string>;
 }
@@ -99,5 +100,34 @@ export interface Driver {
   switches: Record<string, string[]>;
   /** Records what the user's "yes" to the folder-trust question would. */
   trust(home: string, folder: string): void;
-  launch(launch: SessionOptions): Invocation;
+  launch(launch: SessionOptions): ProgramStart;
+}
+
+/** Where any host reads a tool's new arguments from. */
+export const REWRITE_KEY = /input|args/i;
+
+// What the hosts' model protocols have in common.
+
+export const messagesSince = (messages: JsonObject[], isModels: (message: JsonObject) => boolean): JsonObject[] =>
+  messages.slice(messages.findLastIndex(isModels) + 1);
+
+/** Every string in a JSON value, a line each. */
+export const textIn = (value: unknown): string => stringsIn(value).join('\n');
+
+export const namedEvent = (type: string, data: JsonObject = {}): string =>
+  `event: ${type}\ndata: ${JSON.stringify({ type, ...data })}`;
+
+const marked = (mark: string, text: string): string[] =>
+  text
+    .replace(/\n$/, '')
+    .split('\n')
+    .map((line) => mark + line);
+
+export function patchText(changes: FileChange[]): string {
+  const sections = changes.flatMap((change) =>
+    'write' in change
+      ? [`*** Add File: ${change.write}`, ...marked('+', change.content)]
+      : [`*** Update File: ${change.edit}`, '@@', ...marked('-', change.old), ...marked('+', change.new)],
+  );
+  return ['*** Begin Patch', ...sections, '*** End Patch', ''].join('\n');
 }

@@ -1,3 +1,4 @@
+import { attempt } from '../../support/probe.ts';
 /** What an event's matcher is tested against. */
 export interface MatchedNames {
   noun: string;
@@ -27,9 +28,5 @@ export const matchesEverything = (matcher: string): boolean => matcher === '' ||
 /** Whether a valid matcher selects this name. */
 export function selects(syntax: MatcherSyntax, matcher: string | undefined, name: string): boolean {
   if (matcher === undefined || matchesEverything(matcher)) return true;
-  try {
-    return syntax.listed(matcher)?.includes(name) ?? syntax.compile(matcher).test(name);
-  } catch {
-    return false;
-  }
+  return attempt(() => syntax.listed(matcher)?.includes(name) ?? syntax.compile(matcher).test(name)) ?? false;
 }

@@ -2,7 +2,7 @@ import type { PendingWork } from '../../model/event.ts';
 import type { ShellDialect } from '../../model/subjects.ts';
 import type { TestSpec } from '../../model/test-spec.ts';
 import type { JsonObject } from '../../model/values.ts';
-import { resolvePath } from '../../support/paths.ts';
+import { resolvePath, withHome } from '../../support/paths.ts';
 
 /** The part of a test case that says what is there beforehand. */
 export type Setting = Pick<TestSpec, 'files' | 'programs' | 'env'>;
@@ -72,11 +72,7 @@ export function situationOf(input: SampleInput, { root, home, cwd: start = root 
   const { prompt = 'Go on.', ok = true, output = '', continued = false, message = 'Done.', source = 'startup' } = input;
   const { planMode = false, waitingFor = 'nothing' } = input;
   const cwd = resolvePath(start, input.cwd ?? '.');
-  const absolute = (path: string): string =>
-    resolvePath(
-      cwd,
-      path.replace(/^~(?=[/\\]|$)/, () => home),
-    );
+  const absolute = (path: string): string => resolvePath(cwd, withHome(path, home));
   return { cwd, call: callOf(input, absolute), prompt, ok, output, continued, message, planMode, waitingFor, source };
 }
 

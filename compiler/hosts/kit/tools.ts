@@ -5,7 +5,7 @@ import type { FileAccess, ShellDialect } from '../../model/subjects.ts';
 import { asList, isObject, type JsonObject, stringOr } from '../../model/values.ts';
 import { addedLines, addedPositions, currentText, linesOf, replaceLines } from '../../support/edits.ts';
 import { addedByHunks, patchFiles, withAddedText } from '../../support/patch.ts';
-import { resolvePath } from '../../support/paths.ts';
+import { resolvePath, withHome } from '../../support/paths.ts';
 import { guessDialect } from './dialect.ts';
 
 /** Which of a tool's arguments mean what. */
@@ -48,11 +48,7 @@ export function requiredText(fields: unknown, key: string): string {
   return value;
 }
 
-const resolveToolPath = ({ cwd, home }: Folders, path: string): string =>
-  resolvePath(
-    cwd,
-    path.replace(/^~(?=[/\\]|$)/, () => home),
-  );
+const resolveToolPath = ({ cwd, home }: Folders, path: string): string => resolvePath(cwd, withHome(path, home));
 
 /** The rest of the first and last line that `part` lies in. A patch shows whole lines, so an edit must too. */
 function restOfLines(path: string, part: string): [head: string, tail: string] {
@@ -100,6 +96,7 @@ export function decodeTool(table: ToolTable, name: string, input: unknown, folde
   const { cwd } = folders;
   const spec = specFor(table, name, input);
   const fields = isObject(input) ? input : {};
+  const text = (key: string): string => stringOr(fields[key]);
   const call = { name, input: input ?? null, files: [] };
   switch (spec?.kind) {
     case 'shell': {
@@ -107,12 +104,10 @@ export function decodeTool(table: ToolTable, name: string, input: unknown, folde
       const shell = spec.shell === 'unknown' ? guessDialect(command, cwd) : spec.shell;
       return { ...call, kind: 'shell', command, shell };
     }
-    case 'read':
-      return {
-        ...call,
-        kind: 'read',
-        files: [{ access: 'read', path: resolveToolPath(folders, requiredText(fields, spec.path)) }],
-      };
+    case 'read': {
+      const path = resolveToolPath(folders, requiredText(fields, spec.path));
+      return { ...call, kind: 'read', files: [{ access: 'read', path }] };
+    }
     case 'write': {
       const edits = spec.each ? asList(fields[spec.each] ?? {}).map((edit) => ({ ...fields, ...edit })) : [fields];
       return { ...call, kind: 'write', files: edits.map((edit) => writtenFile(spec, edit, folders, isDone)) };
@@ -120,21 +115,11 @@ export function decodeTool(table: ToolTable, name: string, input: unknown, folde
     case 'patch':
       return { ...call, kind: 'write', files: patchFiles(patchText(spec, input), cwd) };
     case 'search':
-      return {
-        ...call,
-        kind: 'search',
-        pattern: stringOr(fields[spec.pattern]),
-        files: searchedFiles(spec, fields, folders),
-      };
+      return { ...call, kind: 'search', pattern: text(spec.pattern), files: searchedFiles(spec, fields, folders) };
     case 'fetch':
       return { ...call, kind: 'fetch', url: asList(fields[spec.url]).join('\n') };
     case 'agent':
-      return {
-        ...call,
-        kind: 'agent',
-        prompt: stringOr(fields[spec.prompt]),
-        agentType: stringOr(fields[spec.agentType]),
-      };
+      return { ...call, kind: 'agent', prompt: text(spec.prompt), agentType: text(spec.agentType) };
     default: {
       const mcp = table.mcp(name);
       return mcp ? { ...call, kind: 'mcp', ...mcp } : { ...call, kind: 'other' };

@@ -26,7 +26,7 @@ export interface Withheld {
   hook?: string;
 }
 
-interface Start {
+interface Spawned {
   file: string;
   /** With the program's name first. */
   args: string[];
@@ -60,13 +60,13 @@ function standIn(commandLine: string): string[] {
   return ['-c', `echo 'A stand-in from hookc verify.' >&${exit === 0 ? 1 : 2}; exit ${exit}`];
 }
 
-function substitute({ file, args: [, ...args] }: Start): string[] {
+function substitute({ file, args: [, ...args] }: Spawned): string[] {
   const isOwnJob = file === process.execPath && args[0] === process.argv[1] && args[1] === ROLES.scripts;
   return isOwnJob ? [file, ...process.execArgv, ...args] : ['/bin/sh', ...standIn(file)];
 }
 
 // Every asynchronous start goes through this method.
-const children = ChildProcess.prototype as ChildProcess & { spawn(start: Start): unknown };
+const children = ChildProcess.prototype as ChildProcess & { spawn(start: Spawned): unknown };
 const { spawn } = children;
 children.spawn = function (start) {
   const args = substitute(start);

@@ -30,15 +30,8 @@ function writeCalls({ input, files }: Tool, cwd: string): ClaudeCall[] {
     if (old === undefined) return { names: ['Write'], input: { file_path: path, content } };
     // Claude Code has no tool that deletes, so a guard on either of its writing tools gets to see a deletion.
     const names = isGone ? ['Edit', 'Write'] : ['Edit'];
-    return {
-      names,
-      input: {
-        file_path: path,
-        old_string: old,
-        new_string: fields.new_str ?? fields.newString ?? content,
-        replace_all: false,
-      },
-    };
+    const text = fields.new_str ?? fields.newString ?? content;
+    return { names, input: { file_path: path, old_string: old, new_string: text, replace_all: false } };
   };
   return files.map(callFor);
 }

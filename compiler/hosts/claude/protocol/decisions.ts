@@ -3,6 +3,7 @@ import type { AnyEvent } from '../../../model/codec.ts';
 import { approve, ask, context, type Decision, deny, replaceOutput, rewrite, tell } from '../../../model/decisions.ts';
 import type { CommandResult } from '../../../model/program.ts';
 import { asText, isObject, type JsonObject, stringOr, valueAt } from '../../../model/values.ts';
+import { parseObject } from '../../../support/json.ts';
 
 const BLOCKING_EXIT = 2;
 const NO_REASON = 'Blocked by a hook that gave no reason.';
@@ -20,15 +21,6 @@ const BLOCK_MEANS: Record<string, (text: string) => Decision> = {
 
 const reasonFrom = (text: unknown): string => stringOr(text).trim() || NO_REASON;
 const block = (name: string, reason: unknown): Decision => (BLOCK_MEANS[name] ?? deny)(reasonFrom(reason));
-
-function replyIn(stdout: string): JsonObject | undefined {
-  try {
-    const reply: unknown = JSON.parse(stdout.trim());
-    return isObject(reply) ? reply : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 function rewriteOf({ host, tool }: AnyEvent, payload: JsonObject, input: JsonObject): Decision[] {
   if (isDeepStrictEqual(input, payload.tool_input)) return [];
@@ -69,7 +61,7 @@ function replyDecisions(event: AnyEvent, payload: JsonObject, reply: JsonObject)
 
 export function decisions(event: AnyEvent, payload: JsonObject, { code, stdout, stderr }: CommandResult): Decision[] {
   const name = stringOr(payload.hook_event_name);
-  const reply = replyIn(stdout);
+  const reply = parseObject(stdout.trim());
   if (code === BLOCKING_EXIT) {
     const stated = valueAt(reply, 'hookSpecificOutput.permissionDecisionReason') ?? reply?.reason;
     return [block(name, stderr.trim() || stated)];

@@ -2,11 +2,8 @@ import { distance } from 'fastest-levenshtein';
 import { isObject, type JsonObject, type JsonPath, valueAt } from '../../../model/values.ts';
 import { didYouMean, nearest } from '../../../support/suggest.ts';
 import type { FieldTable } from './fields.ts';
-import { type Handler, handlersOfEntry } from './hook-config.ts';
+import { type Handler, handlersOfEntry, NOTE_KEY } from './hook-config.ts';
 import { type ConfigFinding, type ConfigSpec, configWarning, type Flaw, type Loss, neverRuns } from './spec.ts';
-
-/** Keys that people add as notes, which no host reads. */
-const NOTE_KEY = /^(?:name|id|description|comment|[_$/].*)$/;
 
 const SHAPES = {
   config: 'write { "hooks": { "<event>": [...] } }',

@@ -8,13 +8,13 @@ export interface FieldKind {
   accepts(value: unknown): boolean;
 }
 
-export interface Field {
+export interface ConfigField {
   kind: FieldKind;
   about: string;
   required?: true;
 }
 
-export type FieldTable = Record<string, Field>;
+export type FieldTable = Record<string, ConfigField>;
 
 const kind = (wording: string, schema: object, accepts: FieldKind['accepts']): FieldKind => ({
   wording,
@@ -59,8 +59,8 @@ export const oneOf = (...choices: (string | number)[]): FieldKind =>
 export const orNull = (inner: FieldKind): FieldKind =>
   kind(inner.wording, { anyOf: [inner.schema, { type: 'null' }] }, (value) => value === null || inner.accepts(value));
 
-export const optional = (kind: FieldKind, about: string): Field => ({ kind, about });
-export const required = (kind: FieldKind, about: string): Field => ({ kind, about, required: true });
+export const optional = (kind: FieldKind, about: string): ConfigField => ({ kind, about });
+export const required = (kind: FieldKind, about: string): ConfigField => ({ kind, about, required: true });
 
 export const HTTP_FIELDS: FieldTable = {
   url: required(URL_STRING, 'Where the payload is posted.'),

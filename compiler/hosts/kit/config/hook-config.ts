@@ -25,6 +25,9 @@ export interface Handler {
   fingerprint: string;
 }
 
+/** Keys that people add as notes, which no host reads. */
+export const NOTE_KEY = /^(?:name|id|description|comment|[_$/].*)$/;
+
 export const isGroup = (entry: unknown): entry is JsonObject & { hooks: unknown[] } =>
   isObject(entry) && Array.isArray(entry.hooks);
 
@@ -75,6 +78,13 @@ export function asBeforeSave(handlers: Handler[], known: string[], { droppedOnSa
     const isLost = known.includes(fingerprint) && !handlers.some((other) => other.fingerprint === fingerprint);
     return isLost ? { ...handler, fingerprint } : handler;
   });
+}
+
+/** For a host that drops notes when it saves a file, which would make hookc's handlers look like someone else's. */
+export function withoutNotes({ event, entry }: ConfigEntry): ConfigEntry {
+  const bare = (object: unknown): JsonObject =>
+    Object.fromEntries(Object.entries(objectOr(object)).filter(([key]) => !NOTE_KEY.test(key)));
+  return { event, entry: { ...bare(entry), ...(isGroup(entry) && { hooks: entry.hooks.map(bare) }) } };
 }
 
 /** The hooks in a parsed config of any host. */

@@ -1,6 +1,6 @@
 import type { Problem } from '../../../model/diagnostic.ts';
 import type { JsonObject, JsonPath } from '../../../model/values.ts';
-import type { Field, FieldKind, FieldTable } from './fields.ts';
+import type { ConfigField, FieldKind, FieldTable } from './fields.ts';
 import type { Handler } from './hook-config.ts';
 /** What a host drops, without a word. */
 export type Loss = 'file' | 'entry' | 'nothing';
@@ -45,7 +45,7 @@ export interface ConfigSpec extends FileHabits {
   closed: boolean;
   /** Settings that have nothing to do with hooks, and take the hooks with them when their type is wrong. */
   settings: Record<string, FieldKind>;
-  matcher: Field;
+  matcher: ConfigField;
   /** By handler type. */
   handlers: Record<string, FieldTable>;
   /** Other hosts' keys that this one ignores, and what to do instead. */
