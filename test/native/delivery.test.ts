@@ -95,7 +95,7 @@ async function compiled(files = {}) {
   return { repo, ...(await compileOrRefuse(loadProject(repo.root))) };
 }
 
-const install = (goal, uninstall = false) => applyChanges(goal.scope.root, planInstall({ ...goal, uninstall }));
+const install = (goal, uninstall = false) => applyChanges(process.env.HOME, planInstall({ ...goal, uninstall }));
 
 /** The package's own runtime knows only the real hosts. */
 async function ask(repo, top, name, line) {

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type Diagnostic, warningWith } from '../../model/diagnostic.ts';
 import { isOwnCommand } from '../../model/runtime.ts';
-import { asList, type JsonObject, stringOr } from '../../model/values.ts';
+import { asList, stringOr } from '../../model/values.ts';
 import { objectAt } from '../../support/json.ts';
 import { readState } from '../../support/parse-json.ts';
 import { foldersUpTo } from '../../support/paths.ts';
@@ -10,7 +10,7 @@ import { type ConfigFile, handlersIn, hasHooks, misplaced, readJsonConfig } from
 import type { Handler } from '../kit/config/hook-config.ts';
 import { type DoctorSpec, type Site, switchedOffBy } from '../kit/doctor.ts';
 import { configFormat } from './config.ts';
-import { ownLine } from './handlers.ts';
+import { withOwnLine } from './handlers.ts';
 import { enabledPlugins } from './plugins.ts';
 
 const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
@@ -54,14 +54,10 @@ function lostInSubdirectories(site: Site, shared: ConfigFile, personal: ConfigFi
   return finding('these hooks', "start it in the repo's root, or repeat them word for word in that file");
 }
 
-/** A hook's own command is examined without the lines that silence it on Copilot. */
-function withOwnLines(config: ConfigFile): ConfigFile {
-  const unwrap = ({ command, ...rest }: JsonObject): JsonObject => ({
-    ...rest,
-    command: command && ownLine(String(command)),
-  });
-  return { ...config, handlers: config.handlers.map((handler) => ({ ...handler, fields: unwrap(handler.fields) })) };
-}
+const withOwnLines = (config: ConfigFile): ConfigFile => ({
+  ...config,
+  handlers: config.handlers.map((handler) => ({ ...handler, fields: withOwnLine(handler.fields) })),
+});
 
 export const doctor: DoctorSpec = {
   mergesIdentical: true,

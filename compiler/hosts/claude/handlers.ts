@@ -23,16 +23,21 @@ export const isSilentOnCopilot = ({ bash, command }: JsonObject): boolean =>
     ? [LAUNCHER_SIGN, STAND_DOWN.sh, STAND_DOWN.powershell].some((sign) => stringOr(command).includes(sign))
     : bash === NOT_FOR_COPILOT.bash;
 
-/** Copilot ignores `shell`, so the other shell must read the command too. Only Copilot ever gets there. */
+const WRONG_SHELL = {
+  sh: "echo 'This hook needs PowerShell.' >&2; exit 1",
+  powershell: "throw 'This hook needs bash.'",
+};
+
+/** Copilot ignores `shell`, so the other shell must be able to read the command too. */
 function standingDown(lines: ShellLines, shell: unknown): string {
   const own = shell === 'bash' ? 'sh' : shell;
-  return forEitherShell(inEachShell((one) => (own && one !== own ? 'exit 0' : STAND_DOWN[one] + lines[one])));
+  return forEitherShell(inEachShell((one) => STAND_DOWN[one] + (own && one !== own ? WRONG_SHELL : lines)[one]));
 }
 
-/** The sh line of a hook's own handler, without what makes it stand down. */
-export function ownLine(command: string): string {
-  const [, line] = command.split(STAND_DOWN.sh);
-  return line?.split('\nexit;:<<')[0] ?? command;
+/** A hook's own sh handler, without what makes it stand down. */
+export function withOwnLine(fields: JsonObject): JsonObject {
+  const [, line] = stringOr(fields.command).split(STAND_DOWN.sh);
+  return line && fields.shell !== 'powershell' ? { ...fields, command: line.split('\nexit;:<<')[0] } : fields;
 }
 
 /** Other programs that run these files drop `args` and start the bare command, so it becomes one string. */

@@ -1,6 +1,6 @@
 import type { EventName, PendingWork } from '../../model/event.ts';
 import type { JsonObject } from '../../model/values.ts';
-import { commonFields, defineSamples, deliveredBy, type Sample } from '../kit/samples.ts';
+import { commonFields, defineSamples, deliveredBy, type Sample, standardSample } from '../kit/samples.ts';
 import { AGENT_ID, type SampleCall, SESSION_ID, type Situation } from '../kit/situation.ts';
 import { isSelected, MATCHED } from './matchers.ts';
 import { react } from './reaction.ts';
@@ -48,28 +48,24 @@ function toolFor(call: SampleCall, { cwd, output }: Situation): [name: string, i
 }
 
 function sample(event: EventName, situation: Situation): Sample {
-  const { call, ok, output, source, prompt, continued, message, planMode, waitingFor } = situation;
+  const { call, ok, output, planMode, waitingFor } = situation;
   const turn = { prompt_id: SESSION_ID, permission_mode: planMode ? 'plan' : 'default' };
-  const [tool_name, tool_input, tool_response] = toolFor(call, situation);
-  const tool = { ...turn, ...MODEL, tool_name, tool_input };
-  const used = { ...tool, tool_use_id: 'toolu_1' };
-  const stopping = { ...turn, ...MODEL, stop_hook_active: continued, last_assistant_message: message };
+  const acting = { ...turn, ...MODEL };
+  const used = { ...acting, tool_use_id: 'toolu_1' };
+  const standard = standardSample(event, situation, toolFor(call, situation), {
+    prompt: turn,
+    'before-tool': used,
+    'permission-request': acting,
+    'after-tool': { ...used, duration_ms: 1 },
+    stop: { ...acting, ...PENDING[waitingFor] },
+    'subagent-start': AGENT,
+    'subagent-stop': { ...acting, ...AGENT, agent_transcript_path: TRANSCRIPT },
+    'before-compact': { custom_instructions: null },
+  });
+  if (event !== 'after-tool' || ok) return standard;
+  const { tool_response: _, ...fields } = standard.payload;
   const error = call.kind === 'shell' ? `Exit code 1\n${output}` : output;
-  const firings: Record<EventName, [string, JsonObject]> = {
-    'session-start': ['SessionStart', { source }],
-    prompt: ['UserPromptSubmit', { ...turn, prompt }],
-    'before-tool': ['PreToolUse', used],
-    'permission-request': ['PermissionRequest', tool],
-    'after-tool': ok
-      ? ['PostToolUse', { ...used, tool_response, duration_ms: 1 }]
-      : ['PostToolUseFailure', { ...used, error, is_interrupt: false, duration_ms: 1 }],
-    stop: ['Stop', { ...stopping, ...PENDING[waitingFor] }],
-    'subagent-start': ['SubagentStart', AGENT],
-    'subagent-stop': ['SubagentStop', { ...stopping, ...AGENT, agent_transcript_path: TRANSCRIPT }],
-    'before-compact': ['PreCompact', { trigger: 'auto', custom_instructions: null }],
-    'session-end': ['SessionEnd', { reason: 'other' }],
-  };
-  return { event: firings[event][0], payload: firings[event][1] };
+  return { event: 'PostToolUseFailure', payload: { ...fields, error, is_interrupt: false } };
 }
 
 export const samples = defineSamples({

@@ -2,7 +2,7 @@ import type { EventName } from '../../model/event.ts';
 import type { JsonObject } from '../../model/values.ts';
 import { shellWord } from '../../support/text.ts';
 import { selects } from '../kit/matcher.ts';
-import { commonFields, defineSamples, deliveredBy, type Sample } from '../kit/samples.ts';
+import { commonFields, defineSamples, deliveredBy, type Sample, standardSample } from '../kit/samples.ts';
 import { AGENT_ID, addedLines, type SampleCall, SESSION_ID, type Situation } from '../kit/situation.ts';
 import { MATCHED, SYNTAX } from './config.ts';
 import { react } from './reaction.ts';
@@ -38,27 +38,24 @@ function toolFor(call: SampleCall): [name: string, input: JsonObject] {
 }
 
 function sample(event: EventName, situation: Situation): Sample | undefined {
-  const { call, ok, output, source, prompt, continued, message, planMode, waitingFor } = situation;
+  const { call, ok, output, planMode, waitingFor } = situation;
   // The payloads show neither.
   if (planMode || waitingFor !== 'nothing') return undefined;
-  const [tool_name, tool_input] = toolFor(call);
-  if (event === 'after-tool' && !ok && tool_name !== 'Bash') return undefined;
-  const tool = { ...TURN, tool_name, tool_input };
-  const tool_response = call.kind === 'mcp' ? { content: [{ type: 'text', text: output }], isError: false } : output;
-  const stopping = { ...TURN, stop_hook_active: continued, last_assistant_message: message };
-  const firings: Record<EventName, [string, JsonObject]> = {
-    'session-start': ['SessionStart', { ...SESSION, source }],
-    prompt: ['UserPromptSubmit', { ...TURN, prompt }],
-    'before-tool': ['PreToolUse', { ...tool, tool_use_id: 'call_1' }],
-    'permission-request': ['PermissionRequest', tool],
-    'after-tool': ['PostToolUse', { ...tool, tool_response, tool_use_id: 'call_1' }],
-    stop: ['Stop', stopping],
-    'subagent-start': ['SubagentStart', { ...TURN, ...AGENT }],
-    'subagent-stop': ['SubagentStop', { ...stopping, ...AGENT, agent_transcript_path: TRANSCRIPT }],
-    'before-compact': ['PreCompact', { turn_id: SESSION_ID, model: SESSION.model, trigger: 'auto' }],
-    'session-end': ['SessionEnd', { reason: 'other' }],
-  };
-  return { event: firings[event][0], payload: firings[event][1] };
+  const [name, input] = toolFor(call);
+  if (event === 'after-tool' && !ok && name !== 'Bash') return undefined;
+  const response = call.kind === 'mcp' ? { content: [{ type: 'text', text: output }], isError: false } : output;
+  const used = { ...TURN, tool_use_id: 'call_1' };
+  return standardSample(event, situation, [name, input, response], {
+    'session-start': SESSION,
+    prompt: TURN,
+    'before-tool': used,
+    'permission-request': TURN,
+    'after-tool': used,
+    stop: TURN,
+    'subagent-start': { ...TURN, ...AGENT },
+    'subagent-stop': { ...TURN, ...AGENT, agent_transcript_path: TRANSCRIPT },
+    'before-compact': { turn_id: SESSION_ID, model: SESSION.model },
+  });
 }
 
 /** A patch also answers to the names of Claude Code's writing tools. */

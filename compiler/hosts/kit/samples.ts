@@ -62,6 +62,31 @@ export const commonFields =
   (transcript_path: string): Samples['common'] =>
   (hook_event_name, cwd) => ({ session_id: SESSION_ID, transcript_path, cwd, hook_event_name });
 
+/** An event by the name and with the fields that most hosts share. `more` adds a host's own. */
+export function standardSample(
+  event: EventName,
+  { source, prompt, continued, message }: Situation,
+  [tool_name, tool_input, tool_response]: [name: string, input: JsonObject, response: unknown],
+  more: Partial<Record<EventName, JsonObject>> = {},
+): Sample {
+  const tool = { tool_name, tool_input };
+  const stopping = { stop_hook_active: continued, last_assistant_message: message };
+  const firings: Record<EventName, [string, JsonObject]> = {
+    'session-start': ['SessionStart', { source }],
+    prompt: ['UserPromptSubmit', { prompt }],
+    'before-tool': ['PreToolUse', tool],
+    'permission-request': ['PermissionRequest', tool],
+    'after-tool': ['PostToolUse', { ...tool, tool_response }],
+    stop: ['Stop', stopping],
+    'subagent-start': ['SubagentStart', {}],
+    'subagent-stop': ['SubagentStop', stopping],
+    'before-compact': ['PreCompact', { trigger: 'auto' }],
+    'session-end': ['SessionEnd', { reason: 'other' }],
+  };
+  const [name, fields] = firings[event];
+  return { event: name, payload: { ...fields, ...more[event] } };
+}
+
 /** By default payloads are in snake_case, and a handler's `command` runs under bash where the session began. */
 export const defineSamples = (spec: SamplesSpec): Samples => ({
   common: commonFields(TRANSCRIPT),
