@@ -1,14 +1,12 @@
-import { readFileSync, statSync } from 'node:fs';
-import { attempt } from './probe.ts';
+import { readFileSync } from 'node:fs';
+import { attempt, statsOf } from './probe.ts';
 
 const MAX_COMPARED_BYTES = 8 * 1024 * 1024;
 
 /** A file's text, to compare an edit with. Undefined for a large file, or for anything that is no readable file. */
 export function currentText(path: string): string | undefined {
-  return attempt(() => {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= MAX_COMPARED_BYTES ? readFileSync(path, 'utf8') : undefined;
-  });
+  const stats = statsOf(path);
+  return stats?.isFile() && stats.size <= MAX_COMPARED_BYTES ? attempt(() => readFileSync(path, 'utf8')) : undefined;
 }
 
 /** Each keeps its line end. */

@@ -1,5 +1,5 @@
 // Questions about this machine. What cannot be read counts as absent.
-import { accessSync, constants, readdirSync, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 
 export const ON_WINDOWS = process.platform === 'win32';
@@ -13,11 +13,11 @@ export function attempt<T>(work: () => T): T | undefined {
   }
 }
 
-export const isFile = (path: string): boolean =>
-  attempt(() => statSync(path, { throwIfNoEntry: false }))?.isFile() ?? false;
+export const statsOf = (path: string): Stats | undefined => attempt(() => statSync(path, { throwIfNoEntry: false }));
 
-export const isFolder = (path: string): boolean =>
-  attempt(() => statSync(path, { throwIfNoEntry: false }))?.isDirectory() ?? false;
+export const isFile = (path: string): boolean => statsOf(path)?.isFile() ?? false;
+
+export const isFolder = (path: string): boolean => statsOf(path)?.isDirectory() ?? false;
 
 export const isExecutable = (path: string): boolean =>
   isFile(path) && attempt(() => accessSync(path, constants.X_OK) ?? true) === true;

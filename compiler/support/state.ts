@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { resolvePath } from './paths.ts';
+import { attempt, statsOf } from './probe.ts';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -59,12 +60,12 @@ export function makePrivateFolder(folder: string, state: string): string {
 
 /** Housekeeping, so a failure is left for the next time. */
 export function removeOlderThan(folder: string, days: number): void {
-  try {
+  attempt(() => {
     for (const name of readdirSync(folder)) {
-      const changed = statSync(`${folder}/${name}`, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+      const changed = statsOf(`${folder}/${name}`)?.mtimeMs ?? Infinity;
       if (Date.now() - changed > days * 86_400_000) rmSync(`${folder}/${name}`, { force: true, recursive: true });
     }
-  } catch {}
+  });
 }
 
 /** Makes a hook's folder for one session. A new one clears out those of old sessions. */

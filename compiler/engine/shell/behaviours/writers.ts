@@ -10,21 +10,23 @@ const applyPatch: Behaviour = ({ command, argv, stdin, scope }) => {
   return undefined;
 };
 
-const dd: Behaviour = ({ command, argv, stdin, scope }) => {
+const dd: Behaviour = (invocation) => {
+  const { argv, stdin } = invocation;
   for (const word of argv) {
-    if (word.startsWith('if=')) addFile({ command, scope }, word.slice(3), { access: 'read' });
-    if (word.startsWith('of=')) addFile({ command, scope }, word.slice(3), { access: 'write', content: stdin });
+    if (word.startsWith('if=')) addFile(invocation, word.slice(3), { access: 'read' });
+    if (word.startsWith('of=')) addFile(invocation, word.slice(3), { access: 'write', content: stdin });
   }
   return undefined;
 };
 
-const zip: Behaviour = ({ command, argv, args, scope }) => {
+const zip: Behaviour = (invocation) => {
+  const { argv, args } = invocation;
   const excluded = new Set(
     argv.slice(argv.findIndex((word) => word === '-x' || word === '--exclude') + 1 || argv.length),
   );
   const [archive = '', ...members] = ownOperands(args).filter((word) => !excluded.has(word));
-  addFile({ command, scope }, archive, { access: 'write' });
-  for (const member of members) addFile({ command, scope }, member, { access: 'read', recursive: hasFlag(args, '-r') });
+  addFile(invocation, archive, { access: 'write' });
+  for (const member of members) addFile(invocation, member, { access: 'read', recursive: hasFlag(args, '-r') });
   return undefined;
 };
 
@@ -48,9 +50,10 @@ const unzip: Behaviour = (invocation) => {
   return undefined;
 };
 
-const dotenv: Behaviour = ({ command, args, scope }) => {
+const dotenv: Behaviour = (invocation) => {
+  const { args } = invocation;
   const access = args.name.endsWith('set') ? 'write' : 'read';
-  addFile({ command, scope }, optionValue(args, '-f --file --env-file') ?? '.env', { access });
+  addFile(invocation, optionValue(args, '-f --file --env-file') ?? '.env', { access });
   return undefined;
 };
 
