@@ -11,7 +11,7 @@ import {
   scriptWord,
 } from '../hosts/kit/command-line.ts';
 import type { Start } from '../hosts/kit/start.ts';
-import type { Problem } from '../model/diagnostic.ts';
+import { errorWith, type Problem, warningWith } from '../model/diagnostic.ts';
 import { shownPath } from '../support/paths.ts';
 import { findProgram, isExecutable, isFile, isFolder, ON_WINDOWS } from '../support/probe.ts';
 import { scriptText } from '../support/source.ts';
@@ -30,11 +30,8 @@ const withCrlf = (path: string): Problem => ({
 
 function directStartProblem(path: string): Problem | undefined {
   if (!isExecutable(path)) {
-    return {
-      code: 'not-executable',
-      message: `${shownPath(path)} is not executable, so this hook cannot start`,
-      fix: 'give it chmod +x, and commit that',
-    };
+    const message = `${shownPath(path)} is not executable, so this hook cannot start`;
+    return errorWith('not-executable', message, 'give it chmod +x, and commit that');
   }
   const [firstLine = ''] = scriptText(path).split('\n', 1);
   if (firstLine.startsWith('#!') && firstLine.endsWith('\r')) return withCrlf(path);
@@ -45,26 +42,17 @@ function directStartProblem(path: string): Problem | undefined {
 function scriptProblem(script: Argument, command: Command, { rootSpelling }: Start): Problem | undefined {
   if (script.unset) {
     const fix = `start the path at ${rootSpelling ?? "the repo's root"} instead`;
-    return {
-      code: 'unset-variable',
-      message: `${script.unset} is not set for this hook, so its script is not found`,
-      fix,
-    };
+    const message = `${script.unset} is not set for this hook, so its script is not found`;
+    return errorWith('unset-variable', message, fix);
   }
   if (script.splits) {
-    return {
-      code: 'unquoted-path',
-      message: 'this path holds a blank, so the shell splits it and the script is not found',
-      fix: 'put it in double quotes',
-    };
+    const message = 'this path holds a blank, so the shell splits it and the script is not found';
+    return errorWith('unquoted-path', message, 'put it in double quotes');
   }
   const path = pathOf(script) ?? '';
   if (!existsSync(path)) {
-    return {
-      code: 'missing-script',
-      message: `there is no ${shownPath(path)}, so this hook cannot start`,
-      fix: 'correct the path, or restore the file',
-    };
+    const message = `there is no ${shownPath(path)}, so this hook cannot start`;
+    return errorWith('missing-script', message, 'correct the path, or restore the file');
   }
   const [program] = command.argv;
   if (!ON_WINDOWS) {
@@ -75,22 +63,14 @@ function scriptProblem(script: Argument, command: Command, { rootSpelling }: Sta
   if (!rootSpelling || isAbsolute(script.value) || command.hasMoved) return undefined;
   const message =
     "this relative path is not found when the agent works outside the repo's root, and the hook is then skipped";
-  return {
-    severity: 'warning',
-    code: 'relative-script',
-    message,
-    fix: `write "${rootSpelling}/${script.value.replace(/^\.\//, '')}"`,
-  };
+  return warningWith('relative-script', message, `write "${rootSpelling}/${script.value.replace(/^\.\//, '')}"`);
 }
 
 /** Why a hook's command would not start. */
 export function startProblem(start: Start, commands: Command[]): Problem | undefined {
   if (!isFolder(start.cwd)) {
-    return {
-      code: 'missing-folder',
-      message: `there is no folder ${shownPath(start.cwd)} to start this hook in`,
-      fix: 'correct cwd, or create the folder',
-    };
+    const message = `there is no folder ${shownPath(start.cwd)} to start this hook in`;
+    return errorWith('missing-folder', message, 'correct cwd, or create the folder');
   }
   return commands.map((command) => commandProblem(start, command)).find(Boolean);
 }

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import glob from 'fast-glob';
-import { findNodeAtLocation, type Node, parse, parseTree } from 'jsonc-parser';
-import { concerns, type Handler, HookConfig } from '../../hosts/kit/config/hook-config.ts';
+import { type Node, parse, parseTree } from 'jsonc-parser';
+import { inlineConfig, speaksOfHooks } from '../../hosts/kit/config/file.ts';
+import { concerns, entryPathOf, type Handler, HookConfig } from '../../hosts/kit/config/hook-config.ts';
 import { type JsonSource, rejections, syntaxErrors } from '../../hosts/kit/config/rejections.ts';
 import { type CommandHost, configPatternOf } from '../../hosts/kit/host.ts';
 import type { Importer, Leftover } from '../../hosts/kit/importer.ts';
@@ -81,13 +82,13 @@ function readConfig(importer: HostImporter, file: string, source: JsonSource): R
   return { found, diagnostics };
 }
 
-/** The handlers in one host's committed configs. Among many JSON files, only those that speak of hooks count. */
+/** The handlers in one host's committed configs. */
 export function readRepo(root: string, importer: HostImporter, isGenerated: (file: string) => boolean): Reading {
   const { host } = importer;
   const files = filesIn(root, [configPatternOf(host)]).filter((file) => !isGenerated(file));
   const readings = files.flatMap((file) => {
     const source = sourceAt(root, file);
-    return host.sharedConfig || source.text.includes('"hooks"') ? readConfig(importer, file, source) : [];
+    return host.sharedConfig || speaksOfHooks(source) ? readConfig(importer, file, source) : [];
   });
   return joinReadings([...readings, { found: [], diagnostics: leftoversIn(root, importer.leftovers) }]);
 }
@@ -104,17 +105,8 @@ export function personalHooks(
     if (syntaxErrors(source).length > 0) return [];
     const own = new HookConfig(parse(source.text)).handlers.find((handler) => !isInstalled(handler));
     const problem = leftInPlace('these hooks are personal, and an imported hook is shared with the team');
-    return own ? diagnosticInJson(source, parseTree(source.text) as Node, own.path.slice(0, 2), problem) : [];
+    return own ? diagnosticInJson(source, parseTree(source.text) as Node, entryPathOf(own).slice(0, -1), problem) : [];
   });
-}
-
-/** Hooks written into a manifest, with all else blanked so that positions stay true. */
-function inlineConfig(manifest: JsonSource): JsonSource {
-  const tree = parseTree(manifest.text) as Node;
-  const config = findNodeAtLocation(tree, ['hooks', 'hooks']) && findNodeAtLocation(tree, ['hooks']);
-  if (!config) return manifest;
-  const before = manifest.text.slice(0, config.offset).replace(/[^\n]/g, ' ');
-  return { ...manifest, text: before + manifest.text.slice(config.offset, config.offset + config.length) };
 }
 
 /** A plugin's manifest and handlers; undefined when `folder` is no plugin of this host's. */

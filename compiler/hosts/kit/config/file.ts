@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { parse, parseTree } from 'jsonc-parser';
+import { findNodeAtLocation, type Node, parse, parseTree } from 'jsonc-parser';
 import { type Diagnostic, errorWith, type Problem, type Source } from '../../../model/diagnostic.ts';
 import { type JsonObject, type JsonPath, messageOf } from '../../../model/values.ts';
 import { splitBom } from '../../../support/disk.ts';
@@ -8,7 +8,7 @@ import { diagnosticInJson, readState } from '../../../support/parse-json.ts';
 import { isFile } from '../../../support/probe.ts';
 import { aboutFile, readSource } from '../../../support/source.ts';
 import { type Handler, HookConfig } from './hook-config.ts';
-import { rejections, syntaxErrors } from './rejections.ts';
+import { type JsonSource, rejections, syntaxErrors } from './rejections.ts';
 import type { ConfigFormat } from './spec.ts';
 
 export interface InstalledPlugin {
@@ -93,3 +93,15 @@ export function misplaced({ product }: ConfigFormat, paths: string[], rightPlace
     .filter((path) => new HookConfig(readState(path)).events.length > 0)
     .map((path) => aboutFile(path, errorWith('unread-config', message, `move them to ${rightPlace}`)));
 }
+
+/** Hooks written into a manifest, with all else blanked so that positions stay true. */
+export function inlineConfig(manifest: JsonSource): JsonSource {
+  const tree = parseTree(manifest.text) as Node;
+  const config = findNodeAtLocation(tree, ['hooks', 'hooks']) && findNodeAtLocation(tree, ['hooks']);
+  if (!config) return manifest;
+  const before = manifest.text.slice(0, config.offset).replace(/[^\n]/g, ' ');
+  return { ...manifest, text: before + manifest.text.slice(config.offset, config.offset + config.length) };
+}
+
+/** Among many JSON files, only those that speak of hooks are meant as configs. */
+export const speaksOfHooks = ({ text }: Source): boolean => text.includes('"hooks"');
