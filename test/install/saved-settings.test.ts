@@ -19,7 +19,7 @@ function installed() {
     'src/hooks/guard/hook.yaml':
       'name: guard\ndescription: A guard.\nrules:\n  - { id: no, event: before-tool, when: { command: forbidden }, deny: No. }\n',
     'src/hooks/guard/claude/hooks.json': { hooks: { SessionStart: [{ hooks }] } },
-    'src/hooks/guard/claude/say.sh': 'echo script\n',
+    'src/hooks/guard/claude/say.sh': 'echo script; cat\n',
   });
   repo.env.PATH += `:${process.env.PATH}`;
   expect(repo.hookc('install')).toMatchObject({ status: 0 });
@@ -61,6 +61,8 @@ describe('after Claude Code has saved its settings', () => {
     };
     const handlers = repo.handlers('claude', 'SessionStart');
     expect(handlers.slice(0, 3).map((handler) => run(handler, {}))).toEqual(['0 plain', '0 bash', '0 script']);
+    // Cursor, which also runs these, appends the payload.
+    expect(run({ command: `${handlers[2].command} <<'EOF'\npayload\nEOF` }, {})).toBe('0 script\npayload');
     expect(handlers.map((handler) => run(handler, { COPILOT_PROJECT_DIR: repo.root }))).toEqual(['0', '0', '0', '0']);
   });
 });

@@ -3,7 +3,15 @@
 import { LAUNCHER_SIGN } from '../../model/runtime.ts';
 import { asList, type JsonObject, stringOr } from '../../model/values.ts';
 import type { ShellLines } from '../kit/host.ts';
-import { commandLine, forEitherShell, inEachShell, type Mover, moveFolder, PLUGIN_ROOT } from '../kit/relocate.ts';
+import {
+  commandLine,
+  forEitherShell,
+  inEachShell,
+  type Mover,
+  moveFolder,
+  PLUGIN_ROOT,
+  polyglot,
+} from '../kit/relocate.ts';
 import { filledIn, type HandlerOrigin, type Start, startPlace } from '../kit/start.ts';
 
 /** Copilot prefers these keys to `command`. Claude Code ignores them, and drops them whenever it saves the file. */
@@ -28,16 +36,22 @@ const WRONG_SHELL = {
   powershell: "throw 'This hook needs bash.'",
 };
 
-/** Copilot ignores `shell`, so the other shell must be able to read the command too. */
+/**
+ * Copilot ignores `shell`, so the other shell must be able to read the command too. The sh line is called last, as a
+ * function, because Cursor appends its payload to the command as a here-document.
+ */
 function standingDown(lines: ShellLines, shell: unknown): string {
   const own = shell === 'bash' ? 'sh' : shell;
-  return forEitherShell(inEachShell((one) => STAND_DOWN[one] + (own && one !== own ? WRONG_SHELL : lines)[one]));
+  const { sh, powershell } = inEachShell((one) => STAND_DOWN[one] + (own && one !== own ? WRONG_SHELL : lines)[one]);
+  // This would end PowerShell's comment.
+  if (sh.includes('#>')) return sh;
+  return `${polyglot({ sh: `hookc_own(){ ${sh}\n}`, powershell: `${powershell}\nexit $LASTEXITCODE` })}\nhookc_own`;
 }
 
 /** A hook's own sh handler, without what makes it stand down. */
 export function withOwnLine(fields: JsonObject): JsonObject {
   const [, line] = stringOr(fields.command).split(STAND_DOWN.sh);
-  return line && fields.shell !== 'powershell' ? { ...fields, command: line.split('\nexit;:<<')[0] } : fields;
+  return line && fields.shell !== 'powershell' ? { ...fields, command: line.split('\n};:<<')[0] } : fields;
 }
 
 /** Other programs that run these files drop `args` and start the bare command, so it becomes one string. */
