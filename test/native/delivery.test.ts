@@ -80,13 +80,17 @@ const GUARD = {
 let runtime: string;
 
 beforeAll(() => {
-  HOSTS.splice(0, HOSTS.length, loader, starter);
+  const real = HOSTS.splice(0, HOSTS.length, loader, starter);
   const contents = `
     import { start } from './compiler/entries/main.ts';
     import { codecFor } from './test/native/made-up/codec.ts';
     start([{ codec: codecFor('loader', 'tool.before') }, { codec: codecFor('starter', 'toolBefore') }], module);`;
   runtime = buildSync({ ...AS_SCRIPT, stdin: { contents, resolveDir: '.' }, write: false }).outputFiles[0].text;
-  return removeScratch;
+  return () => {
+    HOSTS.splice(0, HOSTS.length, ...real);
+    vi.unstubAllEnvs();
+    removeScratch();
+  };
 });
 
 async function compiled(files = {}) {
