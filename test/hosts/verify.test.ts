@@ -142,14 +142,12 @@ describe('a sabotaged host', () => {
   test.each([
     ['claude', editJson(CLAUDE, ({ hooks }) => Object.assign(hooks.PreToolUse[0], { matcher: 'bash' })), NOT_STARTED],
     ['codex', editJson(CODEX, (config) => Object.assign(config, { version: 1 })), CODEX],
-    ['copilot', editJson(CLAUDE, ({ hooks }) => delete hooks.PreToolUse[0].hooks[0].bash), '2 times'],
+    ['copilot', (repo) => repo.write({ '.github/hooks/copy.json': repo.read(COPILOT) }), '2 times'],
   ])('fails with the cause: %s', async (host, sabotage, cause) => {
     const repo = install({ guard: GUARD });
     sabotage(repo);
     const { ok, hosts, statuses } = await verify(repo);
-    // Copilot is sabotaged through Claude Code's config, which then differs from the source.
-    const claude = host === 'copilot' ? 'failed' : 'passed';
-    expect([ok, statuses]).toEqual([false, { copilot: 'passed', claude, codex: 'passed', [host]: 'failed' }]);
+    expect([ok, statuses]).toEqual([false, { copilot: 'passed', claude: 'passed', codex: 'passed', [host]: 'failed' }]);
     expect(detailsOf(hosts.find((result) => result.host === host))).toContain(cause);
   });
 
