@@ -20,14 +20,14 @@ export interface Answer {
 }
 
 /** A generated folder that is ready for calls. */
-export interface Source {
+export interface OpenFolder {
   engine: Engine;
   /** Where its last good copy is, or `self` if it is that copy. */
   copy: string | undefined;
 }
 
 /** Throws when the folder's files are broken. */
-export function sourceOf(engine: Engine): Source {
+export function withLastGood(engine: Engine): OpenFolder {
   if (isCopy(engine.folder)) return { engine, copy: 'self' };
   const copy = copyFolderOf(engine);
   if (copy) updateCopy(engine, engine.codec.host, copy);
@@ -52,7 +52,7 @@ const blockingText = ({ verdict, reason, output }: Outcome): string | undefined 
 
 /** One call of an installed hook. `shell` is the one that the host started the launcher in. */
 export async function answer(
-  { engine, copy }: Source,
+  { engine, copy }: OpenFolder,
   payload: JsonObject | Error,
   call: Call,
   shell: string,

@@ -2,7 +2,7 @@ import { callFor } from '../engine/call.ts';
 import type { JsonObject } from '../model/values.ts';
 import { resolvePath } from '../support/paths.ts';
 import type { Environment } from '../support/state.ts';
-import { answer, sourceOf } from './answer.ts';
+import { answer, withLastGood } from './answer.ts';
 import { runBackground } from './background.ts';
 import { openInstalled, type RuntimeHost } from './installed.ts';
 import { ScriptPool } from './scripts/pool.ts';
@@ -18,10 +18,10 @@ export type CallHandler = (
 export function createHandler(hosts: RuntimeHost[], runtimeFile: string, host: string, folder: string): CallHandler {
   const pool = new ScriptPool(runtimeFile);
   return async (hostEvent, payload, { cwd, env, signal }) => {
-    const source = sourceOf(openInstalled(hosts, host, resolvePath('/', folder), pool.run));
+    const opened = withLastGood(openInstalled(hosts, host, resolvePath('/', folder), pool.run));
     const call = callFor(hostEvent, cwd, env);
-    const { stdout, background } = await answer(source, payload, { ...call, signal }, '');
-    for (const task of background) void runBackground({ ...task, call }, source.engine.perform);
+    const { stdout, background } = await answer(opened, payload, { ...call, signal }, '');
+    for (const task of background) void runBackground({ ...task, call }, opened.engine.perform);
     return stdout;
   };
 }

@@ -5,7 +5,7 @@ import { TOOL_EVENTS } from '../model/event.ts';
 import { EXIT } from '../model/runtime.ts';
 import { messageOf } from '../model/values.ts';
 import { resolvePath } from '../support/paths.ts';
-import { answer, type Source, sourceOf } from './answer.ts';
+import { answer, type OpenFolder, withLastGood } from './answer.ts';
 import { runBackground, startDetached } from './background.ts';
 import { openInstalled, type RuntimeHost } from './installed.ts';
 import { startResident } from './resident/folder.ts';
@@ -23,20 +23,20 @@ export async function answerOnce(hosts: RuntimeHost[], file: string, args: strin
   const cancel = new AbortController();
   process.on('exit', () => cancel.abort());
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => process.exit(EXIT.answered));
-  let source: Source;
+  let opened: OpenFolder;
   try {
-    source = sourceOf(openInstalled(hosts, host, folder, new ScriptPool(file).run));
+    opened = withLastGood(openInstalled(hosts, host, folder, new ScriptPool(file).run));
   } catch (error) {
     writeFully(2, `hookc: ${folder}: ${messageOf(error)}\n`);
     process.exit(EXIT.broken);
   }
   const call = { ...callFor(hostEvent, process.cwd(), process.env), signal: cancel.signal };
-  const { stdout, stderr, exit, background } = await answer(source, await readPayload(head === 'head'), call, shell);
+  const { stdout, stderr, exit, background } = await answer(opened, await readPayload(head === 'head'), call, shell);
   // From here on a failure must not reach the launcher, which would add a second reply.
   try {
     writeFully(1, stdout);
     writeFully(2, stderr);
-    const { codec, perform } = source.engine;
+    const { codec, perform } = opened.engine;
     for (const task of background)
       await (call.env.HOOKC_BACKGROUND === 'wait' ? runBackground(task, perform) : startDetached(file, task));
     if (parent && TOOL_EVENTS.includes(portableEventOf(codec, hostEvent) ?? '')) startResident(folder, parent, call);

@@ -4,7 +4,7 @@ import { policyFile, RUNTIME_FILE, scriptsFile } from '../../model/runtime.ts';
 import { parse } from '../../support/bash-parser.ts';
 import { resolvePath } from '../../support/paths.ts';
 import type { Environment } from '../../support/state.ts';
-import { answer, type Source, sourceOf } from '../answer.ts';
+import { answer, type OpenFolder, withLastGood } from '../answer.ts';
 import { runBackground } from '../background.ts';
 import { openInstalled, type RuntimeHost, stampOf } from '../installed.ts';
 import { ScriptPool } from '../scripts/pool.ts';
@@ -33,7 +33,7 @@ export class Calls {
   private readonly hosts: RuntimeHost[];
   private readonly runtimeFile: string;
   private readonly pool: ScriptPool;
-  private readonly sources = new Map<string, { stamp: string; source: Source }>();
+  private readonly folders = new Map<string, { stamp: string; opened: OpenFolder }>();
   private exports = { text: '', env: {} as Environment };
 
   constructor(hosts: RuntimeHost[], runtimeFile: string) {
@@ -48,27 +48,27 @@ export class Calls {
     if (payload instanceof Error) return undefined;
     if (exports !== this.exports.text) this.exports = { text: exports, env: parseExports(exports) };
     const call = callFor(hostEvent, cwd, this.exports.env);
-    const source = this.sourceAt(resolvePath(cwd, folder), host);
-    const answered = await answer(source, payload, { ...call, signal }, shell);
+    const opened = this.open(resolvePath(cwd, folder), host);
+    const answered = await answer(opened, payload, { ...call, signal }, shell);
     for (const task of answered.background) {
-      const running = new Promise(setImmediate).then(() => runBackground({ ...task, call }, source.engine.perform));
+      const running = new Promise(setImmediate).then(() => runBackground({ ...task, call }, opened.engine.perform));
       this.background.add(running);
       void running.then(() => this.background.delete(running));
     }
     return answered;
   };
 
-  private sourceAt(folder: string, host: string): Source {
+  private open(folder: string, host: string): OpenFolder {
     const key = `${folder}/${policyFile(host)}`;
     const stamps = [key, `${folder}/${scriptsFile(host)}`, `${folder}/${RUNTIME_FILE}`].map(stampOf);
-    const known = this.sources.get(key);
-    if (known?.stamp === stamps.join()) return known.source;
+    const known = this.folders.get(key);
+    if (known?.stamp === stamps.join()) return known.opened;
     if (!readFileSync(`${folder}/${RUNTIME_FILE}`).equals(readFileSync(this.runtimeFile)))
       throw new Error('another runtime');
-    const source = sourceOf(openInstalled(this.hosts, host, folder, this.pool.run));
+    const opened = withLastGood(openInstalled(this.hosts, host, folder, this.pool.run));
     const isSettled = stamps.every((stamp) => Date.now() - Number(stamp.split(' ').at(-1)) > SETTLED_MS);
     if (!known) appendFileSync(FILES.served, `${folder}\n`);
-    this.sources.set(key, { stamp: isSettled ? stamps.join() : '', source });
-    return source;
+    this.folders.set(key, { stamp: isSettled ? stamps.join() : '', opened });
+    return opened;
   }
 }
