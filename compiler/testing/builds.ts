@@ -6,12 +6,18 @@ import { configure, type Hook, loadHook } from '../build/load/hook.ts';
 import type { Host } from '../hosts/kit/host.ts';
 import type { TestSpec } from '../model/test-spec.ts';
 import { asList, type JsonObject } from '../model/values.ts';
+import type { Stage } from './stage.ts';
 
 /** The hook without a repo's settings, which its tests know nothing of, but still only for that repo's hosts. */
 export const asWritten = ({ folder, hosts }: Hook): Hook => ({ ...loadHook(folder), hosts });
 
 /** One hook, compiled for one host. */
-export type Build = Emitted & { host: Host; target: Target };
+export interface Build extends Emitted {
+  host: Host;
+  target: Target;
+  /** Stages in which nothing has been put or started, so they are as good as new. */
+  spareStages: Stage[];
+}
 
 /** The hook's builds, one for each host, with these options. */
 export type Builds = (hook: Hook, options?: JsonObject) => Build[];
@@ -38,7 +44,7 @@ export async function buildForTests(hooks: Hook[]): Promise<Builds> {
   const builds = new Map<Hook | undefined, Build[]>(all.map((hook) => [hook, []]));
   for (const target of targets) {
     const { hook, host } = target;
-    builds.get(hook)?.push({ host, target, ...emitHostFiles(host, [target], installedInRepo(host)) });
+    builds.get(hook)?.push({ host, target, spareStages: [], ...emitHostFiles(host, [target], installedInRepo(host)) });
   }
   return (hook, options) => builds.get(variants.get(hook)?.get(keyOf(options))) ?? [];
 }

@@ -88,13 +88,15 @@ export const rulesIn = ({ records }: Fired): string[] => [...new Set(records.map
 /** Plays an event to a hook as the host would, in a repo of its own. A hook's own handlers start by either route. */
 export async function fire(
   scratch: string,
-  { build: { host, files, entries }, input, encode = JSON.stringify }: Firing,
+  { build, input, encode = JSON.stringify }: Firing,
   asked: 'launcher' | 'engine',
 ): Promise<Fired | Skipped> {
+  const { host, files, entries } = build;
   const hasModule = host.delivery === 'in-process';
   const route = hasModule ? 'engine' : asked;
   const samples = await samplesOf(host);
-  const stage = makeStage(scratch, files, input);
+  let isUntouched = !(input.files || input.programs || input.env || input.cwd || (input.write && input.event));
+  const stage = (isUntouched && build.spareStages.pop()) || makeStage(scratch, files, input);
 
   async function start({ handler, sample, command }: Delivery, cwd: string): Promise<Run> {
     const launch = samples.launch(handler, { ...stage, cwd });
@@ -109,6 +111,7 @@ export async function fire(
       const output = await (hasModule || (route === 'engine' && String(command).includes(LAUNCHER_SIGN))
         ? answerInProcess(host, stage.root, sample.event, options)
         : runProgram([...(ON_WINDOWS ? POWERSHELL : samples.shell), String(command)], options));
+      isUntouched &&= 'hasActed' in output && !output.hasActed;
       const reaction = samples.react(sample, output);
       // Nobody waits for the answer of a detached handler, so it decides nothing.
       return {
@@ -117,6 +120,7 @@ export async function fire(
         reaction: samples.isDetached(handler) ? { ...reaction, verdict: 'pass' } : reaction,
       };
     } catch (error) {
+      isUntouched = false;
       return { stdout: '', stderr: '', records: [], reaction: discarded(messageOf(error)) };
     }
   }
@@ -141,6 +145,7 @@ export async function fire(
       couldNotStart,
     };
   } finally {
-    await rm(dirname(stage.root), { recursive: true, force: true, maxRetries: 5 });
+    if (isUntouched && namesIn(stage.state).length === 0) build.spareStages.push(stage);
+    else await rm(dirname(stage.root), { recursive: true, force: true, maxRetries: 5 });
   }
 }

@@ -1,4 +1,5 @@
 import { installedInRepo } from '../build/emit/destination.ts';
+import type { Perform } from '../engine/actions/task.ts';
 import { callFor } from '../engine/call.ts';
 import { handle } from '../engine/engine.ts';
 import { type LogRecord, recordsOf } from '../engine/log.ts';
@@ -21,7 +22,7 @@ export async function answerInProcess(
   root: string,
   hostEvent: string,
   { cwd, env, input = '', signal }: ProgramOptions,
-): Promise<Required<HookOutput> & { records: LogRecord[] }> {
+): Promise<Required<HookOutput> & { records: LogRecord[]; hasActed: boolean }> {
   const engine = openInstalled(HOSTS, host.name, `${root}/${installedInRepo(host).runtime}`, pool.run);
   const printed: string[] = [];
   const call = {
@@ -29,8 +30,13 @@ export async function answerInProcess(
     signal,
     print: (text: string) => printed.push(text),
   };
-  const { reply, trace, background } = await handle(engine, parsePayload(input), call);
+  let hasActed = false;
+  const perform: Perform = (task) => {
+    hasActed = true;
+    return engine.perform(task);
+  };
+  const { reply, trace, background } = await handle({ ...engine, perform }, parsePayload(input), call);
   for (const task of background)
-    await engine.perform(task).catch((error: unknown) => trace.results.push(failureOf(task.rule, error)));
-  return { stdout: reply, stderr: printed.join(''), code: 0, records: recordsOf(trace, call) };
+    await perform(task).catch((error: unknown) => trace.results.push(failureOf(task.rule, error)));
+  return { stdout: reply, stderr: printed.join(''), code: 0, records: recordsOf(trace, call), hasActed };
 }

@@ -143,6 +143,22 @@ describe('hookc test', { timeout: 120_000 }, () => {
     expect(passed).toHaveLength(tests.length);
   });
 
+  test('no case meets what an earlier one left in its repo, home or state', () => {
+    const look = 'ls -A . "$HOME" "$0" | grep -c litter; touch litter "$HOME/litter" "$0/litter"';
+    const rules = [apply, on('prompt', 'litter', { context: { run: ['sh', '-c', look, '{state}'] } })];
+    const round = [
+      { shell: 'terraform', expect: 'deny' },
+      { prompt: 'a', expect: 'context', text: '0' },
+      { event: 'after-tool', write: 'litter', expect: 'pass' },
+      { shell: 'ls', files: { litter: '' }, expect: 'pass' },
+      { shell: 'ls', cwd: 'litter', expect: 'pass' },
+    ];
+    const { failed, passed } = run(
+      repoWith({ hosts: ['claude'], rules, tests: [round, round, round].flat().map((one) => ({ ...one })) }),
+    );
+    expect([failed, passed.length]).toEqual([[], 15]);
+  });
+
   test("keeps the user's variables, files and state from the hook, never runs a case, and leaves nothing", () => {
     const repo = new Repo();
     const rules = [
