@@ -2,9 +2,8 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, inject, test } from 'vitest';
 import { CLI, Repo } from '../support/repo.ts';
-import { scratchFolder } from '../support/scratch.ts';
 
 const hookFile = (name, yaml) => ({
   [`src/hooks/${name}/hook.yaml`]: `name: ${name}\ndescription: A hook.\n${yaml}\n`,
@@ -108,12 +107,10 @@ test("a package's own hookc.yaml is reported, from the root and from inside", ()
 });
 
 test("a test's repo and home are not temporary folders, and a killed run's are removed by the next", () => {
-  const tmp = scratchFolder();
-  const outside = rule(`deny: No.\nwhen: { write: ['/**', '!./**', '!${tmp}/**'] }`);
-  const cases = `[{ write: ~/.bashrc, expect: deny }, { write: a, expect: pass }, { write: ${tmp}/a, expect: pass }]`;
+  const outside = rule("deny: No.\nwhen: { write: ['/**', '!./**', '!/tmp/**'] }");
+  const cases = '[{ write: ~/.bashrc, expect: deny }, { write: a, expect: pass }, { write: /tmp/a, expect: pass }]';
   const repo = new Repo(hookFile('h', `hosts: claude\n${outside}\ntests: ${cases}`));
-  // The user's home is in the temporary folder, so hookc must go on to the next place.
-  Object.assign(repo.env, { TMPDIR: tmp, HOME: tmp, XDG_RUNTIME_DIR: scratchFolder() });
+  repo.env.XDG_RUNTIME_DIR = inject('ordinaryFolder');
   const scratch = new URL('../../compiler/support/scratch.ts', import.meta.url);
   const killed = `require('node:fs').writeSync(1, require('${scratch.pathname}').makeScratch()); process.kill(process.pid, 9)`;
   const left = String(spawnSync(process.execPath, ['--require', 'tsx/cjs', '-e', killed], { env: repo.env }).stdout);

@@ -13,7 +13,7 @@ const SECRET = 'made-up-value-1234';
 /** The scripted model is quicker than a resident's start, so later steps would never meet one. */
 const WARM_UP = {
   shell: HAS_RESIDENT
-    ? 'for i in $(seq 400); do [ -e ~/.local/state/hookc/residents/*/offer ] && break; sleep 0.05; done'
+    ? 'for i in $(seq 400); do [ -e ~/.local/state/hookc/residents/*/offer ] && break; sleep 0.05; done; ls ~/.local/state/hookc/residents/*'
     : 'true',
 };
 
@@ -45,8 +45,12 @@ describe.each(DRIVERS)('$host', (driver) => {
     const denied = { shell: 'touch marker' };
     const played = await play(driver, repo, [WARM_UP, { shell: 'echo one' }, denied, { shell: 'echo two' }]);
 
+    if (HAS_RESIDENT) expect(heardAfter(played, WARM_UP)).toMatch(/^offer$/m);
     const deciders = linesIn(repo, 'deciders');
-    expect(deciders.map((line) => line.includes('--resident'))).toEqual([HAS_RESIDENT, HAS_RESIDENT]);
+    expect(
+      deciders.map((line) => line.includes('--resident')),
+      deciders.join('\n'),
+    ).toEqual([HAS_RESIDENT, HAS_RESIDENT]);
     expect(new Set(deciders).size).toBe(HAS_RESIDENT ? 1 : 2);
     expect(heardAfter(played, denied)).toContain('[notes/r1] Not that');
     expect(repo.has('marker')).toBe(false);

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
+import { makeScratch, removeScratch } from '../../compiler/support/scratch.ts';
 import { AS_SCRIPT } from '../../scripts/build/common.ts';
 import { linkPrograms } from './machine.ts';
 import { WORKER_FILE } from './worker.ts';
@@ -29,8 +30,11 @@ export default async function setup(project) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'hookc-')));
   linkPrograms(folder);
   project.provide('runFolder', folder);
+  // Outside the temporary folder, which `hookc test` avoids. The account may have no home for it to fall back on.
+  project.provide('ordinaryFolder', makeScratch());
   // A background hook may still be writing, and rmSync's own retries do not look for new files.
   return async function tearDown(tries = 50) {
+    removeScratch();
     await rm(folder, { recursive: true, force: true }).catch(async (error) => {
       if (tries === 0) throw error;
       await sleep(200);

@@ -61,8 +61,6 @@ export class Repo {
   }
 
   hookcProcess(...args) {
-    // `hookc test` passes over a home that lies in the temporary folder, and would use the account's real one.
-    if (args[0] === 'test') this.env.TMPDIR ??= scratchFolder();
     return withOutput(spawnSync(process.execPath, [CLI, ...args], { cwd: this.root, env: this.env, encoding: 'utf8' }));
   }
 
