@@ -15,6 +15,7 @@ read_payload() {
     _first=$(dd bs=65536 count=1)
     case $_first in *\}) return ;; esac
   fi
+  _has_rest=yes
   _rest=$(
     cat <&6 &
     _reader=$!
@@ -22,6 +23,15 @@ read_payload() {
     wait $_reader
     kill $!
   )
+}
+
+# In quotes, bash would take twice as long over a large payload. Nothing is split or matched here.
+print_payload() {
+  set -f
+  IFS=
+  printf "$1" $_first $_rest
+  IFS=" $_newline"
+  set +f
 }
 
 # Kills a resident that says nothing for three seconds, which ends any wait for it.
@@ -57,8 +67,8 @@ ask_resident() {
   [ -p "$_in" ] && command exec 3<>"$_out" 4<"$_out" 3<>"$_in" 5>"$_in" 3<&- && [ -p "$_in" ] || return
   trap : PIPE
   # A pipe takes a small call whether or not anyone reads it.
-  [ ! "$_rest" ] && [ ${#_first} -lt 4096 ] || watch_resident
-  { printf '%s\0' $$ "$1" "$2" "$4" "$_folder" "$PWD"; export -p; printf '\0%s%s\0' "$_first" "$_rest"; } >&5
+  [ ! "$_has_rest" ] && [ ${#_first} -lt 4096 ] || watch_resident
+  { printf '%s\0' $$ "$1" "$2" "$4" "$_folder" "$PWD"; export -p; print_payload '\0%s%s\0'; } >&5
   [ "$_watch$_timed_read" ] || watch_resident
   while next_line <&4; do
     case $_line in
@@ -99,7 +109,7 @@ start_with() {
   _node=$1
   shift
   if [ "$_head" ]; then
-    printf %s%s "$_first" "$_rest" |
+    print_payload %s%s |
       HOOKC_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= "$_node" "$_runtime" "$@" head 3<&0 <&6 6<&-
   else
     HOOKC_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= "$_node" "$_runtime" "$@" 6<&-
@@ -111,7 +121,7 @@ start_with() {
 main() {
   set +aefuC
   exec 6<&0
-  _offer=offer _timed_read= _watch= _head= _first= _rest= _status= _stdout= _stderr= _newline='
+  _offer=offer _timed_read= _watch= _head= _first= _has_rest= _rest= _status= _stdout= _stderr= _newline='
 '
   IFS=" $_newline"
   _state=${XDG_STATE_HOME:-$HOME/.local/state}/hookc _data=${XDG_DATA_HOME:-$HOME/.local/share}
