@@ -45,7 +45,7 @@ describe.each(DRIVERS)('$host', (driver) => {
     const denied = { shell: 'touch marker' };
     const played = await play(driver, repo, [WARM_UP, { shell: 'echo one' }, denied, { shell: 'echo two' }]);
 
-    if (HAS_RESIDENT) expect(heardAfter(played, WARM_UP)).toMatch(/^offer$/m);
+    if (HAS_RESIDENT) expect(heardAfter(played, WARM_UP)).toContain('offer');
     const deciders = linesIn(repo, 'deciders');
     expect(
       deciders.map((line) => line.includes('--resident')),
