@@ -238,6 +238,16 @@ test.each([
   expect(repo.hookc('install')).toMatchObject({ status: 1, stderr: expect.stringContaining(`error[${code}]`) });
 });
 
+test('a hookc.yaml that does not parse is not also said to lack its source', () => {
+  const repo = new Repo({
+    'hookc.yaml': 'source: agent-hooks\nhooks: [\n',
+    'agent-hooks/h/hook.yaml': `name: h\n${rule('event: stop, deny: x')}`,
+  });
+  const { stderr } = repo.hookc('validate');
+  expect(stderr).toContain('error[yaml-syntax]');
+  expect(stderr).not.toContain('missing-source');
+});
+
 test('wrong usage exits 2, and no hooks is a refusal', () => {
   expect(new Repo().hookc('validate', '--jsn').status).toBe(2);
   expect(new Repo().hookc('valdate').stderr).toContain('Did you mean validate?');

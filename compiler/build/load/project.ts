@@ -54,7 +54,8 @@ export function loadProject(root: string, configText?: string): Project {
   const hosts = hostsNamed(spec.hosts);
   const named = Object.values(spec.hooks ?? {}).flatMap((settings) => (settings?.path ? inRoot(settings.path) : []));
   diagnostics.push(...strayHooks(source, named));
-  if (!spec.source && hooksUnder(inRoot(OWN_SOURCE), named).length > 0) {
+  // A file that does not parse, as in a merge conflict, may well name its source.
+  if (file.value !== undefined && !spec.source && hooksUnder(inRoot(OWN_SOURCE), named).length > 0) {
     const message = `the hooks in ${OWN_SOURCE} are not read, since the source folder is ${DEFAULT_SOURCE}`;
     diagnostics.push(
       file.at([], { code: 'missing-source', message, fix: `write in hookc.yaml: source: ${OWN_SOURCE}` }),
