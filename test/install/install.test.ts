@@ -33,6 +33,13 @@ describe('install, then uninstall', () => {
     expect(snapshot(repo.root)).toEqual(before);
   });
 
+  it('asks for a restart only when it takes the files from under running sessions', () => {
+    const repo = new Repo(GUARDED);
+    expect(ok(repo, 'install')).not.toContain('restart running sessions');
+    expect(ok(repo, 'uninstall')).toContain('restart running sessions');
+    expect(ok(repo, 'uninstall')).not.toContain('restart running sessions');
+  });
+
   it('works without git, and from a subdirectory', () => {
     const repo = new Repo({ ...GUARDED, 'sub/file': '' });
     rmSync(repo.path('.git'), { recursive: true });

@@ -1,10 +1,11 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { HOSTS } from '../../hosts/index.ts';
 import { MANIFEST_FILE, ORIGINALS_FILE } from '../../install/manifest.ts';
 import type { InstallPlan } from '../../install/plan.ts';
 import type { InstallRun } from '../../install/run.ts';
 import { hostOfConfig } from '../../install/scope.ts';
 import { GENERATED_FOLDER } from '../../model/output.ts';
+import { START_FILES } from '../../model/runtime.ts';
 import { checkoutAround, commonFolderOf, gitFolderOf } from '../../support/checkouts.ts';
 import { ignoredAmong } from '../../support/git.ts';
 import { stringsIn } from '../../support/json.ts';
@@ -42,6 +43,21 @@ function reviewSteps({ reviews }: InstallPlan): string[] {
     });
 }
 
+/** A host that read its config at the start goes on calling a launcher whose files are gone. */
+function restartSteps({ plans }: InstallRun): string[] {
+  const isRemoved = plans.some(({ scope, changes }) =>
+    changes.some(
+      ({ path, after }) =>
+        after === undefined &&
+        basename(path) === START_FILES.sh &&
+        GENERATED_FOLDER.test(relativePath(scope.root, path)),
+    ),
+  );
+  return isRemoved
+    ? ['restart running sessions; until then they may say that hookc could not start, and block under `onError: deny`']
+    : [];
+}
+
 /** Git is asked only about new files, which keeps an everyday install quick. */
 function gitSteps({ scope: { root, isRepo }, changes }: InstallPlan, { edits }: InstallRun): string[] {
   const committed = [...edits, ...changes].filter(({ kind }) => kind !== 'personal');
@@ -63,5 +79,7 @@ function gitSteps({ scope: { root, isRepo }, changes }: InstallPlan, { edits }: 
 }
 
 /** What only the user can do after a run. */
-export const nextSteps = (run: InstallRun): string[] =>
-  run.plans.flatMap((plan) => [...hostSteps(plan, run), ...reviewSteps(plan), ...gitSteps(plan, run)]);
+export const nextSteps = (run: InstallRun): string[] => [
+  ...restartSteps(run),
+  ...run.plans.flatMap((plan) => [...hostSteps(plan, run), ...reviewSteps(plan), ...gitSteps(plan, run)]),
+];
