@@ -248,6 +248,15 @@ test('a hookc.yaml that does not parse is not also said to lack its source', () 
   expect(stderr).not.toContain('missing-source');
 });
 
+test('a CommonJS script in a package of ES modules is told its way out', () => {
+  const repo = new Repo({
+    'package.json': '{ "type": "module" }',
+    'src/hooks/h/hook.yaml': `name: h\n${rule('event: stop, script: check.js')}`,
+    'src/hooks/h/check.js': 'module.exports = () => {};',
+  });
+  expect(repo.hookc('validate').stderr).toContain('rename it to .cjs');
+});
+
 test('wrong usage exits 2, and no hooks is a refusal', () => {
   expect(new Repo().hookc('validate', '--jsn').status).toBe(2);
   expect(new Repo().hookc('valdate').stderr).toContain('Did you mean validate?');

@@ -93,8 +93,17 @@ const AS_MODULE: BuildOptions = {
 
 const fileOf = ({ location }: Message): string => resolve(inPackage(), location?.file ?? '');
 
+const COMMONJS_IN_MODULE = 'commonjs-variable-in-esm';
+
+function fixFor({ id, text, notes }: Message): string {
+  if (text.startsWith('Could not resolve')) return 'correct the path, or install the package';
+  if (text.includes('Top-level await')) return 'move the await into the exported function';
+  if (id === COMMONJS_IN_MODULE) return 'use import and export only; or, if all of it is CommonJS, rename it to .cjs';
+  return notes[0]?.text || 'correct the script';
+}
+
 function diagnosticFor(message: Message, fallback: string): Diagnostic {
-  const { location, text, notes } = message;
+  const { location, text } = message;
   const path = location ? fileOf(message) : fallback;
   const source = sourceOf(path, new TextDecoder().decode(readFileSync(path)));
   const lineStart = offsetOfLine(source, location?.line ?? 1);
@@ -102,10 +111,11 @@ function diagnosticFor(message: Message, fallback: string): Diagnostic {
   const column = Buffer.from(location?.lineText ?? '')
     .subarray(0, location?.column)
     .toString().length;
-  const isImport = text.startsWith('Could not resolve');
-  const hint = text.includes('Top-level await') ? 'move the await into the exported function' : notes[0]?.text;
-  const fix = isImport ? 'correct the path, or install the package' : hint || 'correct the script';
-  return diagnosticAt(source, lineStart + column, location?.length ?? 1, { code: 'script-error', message: text, fix });
+  return diagnosticAt(source, lineStart + column, location?.length ?? 1, {
+    code: 'script-error',
+    message: text,
+    fix: fixFor(message),
+  });
 }
 
 async function build(entries: string[], options: BuildOptions): Promise<Map<string, Bundle>> {
@@ -114,7 +124,7 @@ async function build(entries: string[], options: BuildOptions): Promise<Map<stri
   const entryPoints = entries.map((path, index) => ({ in: path, out: String(index) }));
   const { outputFiles = [], metafile, warnings } = await esbuild.build({ ...COMMON, ...options, entryPoints });
   // Under a package.json of "type": "module", a CommonJS file would be bundled without its exports.
-  const errors = warnings.filter(({ id }) => id === 'commonjs-variable-in-esm');
+  const errors = warnings.filter(({ id }) => id === COMMONJS_IN_MODULE);
   if (errors.length > 0) throw Object.assign(new Error('wrong module type'), { errors });
   const bundles = outputFiles.flatMap(({ path, text }): [string, Bundle][] => {
     const entry = entries[Number(basename(path, '.js'))];
