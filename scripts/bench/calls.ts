@@ -1,6 +1,4 @@
 import { rmSync } from 'node:fs';
-import { hookNamesIn } from '../../compiler/build/load/folders.ts';
-import { BUNDLED_HOOKS } from '../../compiler/package.ts';
 import { afterTheCall, hookCall, repeatedTo, SPAWNERS, type Spawner, sourceCode, type ToolCall } from './hosts.ts';
 import {
   faster,
@@ -15,7 +13,7 @@ import {
   run,
   type Times,
 } from './measure.ts';
-import { EMPTY_SCRIPT, ENV, GUARDS, installedRepo, peer, SCRATCH, teamHooks } from './workspace.ts';
+import { BUNDLED, EMPTY_SCRIPT, ENV, GUARDS, installedRepo, peer, SCRATCH, teamHooks } from './workspace.ts';
 
 type Row = [measure: string, result: string];
 
@@ -50,7 +48,8 @@ function measureHost(spawner: Spawner, traffic: ToolCall[], [three = '', nine = 
     startResident({ ...hookCall(spawner, three, shellCall('git stash clear'), command), expect: /deny/ });
 
   const time = measure(shell.length, {
-    peer: shell.map((call) => hookCall(spawner, three, call, peerCommand)),
+    // The background rules of the round before must not slow it.
+    peer: shell.map((call) => ({ ...hookCall(spawner, three, call, peerCommand), prepare: () => pause(10) })),
     shell: jobs(three, shell),
     oneShot: jobs(three, shell).map((job) => withEnv(job, { HOOKC_RESIDENT: 'off' })),
     bare: hookCall(spawner, three, LS, 'exit 0'),
@@ -107,11 +106,7 @@ const measureLarge = (spawner: Spawner, root: string): Row[] =>
   });
 
 export function benchCalls(traffic: ToolCall[]): void {
-  const repos = [
-    installedRepo(GUARDS),
-    installedRepo(hookNamesIn(BUNDLED_HOOKS)),
-    installedRepo(GUARDS, teamHooks(100 - GUARDS.length)),
-  ];
+  const repos = [installedRepo(GUARDS), installedRepo(BUNDLED), installedRepo(GUARDS, teamHooks(100 - GUARDS.length))];
   // The large inputs come last: they grow this process, which makes every later start slower.
   const small = SPAWNERS.map((spawner) => measureHost(spawner, traffic, repos));
   const columns = SPAWNERS.map((spawner, at) => [...(small[at] ?? []), ...measureLarge(spawner, repos[0] ?? '')]);

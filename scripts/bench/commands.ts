@@ -1,9 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { hookNamesIn } from '../../compiler/build/load/folders.ts';
-import { BUNDLED_HOOKS } from '../../compiler/package.ts';
 import { faster, type Job, medians, ms, overNode, printTable } from './measure.ts';
-import { EMPTY_SCRIPT, ENV, GUARDS, hookc, installedRepo, makeRepo, peer, teamHooks } from './workspace.ts';
+import { BUNDLED, EMPTY_SCRIPT, ENV, GUARDS, hookc, installedRepo, makeRepo, peer, teamHooks } from './workspace.ts';
 
 const SIX = [...GUARDS, 'format-on-edit', 'require-passing-tests', 'session-context'];
 const GENERATED = ['.claude', '.codex', '.github', '.hookc-manifest.json', 'dist'];
@@ -35,7 +33,7 @@ function rulesync(): Job {
 }
 
 export function benchCommands(): void {
-  const [three, nine] = [installedRepo(GUARDS), installedRepo(hookNamesIn(BUNDLED_HOOKS))];
+  const [three, nine] = [installedRepo(GUARDS), installedRepo(BUNDLED)];
   const time = medians(20, {
     node: { argv: ['node', EMPTY_SCRIPT], cwd: three, env: ENV },
     help: hookc(three, '--help'),

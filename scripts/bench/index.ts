@@ -1,4 +1,5 @@
 // npm run bench [-- calls|memory|commands] [--calls FILE]
+// It runs as a bundle: under tsx, this process would be so large that forking it took longer than a hook does.
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { resolve } from 'node:path';

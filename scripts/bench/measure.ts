@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { markdownTable } from '../../compiler/build/emit/catalogue.ts';
+import { markdownTable } from '../../compiler/support/text.ts';
 
 /** One process to start. */
 export interface Job {

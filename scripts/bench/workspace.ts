@@ -1,12 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { inPackage } from '../../compiler/package.ts';
+import { BUNDLED_HOOKS, inPackage } from '../../compiler/package.ts';
 import { type Job, run } from './measure.ts';
 
 export const PEERS = { 'cc-safety-net': '2.4.5', rulesync: '17.0.0' };
 export const GUARDS = ['block-dangerous-commands', 'protect-secrets', 'protect-files'];
+export const BUNDLED = readdirSync(BUNDLED_HOOKS);
 
 const PEER_FOLDER = inPackage('.cache', 'peers');
 

@@ -1,11 +1,12 @@
 import { join } from 'node:path';
-import { markdownTable, plainMarkdown } from '../../compiler/build/emit/catalogue.ts';
+import { plainMarkdown } from '../../compiler/build/emit/catalogue.ts';
 import { hookNamesIn } from '../../compiler/build/load/folders.ts';
 import { loadHook } from '../../compiler/build/load/hook.ts';
 import { COMMANDS, createProgram } from '../../compiler/commands/program.ts';
 import { HOSTS, hostsNamed, loadDrivers } from '../../compiler/hosts/index.ts';
 import { EVENT_NAMES } from '../../compiler/model/event.ts';
 import { BUNDLED_HOOKS } from '../../compiler/package.ts';
+import { markdownTable } from '../../compiler/support/text.ts';
 import { cell, code } from './schema-tables.ts';
 
 const DRIVERS = await loadDrivers();

@@ -1,5 +1,5 @@
-import { markdownTable } from '../../compiler/build/emit/catalogue.ts';
 import { COMMON_FIELDS, type Field, OWN_FIELDS } from '../../compiler/build/schema/event.ts';
+import { markdownTable } from '../../compiler/support/text.ts';
 
 interface Described {
   description?: string;

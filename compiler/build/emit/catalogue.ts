@@ -2,6 +2,7 @@ import { HOSTS } from '../../hosts/index.ts';
 import { effectsOf, hostEventsFor } from '../../model/codec.ts';
 import { honouredAs } from '../../model/decisions.ts';
 import type { Rule } from '../../model/policy.ts';
+import { markdownTable } from '../../support/text.ts';
 import { kindsUnseenOn } from '../analyse/conditions.ts';
 import type { Target } from '../bundle/targets.ts';
 import type { Hook } from '../load/hook.ts';
@@ -12,9 +13,6 @@ export const plainMarkdown = (text: string): string =>
     .trim()
     .replace(/\s+/g, ' ')
     .replace(/`[^`|]+`|[\\`*_[\]<>|#&]/g, (found) => (found.length > 1 ? found : `\\${found}`));
-
-export const markdownTable = (head: string[], rows: string[][]): string =>
-  [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |\n`).join('');
 
 function actionOn({ host }: Target, { action, event, mode, when = [] }: Rule): string {
   const effects = effectsOf(host.codec, event, hostEventsFor(host.codec, event)[0] ?? '');
