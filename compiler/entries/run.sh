@@ -6,14 +6,26 @@ if [ "${ZSH_VERSION-}" ] && [ ! "${_hookc_parent-}" ]; then
   exec /bin/sh -c 'k=$4 _hookc_parent=$5; . "$k/$1/run.sh"' zsh "$1" "$2" "$3" "$k" $PPID
 fi
 
-# Reads one piece, and more only if that is no whole payload, because some callers never close stdin.
+looks_whole() {
+  case $_first in *\} | *\}"$_newline") ;; *) false ;; esac
+}
+
+read_piece() {
+  _first=$_first$(dd bs=65536 count=1)
+}
+
+# Reads no further than a whole payload without a time limit, because some callers never close stdin.
 read_payload() {
   _head=head
-  if [ "$_timed_read" ]; then
-    LC_ALL=C IFS= read -r -t 0.2 -N 32768 _first || case $_first in *\} | *\}?) return ;; esac
-  else
-    _first=$(dd bs=65536 count=1)
-    case $_first in *\}) return ;; esac
+  if [ ! "$_timed_read" ]; then
+    read_piece
+    looks_whole && return
+  # A timed read is slow for each byte, so past this length a program is quicker.
+  elif ! LC_ALL=C IFS= read -r -t 0.2 -N 2048 _first; then
+    looks_whole && return
+  elif ! looks_whole; then
+    read_piece
+    looks_whole && return
   fi
   _has_rest=yes
   _rest=$(

@@ -95,7 +95,7 @@ function contextAt(reporter: Reporter, condition: Condition, events: string[]): 
 function compileCondition(written: Condition, events: string[], reporter: Reporter): Condition {
   const kinds = asList(written.tool) as ToolKind[];
   const compiled: Condition = {};
-  for (const [key, { needs, tools, compile }] of Object.entries(CONDITIONS)) {
+  for (const [key, { needs, tools, judges, compile }] of Object.entries(CONDITIONS)) {
     if (written[key] === undefined) continue;
     const at = reporter.at(key);
     if (needs && events.length > 0 && !events.some((event) => hasField(event, needs))) {
@@ -103,7 +103,9 @@ function compileCondition(written: Condition, events: string[], reporter: Report
       at.error('never-matches', `${events[0]} has no ${key} to test`, fix);
     } else if (kinds.length > 0 && tools?.every((kind) => !kinds.includes(kind))) {
       const fix = 'remove tool, or make this a list of two conditions';
-      at.error('never-matches', `a ${kinds.join(' or ')} tool has no ${key}`, fix);
+      at.error('never-matches', `${key} never holds for a ${kinds.join(' or ')} tool`, fix);
+    } else if ((judges === 'read' || judges === 'write') && (written.read || written.write) && !written[judges]) {
+      at.error('never-matches', `${key} is judged on a ${judges}, and this condition has none`, `use ${judges}`);
     }
     compiled[key] = compile(written[key], contextAt(at, written, events));
   }

@@ -18,7 +18,8 @@ const CANNOT_START = 'hookc could not start. Run: hookc doctor';
  */
 export function locate(host: Host, base: Base, name: string, sign: ShellLines): ShellLines {
   const folder = `$${name}`;
-  if (base.kind === 'plugin') return { sh: `${name}=$${base.variable}`, powershell: `${folder}=$env:${base.variable}` };
+  if (base.kind === 'plugin')
+    return { sh: `${name}="$${base.variable}"`, powershell: `${folder}=$env:${base.variable}` };
   if (base.kind === 'home') {
     return {
       sh: `${name}=\${${base.variable}:-$HOME/${base.folder}}`,

@@ -22,10 +22,7 @@ export const content = defineCondition({
   judges: 'write',
   compile(written, context) {
     const { read, write, command } = context.condition;
-    if (read && !write) {
-      const message = 'content is the text being written, and a read has none';
-      context.report({ code: 'never-matches', message, fix: 'use write' });
-    } else if (command && !write) {
+    if (command && !write && !read) {
       context.report({
         severity: 'warning',
         code: 'never-matches',
