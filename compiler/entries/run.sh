@@ -10,26 +10,22 @@ looks_whole() {
   case $_first in *\} | *\}"$_newline") ;; *) false ;; esac
 }
 
-read_piece() {
+# Succeeds if that was the whole payload. It does not wait for the end of input, since some callers never close stdin.
+read_first() {
+  _head=head
+  if [ "$_timed_read" ]; then
+    # A timed read is slow for each byte, so past this length a program is quicker.
+    LC_ALL=C IFS= read -r -t 0.2 -N 2048 _first || { looks_whole; return; }
+    looks_whole && return 1
+  fi
   _first=$_first$(dd bs=65536 count=1)
+  looks_whole
 }
 
-# Reads no further than a whole payload without a time limit, because some callers never close stdin.
-read_payload() {
-  _head=head
-  if [ ! "$_timed_read" ]; then
-    read_piece
-    looks_whole && return
-  # A timed read is slow for each byte, so past this length a program is quicker.
-  elif ! LC_ALL=C IFS= read -r -t 0.2 -N 2048 _first; then
-    looks_whole && return
-  elif ! looks_whole; then
-    read_piece
-    looks_whole && return
-  fi
-  _has_rest=yes
+# Gives the command a second to read the rest, and keeps what it prints for a one-shot process.
+read_rest() {
   _rest=$(
-    cat <&6 &
+    "$@" <&6 &
     _reader=$!
     { sleep 1 && kill $_reader; } >/dev/null &
     wait $_reader
@@ -37,13 +33,14 @@ read_payload() {
   )
 }
 
-# In quotes, bash would take twice as long over a large payload. Nothing is split or matched here.
-print_payload() {
-  set -f
-  IFS=
-  printf "$1" $_first $_rest
-  IFS=" $_newline"
-  set +f
+send_rest() {
+  # Passing it on while reading halves the time. On Linux, tee prints first, so a dead resident loses nothing.
+  if [ -d /proc/self/fd ]; then
+    read_rest tee /proc/self/fd/5
+  else
+    read_rest cat
+    printf %s "$_rest" >&5
+  fi
 }
 
 # Kills a resident that says nothing for three seconds, which ends any wait for it.
@@ -70,7 +67,7 @@ ask_resident() {
   [ ! -d /proc/self/cwd ] || [ "/proc/$_pid/cwd" -ef "$_pipes" ] || return
   # Starting a program would take longer than all the rest, so bash 5 does without.
   case ${BASH_VERSINFO-} in [5-9]) _timed_read=yes ;; esac
-  read_payload
+  read_first || _has_rest=yes
   set -C
   for _channel in $_channels none; do [ "$_channel" = none ] || true >"$_pipes/$_channel.lock" && break; done
   set +C
@@ -80,7 +77,9 @@ ask_resident() {
   trap : PIPE
   # A pipe takes a small call whether or not anyone reads it.
   [ ! "$_has_rest" ] && [ ${#_first} -lt 4096 ] || watch_resident
-  { printf '%s\0' $$ "$1" "$2" "$4" "$_folder" "$PWD"; export -p; print_payload '\0%s%s\0'; } >&5
+  { printf '%s\0' $$ "$1" "$2" "$4" "$_folder" "$PWD"; export -p; printf '\0%s' "$_first"; } >&5
+  [ ! "$_has_rest" ] || send_rest
+  printf '\0' >&5
   [ "$_watch$_timed_read" ] || watch_resident
   while next_line <&4; do
     case $_line in
@@ -91,7 +90,7 @@ ask_resident() {
       *) break ;;
     esac
   done
-  printf '\0' >&5
+  printf '\0%s\0' $$ >&5
   [ ! "$_watch" ] || kill $_watch
   exec 4<&- 5>&-
   # The host has given up on this call.
@@ -121,7 +120,7 @@ start_with() {
   _node=$1
   shift
   if [ "$_head" ]; then
-    print_payload %s%s |
+    printf %s%s "$_first" "$_rest" |
       HOOKC_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= "$_node" "$_runtime" "$@" head 3<&0 <&6 6<&-
   else
     HOOKC_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= "$_node" "$_runtime" "$@" 6<&-

@@ -2,8 +2,8 @@ import type { FileAccess } from '../model/subjects.ts';
 import { addedLines, addedPositions, linesOf, replaceLines } from './edits.ts';
 import { resolvePath } from './paths.ts';
 
-/** The tool trims each header line, so a padded one counts. */
-const HEADER = /\n[^\S\n]*\*\*\* (Add File|Update File|Delete File|Move to):[^\S\n]*(\S[^\n]*)/;
+/** The tool trims each header line, so a padded one counts. Looking for the stars first is quicker. */
+const HEADER = /\*\*\* (?<=\n[^\S\n]*\*\*\* )(Add File|Update File|Delete File|Move to):[^\S\n]*(\S[^\n]*)/;
 
 /** The lines with this sign. `diff` starts with a newline. Whole-text replacements are far quicker than a loop. */
 function linesWith(sign: '+' | '-', diff: string): string {

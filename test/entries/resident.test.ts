@@ -193,6 +193,25 @@ describe.concurrent('the resident', () => {
     expect(repo.starts).toBe(1);
   });
 
+  test('keeps its channels in step after a large payload that is no JSON', async () => {
+    const repo = open();
+    await repo.withResident();
+    const { child, reply } = repo.begin('claude');
+    child.stdin.on('error', () => {}).end(`${'x'.repeat(100_000)}${'\0y'.repeat(100_000)}`);
+    expect((await reply()).status).toBe(0);
+    const before = repo.starts;
+    expect([(await repo.shell('claude', 'nope')).reason, repo.starts]).toEqual(['[h/no] No: nope', before]);
+  });
+
+  test.each([2048, 2049, 67_584])('answers a payload of %i bytes on an open stdin', async (size) => {
+    const repo = open();
+    await repo.withResident();
+    const payload = JSON.stringify(shellCall('codex', repo.root, 'nope #@'));
+    const { child, reply } = repo.begin('codex');
+    child.stdin.write(payload.replace('#@', '#'.padEnd(size - Buffer.byteLength(payload) + 2, 'x')));
+    expect([(await reply()).decision, repo.starts]).toEqual(['deny', 1]);
+  });
+
   test('is not needed where it cannot start', async () => {
     const repo = open();
     repo.write({ '../bin/mkfifo': '#!/bin/sh\necho >>"$HOME/tries"; exit 1' });

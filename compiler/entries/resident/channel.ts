@@ -9,7 +9,7 @@ const MAX_REQUEST_BYTES = 4 * 1024 * 1024;
 const PATIENCE = 5;
 const FIELDS = ['caller', 'host', 'hostEvent', 'shell', 'folder', 'cwd', 'exports', 'payload'] as const;
 
-/** What run.sh sends, with a NUL after each field. One more NUL says that it has read the answer. */
+/** What run.sh sends, with a NUL after each field. Its id between two more says that it has read the answer. */
 export type Request = Record<(typeof FIELDS)[number], string>;
 
 /** Gives no answer for a call that a one-shot process should take. */
@@ -30,7 +30,8 @@ export class Channel {
   private chunks: Buffer[] = [];
   private size = 0;
   private ends = 0;
-  private work: { caller: number; cancel: AbortController } | undefined;
+  private caller = 0;
+  private work: AbortController | undefined;
   private unused = 0;
 
   constructor(name: string, serve: Serve) {
@@ -51,12 +52,12 @@ export class Channel {
   check(): boolean {
     if (!this.work) return !existsSync(`${this.name}.lock`) || ++this.unused <= PATIENCE;
     this.output.write('wait\n');
-    return isAlive(this.work.caller);
+    return isAlive(this.caller);
   }
 
   /** For good: the lock stays, since a caller that was only paused may still come. */
   close(): void {
-    this.work?.cancel.abort();
+    this.work?.abort();
     for (const end of ['in', 'out']) rmSync(`${this.name}.${end}`, { force: true });
     this.input.destroy();
     this.output.destroy();
@@ -64,24 +65,29 @@ export class Channel {
 
   private receive(chunk: Buffer): void {
     this.unused = 0;
-    this.size += chunk.length;
-    if (this.size <= MAX_REQUEST_BYTES) this.chunks.push(chunk);
-    for (let at = chunk.indexOf(0); at >= 0; at = chunk.indexOf(0, at + 1)) {
-      if (++this.ends === FIELDS.length) void this.answer();
-      if (this.ends <= FIELDS.length) continue;
-      [this.chunks, this.size, this.ends] = [[], 0, 0];
-      if (existsSync(`${this.name}.lock`)) unlinkSync(`${this.name}.lock`);
+    if (this.ends < FIELDS.length) {
+      this.size += chunk.length;
+      if (this.size <= MAX_REQUEST_BYTES) this.chunks.push(chunk);
+      for (let at = chunk.indexOf(0); at >= 0; at = chunk.indexOf(0, at + 1)) this.ends++;
+      if (this.ends < FIELDS.length) return;
+      void this.answer();
     }
+    // A lone NUL would not do, since a payload that is no JSON may hold some.
+    const receipt = `\0${this.caller}\0`;
+    if (chunk.subarray(-receipt.length).toString() !== receipt) return;
+    this.work?.abort();
+    [this.size, this.ends] = [0, 0];
+    if (existsSync(`${this.name}.lock`)) unlinkSync(`${this.name}.lock`);
   }
 
   private async answer(): Promise<void> {
     const fields = Buffer.concat(this.chunks.splice(0)).toString().split('\0');
     const request = Object.fromEntries(FIELDS.map((name, index) => [name, fields[index] ?? ''])) as Request;
     const cancel = new AbortController();
-    this.work = { caller: Number(request.caller), cancel };
+    [this.caller, this.work] = [Number(request.caller), cancel];
     const serving = this.size > MAX_REQUEST_BYTES ? undefined : this.serve(request, cancel.signal);
     const { stdout = '', stderr = '', exit = 1 } = (await serving?.catch(() => undefined)) ?? {};
-    this.work = undefined;
+    if (this.work === cancel) this.work = undefined;
     if (!cancel.signal.aborted)
       this.output.write(`${tagged('out', stdout)}${tagged('err', stderr)}end ${request.caller} ${exit}\n`);
   }
