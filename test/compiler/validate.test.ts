@@ -37,6 +37,8 @@ const MISTAKES = [
   ['program-line', guard('{ command: git push }'), 'never-matches', 'args'],
   ['args-line', guard('{ command: { args: reset --hard } }'), 'never-matches', 'each operand alone'],
   ['regex-as-glob', guard("{ write: '^secrets/' }"), 'never-matches', 'not a regular expression'],
+  ['as-in-gitignore', guard('{ write: [/etc/, //data, /dist/] }'), 'absolute-glob', './dist/'],
+  ['content-of-read', guard("{ read: '*.md', content: x }"), 'never-matches', 'use write'],
   ['globs-in-one', guard("{ write: '*.a, *.b' }"), 'never-matches', 'as a list'],
   ['no-such-kind', guard('{ match: { tool.kind: Bash } }'), 'never-matches', 'shell, read'],
   ['content-of-command', guard('{ command: git, content: WIP }'), 'never-matches', 'tool.command'],

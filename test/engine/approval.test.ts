@@ -32,6 +32,7 @@ describe.each(HOST_NAMES)('%s', (host) => {
 
   test.each([
     'git status -s',
+    'git --no-pager diff -C',
     'cd src && git status; git diff | head -5',
     '(git status); git diff 2>&1 >/dev/null',
     "/usr/bin/git diff -- 'a b' *.ts",
@@ -55,6 +56,9 @@ describe.each(HOST_NAMES)('%s', (host) => {
     'env PAGER=x git diff',
     'sudo git status',
     'git -c core.fsmonitor=./x status',
+    'git -C ../other status',
+    'git --git-dir=x status',
+    'git --exec-path=. status',
     './git status',
     'git diff $OPTIONS',
     'git diff ${OPTIONS:-HEAD}',

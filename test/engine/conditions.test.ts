@@ -14,6 +14,7 @@ const rules = Object.entries({
   generated: { when: { write: ['{options.generated}', '!src/keep.gen.ts'] } },
   folder: { when: { write: ['db/migrations', 'app/(auth)/*.tsx', 'docs/*.{md,txt}'] } },
   home: { when: { read: ['~/.netrc', '/etc/hookc-test'] } },
+  linked: { when: { write: ['shared/', '!shared/notes.md'] } },
   content: { when: { write: '*.sql', content: '(?i)^drop table' } },
   prompt: { event: 'prompt', when: { prompt: 'launch code' } },
   mcp: { when: { tool: 'mcp', match: { 'tool.server': '^(lab|demo)$', 'tool.input.text': 'hi' } } },
@@ -25,6 +26,7 @@ const options = {
 };
 const repo = repoWith({ h: { options, rules } }, { '.env': '', 'api/a.gen.ts': '' }, 'my répo');
 symlinkSync('.env', repo.path('innocent'));
+symlinkSync('store/data', repo.path('shared'));
 
 const CASES = [
   ['shell', 'cd infra && terraform -chdir=prod apply', 'apply'],
@@ -46,6 +48,10 @@ const CASES = [
   ['shell', 'cat innocent', 'env'],
   ['shell', `cat {1..15}{a..o}.txt innocent`, 'env'],
   ['shell', 'mv api elsewhere', 'generated'],
+  ['shell', 'touch shared/a', 'linked'],
+  ['shell', 'touch store/data/a', 'linked'],
+  ['shell', 'mv store elsewhere', 'linked'],
+  ['shell', 'touch store/data/notes.md store/other'],
   ['shell', 'cat ~/.netrc', 'home'],
   ['read', '/elsewhere/.env', 'env'],
   ['read', '/etc/hookc-test', 'home'],

@@ -11,8 +11,16 @@ const MISTAKES: Mistake[] = [
   [/^[^{(]*(?:, |,\*|\|)/, 'give several globs as a list'],
 ];
 
+/** To git, a leading slash means the repo's root. A system's own folders are clearly not meant that way. */
+const MAYBE_IN_REPO =
+  /^\/(?![/*{]|(?:etc|usr|var|home|root|opt|dev|proc|sys|run|boot|sbin|srv|mnt|media|nix|Users|Library|System|Applications|Volumes|private\/(?:etc|var|tmp))(?:\/|$))./;
+
 function compileGlobs(written: string | string[], context: CompileContext): string[] {
   const values = context.values(written, MISTAKES);
+  for (const { text, report } of values.filter((value) => MAYBE_IN_REPO.test(value.text))) {
+    const fix = `for the repo's root, write .${text}; for the file system's, /${text}`;
+    report({ severity: 'warning', code: 'absolute-glob', message: `${text} starts at the file system's root`, fix });
+  }
   // In a longer list, an option may be empty on purpose.
   const isMeant = Array.isArray(written) && written.length > 1 && written.some((text) => !text.startsWith('!'));
   if (values.every(({ text }) => text.startsWith('!')) && !isMeant) {

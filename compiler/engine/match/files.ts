@@ -12,6 +12,7 @@ export class FileMatcher {
   readonly caseBlind: boolean;
   private readonly disk: Disk;
   private readonly anchors = new Map<string, string[]>();
+  private readonly links = new Map<PathSet, { named: string; real: string }[]>();
   private readonly roots: string[];
   private readonly home: string;
   /** By folder, the matcher that knows its worktree. False in a repo that has none. */
@@ -46,6 +47,10 @@ export class FileMatcher {
 
   private findHere(set: PathSet, file: FileAccess, real: string): string[] {
     const spellings = real === file.path ? [real] : [file.path, real];
+    for (const link of this.linksIn(set)) {
+      const below = this.relative(link.real, real);
+      if (below !== undefined) spellings.push(resolvePath(link.named, real.slice(real.length - below.length)));
+    }
     const direct = spellings.find((path) => this.includes(set, path)) ?? this.completion(set, file);
     if (direct) return [direct];
     if (!file.recursive) return [];
@@ -86,13 +91,30 @@ export class FileMatcher {
     );
   }
 
-  /** The anchored globs' own folders that lie in the affected one. */
-  private basesInside({ include, exclude }: PathSet, folders: string[]): string[] {
+  /** What the anchored globs name before their first wildcard. */
+  private basesOf({ include }: PathSet): string[] {
     return include
       .filter(({ anchor, base }) => anchor !== 'anywhere' && base)
-      .flatMap(({ anchor, base }) => this.foldersFor(anchor).map((folder) => resolvePath(folder, base)))
-      .filter((base) => folders.some((folder) => this.relative(folder, base) !== undefined))
-      .filter((base) => !exclude.some((glob) => this.matches(glob, base)));
+      .flatMap(({ anchor, base }) => this.foldersFor(anchor).map((folder) => resolvePath(folder, base)));
+  }
+
+  /** The bases that lead elsewhere, as a `~/.aws` that is kept with the dotfiles does. */
+  private linksIn(set: PathSet): { named: string; real: string }[] {
+    const links =
+      this.links.get(set) ??
+      this.basesOf(set)
+        .map((named) => ({ named, real: this.disk.realPath(named) }))
+        .filter(({ named, real }) => named !== real);
+    this.links.set(set, links);
+    return links;
+  }
+
+  /** The bases that lie in the affected folder. */
+  private basesInside(set: PathSet, folders: string[]): string[] {
+    const isInside = (path: string): boolean => folders.some((folder) => this.relative(folder, path) !== undefined);
+    return this.basesOf(set)
+      .filter((base) => isInside(base) || isInside(this.disk.realPath(base)))
+      .filter((base) => !set.exclude.some((glob) => this.matches(glob, base)));
   }
 
   /** A read reaches only the files directly in a folder outside the repo, such as `~/.ssh`. */

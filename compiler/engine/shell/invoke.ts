@@ -10,8 +10,8 @@ import { isAllUnknown } from './unknowns.ts';
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 
 const OWN_PATH = /^(?!(?:\/usr)?\/bin\/[^/]+$).*[/\\]/;
-/** Like a variable, these can name a program for git to run. */
-const GIT_SETTING = /^(?:-c$|--config-env|--exec-path)/;
+/** Like a variable, these can name a program for git to run, directly or through another repo's config. */
+const GIT_SETTING = /^(?:-[cC]$|--config-env|--exec-path|--git-dir|--work-tree)/;
 
 const programName = (word: string): string =>
   /[./\\]/.test(word) ? baseName(word).replace(/(?<=.)\.(?:exe|cmd|bat|com)$/i, '') : word;
