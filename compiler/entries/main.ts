@@ -1,8 +1,11 @@
+import { dirname } from 'node:path';
 import { ROLES } from '../model/runtime.ts';
+import { resolvePath } from '../support/paths.ts';
 import { runDetached } from './background.ts';
 import { createHandler } from './in-process.ts';
 import type { RuntimeHost } from './installed.ts';
 import { answerOnce } from './one-shot.ts';
+import { startResident } from './resident/folder.ts';
 import { serve } from './resident/server.ts';
 import { serveScripts } from './scripts/process.ts';
 
@@ -17,6 +20,7 @@ async function main(hosts: RuntimeHost[]): Promise<void> {
   if (role === ROLES.scripts) serveScripts();
   else if (role === ROLES.background) await runDetached(hosts);
   else if (role === ROLES.resident) await serve(hosts, file, args);
+  else if (role === ROLES.startResident) startResident(resolvePath('/', dirname(file)), args[0] ?? '', process.env);
   else await answerOnce(hosts, file, process.argv.slice(2));
 }
 

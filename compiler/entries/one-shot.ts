@@ -8,7 +8,7 @@ import { resolvePath } from '../support/paths.ts';
 import { answer, type OpenFolder, withLastGood } from './answer.ts';
 import { runBackground, startDetached } from './background.ts';
 import { openInstalled, type RuntimeHost } from './installed.ts';
-import { startResident } from './resident/folder.ts';
+import { claimStart } from './resident/folder.ts';
 import { ScriptPool } from './scripts/pool.ts';
 import { readPayload, writeFully } from './stdio.ts';
 
@@ -39,7 +39,8 @@ export async function answerOnce(hosts: RuntimeHost[], file: string, args: strin
     const { codec, perform } = opened.engine;
     for (const task of background)
       await (call.env.HOOKC_BACKGROUND === 'wait' ? runBackground(task, perform) : startDetached(file, task));
-    if (parent && TOOL_EVENTS.includes(portableEventOf(codec, hostEvent) ?? '')) startResident(folder, parent, call);
+    const isToolEvent = TOOL_EVENTS.includes(portableEventOf(codec, hostEvent) ?? '');
+    if (parent && isToolEvent && exit === EXIT.answered && claimStart(parent, call)) process.exit(EXIT.wantsResident);
   } catch {
     // The reply is out.
   }

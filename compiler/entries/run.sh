@@ -115,30 +115,40 @@ start_node() {
   done
 }
 
+run_node() {
+  HOOKC_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= "$_node" $_flags "$_runtime" "$@" 6<&-
+}
+
 # Exits if the call is answered. Succeeds if the files are broken, since no other Node would do better.
 start_with() {
   _node=$1
   shift
-  if [ "$_head" ]; then
-    printf %s%s "$_first" "$_rest" |
-      HOOKC_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= "$_node" "$_runtime" "$@" head 3<&0 <&6 6<&-
-  else
-    HOOKC_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= "$_node" "$_runtime" "$@" 6<&-
-  fi
-  case $? in 70) exit 70 ;; 72) exit 72 ;; 71) ;; *) return 1 ;; esac
+  if [ "$_head" ]; then printf %s%s "$_first" "$_rest" | run_node "$@" head 3<&0 <&6; else run_node "$@"; fi
+  case $? in
+    70) exit 70 ;;
+    71) ;;
+    72) exit 72 ;;
+    73) _flags=; run_node --start-resident "$3" </dev/null >/dev/null 2>&1 & exit 70 ;;
+    # This Node does not know a flag.
+    9) [ "$_flags" ] && _flags= && start_with "$_node" "$@" ;;
+    *) return 1 ;;
+  esac
 }
 
 # The arguments are the host, its event, its process id and its shell.
 main() {
   set +aefuC
   exec 6<&0
-  _offer=offer _timed_read= _watch= _head= _first= _has_rest= _rest= _status= _stdout= _stderr= _newline='
+  _offer=offer _flags= _timed_read= _watch= _head= _first= _has_rest= _rest= _status= _stdout= _stderr= _newline='
 '
   IFS=" $_newline"
   _state=${XDG_STATE_HOME:-$HOME/.local/state}/hookc _data=${XDG_DATA_HOME:-$HOME/.local/share}
   case $2 in
     trial) _offer=trial; ask_resident "$@" ;;
-    @TOOL_EVENTS@) [ "$HOOKC_RESIDENT" = off ] || [ "$HOOKC_BACKGROUND" = wait ] || ask_resident "$@" ;;
+    @TOOL_EVENTS@)
+      # These save a sixth of Node's start. They slow the loading of what starts a program, as other events mostly do.
+      _flags='--no-rehash-snapshot --min-semi-space-size=4'
+      [ "$HOOKC_RESIDENT" = off ] || [ "$HOOKC_BACKGROUND" = wait ] || ask_resident "$@" ;;
   esac 2>/dev/null
   if [ "$_status" ] || [ "$2" = trial ]; then
     printf %s "$_stdout"

@@ -21,10 +21,17 @@ export const EXIT = {
   broken: 71,
   /** The reason is on stderr, and the launcher must exit with 2. */
   blocked: 72,
+  /** Answered, and run.sh is to start a resident, for which the host need not wait. */
+  wantsResident: 73,
 } as const;
 
 /** Arguments that start the runtime as something other than a one-shot process. */
-export const ROLES = { scripts: '--scripts', background: '--background', resident: '--resident' } as const;
+export const ROLES = {
+  scripts: '--scripts',
+  background: '--background',
+  resident: '--resident',
+  startResident: '--start-resident',
+} as const;
 
 /** Whether a handler's command is one that hookc generated: a launcher, or a hook's own command with its paths fixed. */
 export const isOwnCommand = (command: string): boolean =>

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { build } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 import { asGenerated, LINE_LIMIT } from '../../compiler/build/bundle/scripts.ts';
 import { HOSTS } from '../../compiler/hosts/index.ts';
 import { hostEventsFor } from '../../compiler/model/codec.ts';
@@ -16,11 +16,25 @@ const ENTRY = `
   import { start } from './compiler/entries/main.ts';
   start([${HOSTS.map(({ name, protocol }) => `{ codec: ${name}, protocol: ${protocol ? `${name}Protocol` : 'undefined'} }`)}], runtimeModule);`;
 
+/** Most calls compile no glob, and loading picomatch would cost a one-shot process two milliseconds. */
+const lazyPicomatch: Plugin = {
+  name: 'lazy-picomatch',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^picomatch$/ }, ({ path, namespace }) =>
+      namespace === 'lazy' ? undefined : { path, namespace: 'lazy' },
+    );
+    onLoad({ filter: /./, namespace: 'lazy' }, () => ({
+      contents: "export default (globs, options) => require('picomatch')(globs, options);",
+      resolveDir: '.',
+    }));
+  },
+};
+
 const readText = (path: string): string => readFileSync(path, 'utf8').replaceAll('\r\n', '\n');
 
 export async function buildRuntime(): Promise<void> {
   const stdin = { contents: ENTRY, resolveDir: '.', loader: 'ts' } as const;
-  const result = await build({ ...AS_SCRIPT, stdin, write: false, lineLimit: LINE_LIMIT });
+  const result = await build({ ...AS_SCRIPT, stdin, write: false, lineLimit: LINE_LIMIT, plugins: [lazyPicomatch] });
   const notices = `hookc (MIT)\n\n${readText('LICENSE')}\n---\n\n${noticesOf([result])}`;
   // Bundled modules are strict, which a directive can say only at the start of a function.
   const code = `${NODE_CHECK}(function(runtimeModule){"use strict";${result.outputFiles[0]?.text}})(module);\n`;

@@ -202,6 +202,12 @@ describe.concurrent('a guard holds', () => {
   });
 });
 
+test('a Node that does not know a start-up flag is started without it', async () => {
+  const repo = committedRepo();
+  repo.write({ '../bin/node': `#!/bin/sh\ncase $1 in --*) exit 9 ;; esac\nexec "${process.execPath}" "$@"\n` });
+  await expectGuarded(repo, { env: OFF }, ['codex']);
+});
+
 test("Claude Code's handler leaves Copilot's calls to Copilot's own", async () => {
   const repo = committedRepo();
   const payload = { ...captured('copilot', 'pascal.PreToolUse.shell', repo.root), tool_input: { command: 'nope' } };

@@ -12,7 +12,9 @@ export class Session extends Repo {
     const sources = Object.entries(hooks).map(([name, hook]) => hookFiles(name, hook));
     super(Object.assign({}, files, ...sources));
     // Counts the starts of a one-shot process.
-    this.write({ '../bin/node': `#!/bin/sh\necho >>"${this.home}/starts"\nexec "${process.execPath}" "$@"\n` });
+    this.write({
+      '../bin/node': `#!/bin/sh\n[ "$2" = --start-resident ] || echo >>"${this.home}/starts"\nexec "${process.execPath}" "$@"\n`,
+    });
     chmodSync(this.path('../bin/node'), 0o755);
     this.env = { PATH: `${this.path('../bin')}:${process.env.PATH}`, HOME: this.home };
     this.install();

@@ -1,11 +1,11 @@
 // Each resident has a private folder, named for its runtime's build and its host's process. It ends when that goes.
-import { closeSync, constants, copyFileSync, mkdirSync, openSync, rmSync, statSync } from 'node:fs';
+import { closeSync, constants, copyFileSync, existsSync, mkdirSync, openSync, rmSync, statSync } from 'node:fs';
 import type { Call } from '../../engine/call.ts';
 import { ROLES, RUNTIME_FILE } from '../../model/runtime.ts';
 import { currentText } from '../../support/edits.ts';
 import { namesIn } from '../../support/probe.ts';
 import { childProcess } from '../../support/programs.ts';
-import { type Environment, makePrivateFolder } from '../../support/state.ts';
+import { type Environment, makePrivateFolder, stateFolderIn } from '../../support/state.ts';
 import { ownEnvironment } from '../scripts/pool.ts';
 
 /** The build replaces this with a hash of the runtime, here and in run.sh. */
@@ -63,18 +63,31 @@ export const removeResident = (folder: string): void => rmSync(folder, { recursi
 export const isResidentOn = (env: Environment): boolean =>
   process.platform !== 'win32' && env.HOOKC_RESIDENT !== 'off' && env.HOOKC_BACKGROUND !== 'wait';
 
-/** Starts a resident for the host whose process id is `parent`, unless it has one. */
-export function startResident(runtimeFolder: string, parent: string, { env, stateFolder }: Call): void {
-  if (!isResidentOn(env)) return;
-  const folder = `${makePrivateFolder(parentOf(stateFolder), stateFolder)}/${BUILD}-${parent}`;
-  if (isRunning(folder) || isStarting(folder)) return;
-  for (const other of foldersIn(stateFolder)) if (!isRunning(other) && !isStarting(other)) removeResident(other);
+const folderFor = (parent: string, stateFolder: string): string => `${parentOf(stateFolder)}/${BUILD}-${parent}`;
+
+/** Whether the caller is to start a resident for the host whose process id is `parent`. */
+export function claimStart(parent: string, { env, stateFolder }: Call): boolean {
+  const folder = folderFor(parent, stateFolder);
+  if (!isResidentOn(env)) return false;
+  if (existsSync(folder)) {
+    if (isRunning(folder) || isStarting(folder)) return false;
+    removeResident(folder);
+  }
+  makePrivateFolder(parentOf(stateFolder), stateFolder);
   // Of several first calls at once, this throws for all but one.
   mkdirSync(folder, { mode: 0o700 });
+  return true;
+}
+
+/** Starts it in a session of its own, which a shell cannot portably do. */
+export function startResident(runtimeFolder: string, parent: string, env: Environment): void {
+  const stateFolder = stateFolderIn(env);
+  const folder = folderFor(parent, stateFolder);
+  for (const other of foldersIn(stateFolder)) if (!isRunning(other) && !isStarting(other)) removeResident(other);
   // Its own copy, since the repo's may go while the resident still starts script processes from it.
   copyFileSync(`${runtimeFolder}/${RUNTIME_FILE}`, `${folder}/${RUNTIME_FILE}`);
   const args = ['--max-semi-space-size=4', `${folder}/${RUNTIME_FILE}`, ROLES.resident, parent, runtimeFolder];
   childProcess()
     .spawn(process.execPath, args, { cwd: folder, env: ownEnvironment(env), stdio: 'ignore', detached: true })
-    .on('error', () => {});
+    .unref();
 }
