@@ -43,9 +43,16 @@ describe.each(DRIVERS)('$host', (driver) => {
     ];
     const repo = repoWith({ notes: { rules } });
     const denied = { shell: 'touch marker' };
-    const played = await play(driver, repo, [WARM_UP, { shell: 'echo one' }, denied, { shell: 'echo two' }]);
+    // Claude Code now and then goes on without waiting for a session's first command.
+    const played = await play(driver, repo, [
+      { ...WARM_UP },
+      WARM_UP,
+      { shell: 'echo one' },
+      denied,
+      { shell: 'echo two' },
+    ]);
 
-    if (HAS_RESIDENT) expect(heardAfter(played, WARM_UP)).toContain('offer');
+    if (HAS_RESIDENT) expect(heardAfter(played, WARM_UP)).toContain('0.in');
     const deciders = linesIn(repo, 'deciders');
     expect(
       deciders.map((line) => line.includes('--resident')),
