@@ -97,6 +97,30 @@ ask_resident() {
   kill -0 $$ || exit 1
 }
 
+_folder=$k/$1
+# From here on: the host, its event, its process id and its shell.
+set -- "$2" "$3" "${_hookc_parent:-$PPID}" "$0"
+set +aefuC
+exec 6<&0
+_offer=offer _flags= _timed_read= _watch= _head= _first= _has_rest= _rest= _status= _stdout= _stderr= _newline='
+'
+IFS=" $_newline"
+_state=${XDG_STATE_HOME:-$HOME/.local/state}/hookc _data=${XDG_DATA_HOME:-$HOME/.local/share}
+case $2 in
+  trial) _offer=trial; ask_resident "$@" ;;
+  @TOOL_EVENTS@)
+    # These save a sixth of Node's start. They slow the loading of what starts a program, as other events mostly do.
+    _flags='--no-rehash-snapshot --min-semi-space-size=4'
+    [ "$HOOKC_RESIDENT" = off ] || [ "$HOOKC_BACKGROUND" = wait ] || ask_resident "$@" ;;
+esac 2>/dev/null
+if [ "$_status" ] || [ "$2" = trial ]; then
+  printf %s "$_stdout"
+  printf %s "$_stderr" >&2
+  exit "${_status:-1}"
+fi
+
+# The shell reads the rest only when there is no answer yet.
+
 # Tries Node on PATH, and then where version managers put it: a host started from the desktop has no such PATH.
 start_node() {
   _runtime=$1/runtime.cjs
@@ -128,40 +152,17 @@ start_with() {
     70) exit 70 ;;
     71) ;;
     72) exit 72 ;;
-    73) _flags=; run_node --start-resident "$3" </dev/null >/dev/null 2>&1 & exit 70 ;;
+    # Not through a function, which would keep the host's pipes open in dash.
+    73) NODE_OPTIONS= "$_node" "$_runtime" --start-resident "$3" </dev/null >/dev/null 2>&1 6<&- & exit 70 ;;
     # This Node does not know a flag.
     9) [ "$_flags" ] && _flags= && start_with "$_node" "$@" ;;
     *) return 1 ;;
   esac
 }
 
-# The arguments are the host, its event, its process id and its shell.
-main() {
-  set +aefuC
-  exec 6<&0
-  _offer=offer _flags= _timed_read= _watch= _head= _first= _has_rest= _rest= _status= _stdout= _stderr= _newline='
-'
-  IFS=" $_newline"
-  _state=${XDG_STATE_HOME:-$HOME/.local/state}/hookc _data=${XDG_DATA_HOME:-$HOME/.local/share}
-  case $2 in
-    trial) _offer=trial; ask_resident "$@" ;;
-    @TOOL_EVENTS@)
-      # These save a sixth of Node's start. They slow the loading of what starts a program, as other events mostly do.
-      _flags='--no-rehash-snapshot --min-semi-space-size=4'
-      [ "$HOOKC_RESIDENT" = off ] || [ "$HOOKC_BACKGROUND" = wait ] || ask_resident "$@" ;;
-  esac 2>/dev/null
-  if [ "$_status" ] || [ "$2" = trial ]; then
-    printf %s "$_stdout"
-    printf %s "$_stderr" >&2
-    exit "${_status:-1}"
-  fi
-  start_node "$_folder" "$@"
-  (umask 77; command -p mkdir -p "$_state"; printf %s "$_folder" >"$_state/cannot-start.$1.$2") 2>/dev/null
-  # The launcher would try the last good copy too, but the payload may have been read by now.
-  _copy=$(git -C "$_folder" rev-parse --absolute-git-dir --show-prefix 2>/dev/null) &&
-    start_node "${_copy%"$_newline"*}/hookc/${_copy##*"$_newline"}." "$@"
-  exit 1
-}
-
-_folder=$k/$1
-main "$2" "$3" "${_hookc_parent:-$PPID}" "$0"
+start_node "$_folder" "$@"
+(umask 77; command -p mkdir -p "$_state"; printf %s "$_folder" >"$_state/cannot-start.$1.$2") 2>/dev/null
+# The launcher would try the last good copy too, but the payload may have been read by now.
+_copy=$(git -C "$_folder" rev-parse --absolute-git-dir --show-prefix 2>/dev/null) &&
+  start_node "${_copy%"$_newline"*}/hookc/${_copy##*"$_newline"}." "$@"
+exit 1

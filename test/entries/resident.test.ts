@@ -212,6 +212,15 @@ describe.concurrent('the resident', () => {
     expect([(await reply()).decision, repo.starts]).toEqual(['deny', 1]);
   });
 
+  test.each(['claude', 'codex'])('is started without the first call waiting, under the shell of %s', async (host) => {
+    const repo = open();
+    const stall = `[ "$2" = --start-resident ] && until [ -e "${repo.path('go')}" ]; do sleep 0.1; done`;
+    repo.write({ '../bin/node': `#!/bin/sh\n${stall}\nexec "${process.execPath}" "$@"\n` });
+    expect((await repo.shell(host, 'nope')).decision).toBe('deny');
+    repo.write({ go: '' });
+    await vi.waitFor(() => expect(repo.residents).toHaveLength(1), 20_000);
+  });
+
   test('is not needed where it cannot start', async () => {
     const repo = open();
     repo.write({ '../bin/mkfifo': '#!/bin/sh\necho >>"$HOME/tries"; exit 1' });
