@@ -3,6 +3,7 @@ import { afterTheCall, hookCall, repeatedTo, SPAWNERS, type Spawner, sourceCode,
 import {
   faster,
   type Job,
+  type Jobs,
   marked,
   measure,
   medians,
@@ -41,17 +42,21 @@ export function startResident(job: Job): void {
 function measureHost(spawner: Spawner, traffic: ToolCall[], [three = '', nine = '', hundred = '']: string[]): Row[] {
   const peerCommand = `node ${peer('cc-safety-net')} hook ${spawner.peerFlag}`;
   const of = (tool: ToolCall['tool']): ToolCall[] => traffic.filter((call) => call.tool === tool);
-  const jobs = (root: string, calls: ToolCall[], by = spawner): Job[] =>
-    calls.map((call) => working(hookCall(by, root, call)));
+  const each =
+    (calls: ToolCall[], jobFor: (call: ToolCall) => Job): Jobs =>
+    (round) =>
+      jobFor(calls[round % calls.length] as ToolCall);
+  const jobs = (root: string, calls: ToolCall[], by = spawner, adjust = (job: Job): Job => job): Jobs =>
+    each(calls, (call) => adjust(working(hookCall(by, root, call))));
   const shell = of('shell');
   for (const command of [peerCommand, undefined])
     startResident({ ...hookCall(spawner, three, shellCall('git stash clear'), command), expect: /deny/ });
 
   const time = measure(shell.length, {
     // The background rules of the round before must not slow it.
-    peer: shell.map((call) => ({ ...hookCall(spawner, three, call, peerCommand), prepare: () => pause(10) })),
+    peer: each(shell, (call) => ({ ...hookCall(spawner, three, call, peerCommand), prepare: () => pause(10) })),
     shell: jobs(three, shell),
-    oneShot: jobs(three, shell).map((job) => withEnv(job, { HOOKC_RESIDENT: 'off' })),
+    oneShot: jobs(three, shell, spawner, (job) => withEnv(job, { HOOKC_RESIDENT: 'off' })),
     bare: hookCall(spawner, three, LS, 'exit 0'),
     reads: jobs(three, of('read')),
     writes: jobs(three, of('write')),
@@ -71,8 +76,8 @@ function measureHost(spawner: Spawner, traffic: ToolCall[], [three = '', nine = 
   });
   const idle = (job: Job): Job => ({ ...job, prepare: () => pause(300) });
   const once = measure(20, {
-    peer: shell.map((call) => idle(hookCall(spawner, three, call, peerCommand))),
-    first: jobs(three, shell).map(firstCall),
+    peer: each(shell, (call) => idle(hookCall(spawner, three, call, peerCommand))),
+    first: jobs(three, shell, spawner, firstCall),
     node: idle(emptyNode(spawner, three)),
   });
   const versus = (own: Times, goal: number): string =>

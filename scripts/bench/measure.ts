@@ -40,16 +40,19 @@ export interface Times {
   p95: number;
 }
 
-/** The milliseconds of each job, over the variants that it cycles through. All take turns, so drift hits all alike. */
-export function measure<Name extends string>(rounds: number, jobs: Record<Name, Job | Job[]>): Record<Name, Times> {
-  const samples = (Object.entries(jobs) as [Name, Job | Job[]][]).map(([name, job]) => ({
+/** One job for each round. They are made when due, because a larger process takes longer to start another. */
+export type Jobs = Job | ((round: number) => Job);
+
+/** The milliseconds of each kind of job. All take turns, so drift hits all alike. */
+export function measure<Name extends string>(rounds: number, jobs: Record<Name, Jobs>): Record<Name, Times> {
+  const samples = (Object.entries(jobs) as [Name, Jobs][]).map(([name, job]) => ({
     name,
-    variants: [job].flat(),
+    jobFor: typeof job === 'function' ? job : () => job,
     times: [] as number[],
   }));
   for (let round = 0; round < rounds + WARM_UP_ROUNDS; round++) {
-    for (const { variants, times } of samples) {
-      const job = variants[round % variants.length] as Job;
+    for (const { jobFor, times } of samples) {
+      const job = jobFor(round);
       job.prepare?.();
       const start = performance.now();
       run(job);
@@ -64,7 +67,7 @@ export function measure<Name extends string>(rounds: number, jobs: Record<Name, 
   return Object.fromEntries(samples.map(({ name, times }) => [name, summed(times)])) as Record<Name, Times>;
 }
 
-export const medians = <Name extends string>(rounds: number, jobs: Record<Name, Job | Job[]>): Record<Name, number> =>
+export const medians = <Name extends string>(rounds: number, jobs: Record<Name, Jobs>): Record<Name, number> =>
   Object.fromEntries(
     Object.entries<Times>(measure(rounds, jobs)).map(([name, { median }]) => [name, median]),
   ) as Record<Name, number>;
