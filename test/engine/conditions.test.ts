@@ -15,6 +15,7 @@ const rules = Object.entries({
   folder: { when: { write: ['db/migrations', 'app/(auth)/*.tsx', 'docs/*.{md,txt}'] } },
   home: { when: { read: ['~/.netrc', '/etc/hookc-test'] } },
   linked: { when: { write: ['shared/', '!shared/notes.md'] } },
+  dumps: { when: { write: 'archive/**/*.dump' } },
   content: { when: { write: '*.sql', content: '(?i)^drop table' } },
   prompt: { event: 'prompt', when: { prompt: 'launch code' } },
   mcp: { when: { tool: 'mcp', match: { 'tool.server': '^(lab|demo)$', 'tool.input.text': 'hi' } } },
@@ -27,6 +28,8 @@ const options = {
 const repo = repoWith({ h: { options, rules } }, { '.env': '', 'api/a.gen.ts': '' }, 'my répo');
 symlinkSync('.env', repo.path('innocent'));
 symlinkSync('store/data', repo.path('shared'));
+repo.write({ 'cold/old/a.dump': '', 'cold/notes/a.txt': '' });
+symlinkSync('cold', repo.path('archive'));
 
 const CASES = [
   ['shell', 'cd infra && terraform -chdir=prod apply', 'apply'],
@@ -52,6 +55,9 @@ const CASES = [
   ['shell', 'touch store/data/a', 'linked'],
   ['shell', 'mv store elsewhere', 'linked'],
   ['shell', 'touch store/data/notes.md store/other'],
+  ['shell', 'mv archive/old elsewhere', 'dumps'],
+  ['shell', 'mv cold/old elsewhere', 'dumps'],
+  ['shell', 'mv cold/notes elsewhere'],
   ['shell', 'cat ~/.netrc', 'home'],
   ['read', '/elsewhere/.env', 'env'],
   ['read', '/etc/hookc-test', 'home'],

@@ -46,11 +46,11 @@ export class FileMatcher {
   }
 
   private findHere(set: PathSet, file: FileAccess, real: string): string[] {
-    const spellings = real === file.path ? [real] : [file.path, real];
-    for (const link of this.linksIn(set)) {
+    const throughLinks = this.linksIn(set).flatMap((link) => {
       const below = this.relative(link.real, real);
-      if (below !== undefined) spellings.push(resolvePath(link.named, real.slice(real.length - below.length)));
-    }
+      return below === undefined ? [] : resolvePath(link.named, real.slice(real.length - below.length));
+    });
+    const spellings = real === file.path ? [real, ...throughLinks] : [file.path, real, ...throughLinks];
     const direct = spellings.find((path) => this.includes(set, path)) ?? this.completion(set, file);
     if (direct) return [direct];
     if (!file.recursive) return [];
@@ -58,7 +58,7 @@ export class FileMatcher {
     if (file.access === 'read' && this.foldersFor('root').some((root) => this.relative(real, root) !== undefined))
       return [];
     const bases = this.basesInside(set, spellings);
-    return bases.length > 0 ? bases : this.filesInside(set, real, file);
+    return bases.length > 0 ? bases : [real, ...throughLinks].flatMap((one) => this.filesInside(set, one, file));
   }
 
   /** For a read of a glob such as `id_*` that the disk did not answer: a path in the set that it asks for. */
